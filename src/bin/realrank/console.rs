@@ -1,0 +1,42 @@
+//! What every subcommand prints with: notes, progress and tables.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use realrank::Result;
+use tabwriter::TabWriter;
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Prints a line to standard error, clear of any progress bar.
+pub fn note(message: impl Display) {
+    // With standard error gone there is nobody left to tell.
+    let _ = BARS.suspend(|| writeln!(io::stderr(), "realrank: {message}"));
+}
+
+/// A running count of `unit`, such as "items". It shows only on a terminal, until it is dropped.
+pub fn progress(task: &str, unit: &str) -> ProgressBar {
+    let template = format!("{{spinner}} {{msg}}: {{human_pos}} {unit} [{{elapsed}}]");
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    let bar = ProgressBar::no_length().with_style(style).with_message(task.to_owned());
+    let bar = BARS.add(bar.with_finish(ProgressFinish::AndClear));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
+}
+
+/// Prints lines of tab-separated cells to standard output, in aligned columns.
+pub fn print_table(rows: &str) -> Result<()> {
+    let mut table = TabWriter::new(io::stdout().lock());
+    table.write_all(rows.as_bytes())?;
+    Ok(table.flush()?)
+}
+
+/// Users' text on one line, with nothing that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,0 +1,1 @@
+//! LFG templates.

@@ -1,0 +1,9 @@
+//! Reading and writing files, compressed as their extension says.
+
+mod compression;
+mod input;
+mod output;
+
+pub use compression::plain_extension;
+pub use input::{Lines, open, read_text};
+pub use output::{check_writable, write_file};

@@ -1,0 +1,1 @@
+//! ACE's standard output.

@@ -1,0 +1,1 @@
+//! Items from any format.

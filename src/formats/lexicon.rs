@@ -1,0 +1,1 @@
+//! Lexical entries and their types.

@@ -1,0 +1,1 @@
+//! Moses n-best lists.

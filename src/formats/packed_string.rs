@@ -1,0 +1,1 @@
+//! XLE's packed strings.

@@ -1,0 +1,1 @@
+//! DELPH-IN derivations.

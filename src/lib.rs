@@ -1,0 +1,23 @@
+//! Ranks the sentences that a grammar-based generator produces for one meaning.
+
+mod error;
+#[cfg(feature = "train")]
+pub mod eval;
+mod features;
+mod ffi;
+#[cfg(feature = "formats")]
+pub mod files;
+pub mod formats;
+#[cfg(feature = "formats")]
+pub mod item;
+pub mod limits;
+pub mod lm;
+mod rank;
+mod store;
+pub mod structure;
+#[cfg(feature = "train")]
+pub mod train;
+
+pub use error::{Error, ErrorKind, Result};
+pub use store::FileKind;
+pub use structure::{Candidate, NamedValue, Structure};

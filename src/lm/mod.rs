@@ -1,0 +1,4 @@
+//! Language models.
+
+#[cfg(feature = "neural-scoring")]
+pub mod neural;

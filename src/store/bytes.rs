@@ -1,0 +1,54 @@
+//! A file's bytes, mapped or owned, aligned so that tables can be used in place.
+
+use std::fs::File;
+use std::ops::Deref;
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+use memmap2::Mmap;
+
+use crate::{Error, Result};
+
+pub(super) const ALIGNMENT: usize = 64;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct CacheLine([u8; ALIGNMENT]);
+
+pub(super) enum Bytes {
+    Mapped(Mmap),
+    Owned { lines: Vec<CacheLine>, len: usize },
+}
+
+impl Bytes {
+    pub(super) fn map(path: &Path) -> Result<Self> {
+        // Checked before opening, which would wait for the writer of a named pipe.
+        if !path.metadata()?.is_file() {
+            return Err(Error::bad_file("not a regular file, so it cannot be mapped"));
+        }
+        let file = File::open(path)?;
+        // SAFETY: the mapping is read-only and every bit pattern is valid for its tables. realrank
+        // replaces files by rename, which leaves mapped pages alone; not overwriting a file in
+        // place while it is open is a documented duty of the user.
+        Ok(Self::Mapped(unsafe { Mmap::map(&file)? }))
+    }
+
+    /// `len` bytes, zero wherever `fill` leaves them.
+    pub(super) fn filled(len: usize, fill: impl FnOnce(&mut [u8])) -> Self {
+        let mut lines = vec![CacheLine::zeroed(); len.div_ceil(ALIGNMENT)];
+        fill(&mut bytemuck::cast_slice_mut(&mut lines)[..len]);
+        Self::Owned { lines, len }
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::Owned { lines, len } => &bytemuck::cast_slice(lines)[..*len],
+        }
+    }
+}

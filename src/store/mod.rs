@@ -1,0 +1,12 @@
+//! The memory-mapped container and hashing that models and language models share.
+
+mod bytes;
+mod container;
+mod hash;
+
+pub(crate) use container::Container;
+pub use container::FileKind;
+pub(crate) use hash::{bucket_of, hash_text, mix, prefetch};
+
+#[cfg(target_endian = "big")]
+compile_error!("tables are used in place, and files are little-endian");

@@ -1,0 +1,57 @@
+//! A candidate as the caller hands it over: borrowed text, not yet parsed.
+
+use std::borrow::Cow;
+
+/// One realisation, reading or translation. Give whatever the ranker's model needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Candidate<'a> {
+    /// The sentence as a reader would see it.
+    pub string: Option<&'a str>,
+    /// Its analysis.
+    pub structure: Option<Structure<'a>>,
+    /// The caller's own numbers, weighted by name.
+    pub features: &'a [NamedValue<'a>],
+    /// A natural-log score that is added as it is. All candidates of a list have one, or none.
+    pub base: Option<f64>,
+}
+
+impl<'a> Candidate<'a> {
+    /// A candidate that is only a sentence.
+    pub fn from_string(string: &'a str) -> Self {
+        Self { string: Some(string), ..Self::default() }
+    }
+
+    /// A sentence with its DELPH-IN derivation.
+    pub fn with_derivation(string: &'a str, derivation: &'a str) -> Self {
+        Self { structure: Some(Structure::Derivation(derivation)), ..Self::from_string(string) }
+    }
+}
+
+/// The text of a candidate's analysis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Structure<'a> {
+    /// A DELPH-IN derivation, in UDF or UDX.
+    Derivation(&'a str),
+    /// An XLE Prolog term, `fstructure(…).`, with one reading.
+    Xle(&'a str),
+}
+
+/// A numeric feature from the caller.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedValue<'a> {
+    /// The name that the model knows it by.
+    pub name: Cow<'a, str>,
+    /// A finite number.
+    pub value: f64,
+}
+
+/// A node of a derivation or c-structure. A tree is a list of them in pre-order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeNode {
+    /// The number of nodes above it.
+    pub depth: usize,
+    /// A rule, a lexical entry or a category.
+    pub label: String,
+    /// The word under it, if it is a preterminal.
+    pub word: Option<String>,
+}

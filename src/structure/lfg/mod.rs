@@ -1,0 +1,1 @@
+//! C-structures and f-structures.

@@ -1,0 +1,6 @@
+//! What a candidate is: a string, and a derivation or an LFG analysis.
+
+mod candidate;
+pub(crate) mod lfg;
+
+pub use candidate::{Candidate, NamedValue, Structure, TreeNode};

@@ -1,0 +1,5 @@
+//! Training.
+
+#[cfg(feature = "neural-scoring")]
+pub mod neural_cache;
+pub mod treebank;
