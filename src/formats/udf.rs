@@ -1,1 +1,0 @@
-//! DELPH-IN derivations.
