@@ -5,8 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use crate::{Candidate, Error, NamedValue, Structure};
+use crate::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES};
+use crate::{Candidate, Error, NamedValue, Result, Structure};
 
 /// An item's name, kept as the input spelt it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,6 +23,12 @@ pub enum ItemId {
 impl Default for ItemId {
     fn default() -> Self {
         Self::Text(String::new())
+    }
+}
+
+impl From<u64> for ItemId {
+    fn from(number: u64) -> Self {
+        Self::Number(number.into())
     }
 }
 
@@ -46,12 +54,36 @@ pub struct Item {
     pub reference_derivation: Option<String>,
     /// Whether the strings are already split into tokens by white space.
     pub tokenized: bool,
+    /// Whether it is a translation n-best list, judged by BLEU against the references.
+    pub is_nbest: bool,
+    /// Whether its source says which candidates are gold, even if it says that none is.
+    pub has_gold_marks: bool,
     /// The candidates, in the input's order.
     pub candidates: Vec<ItemCandidate>,
     /// The file that it came from, for messages.
     pub file: Option<Arc<Path>>,
     /// The line on which it starts, for messages.
     pub line: Option<u64>,
+    /// What it takes to write scores back to where it came from.
+    pub origin: Origin,
+}
+
+/// The part of an item's source that the item's other fields do not keep.
+#[derive(Clone, Debug, Default)]
+pub enum Origin {
+    /// Nothing is kept.
+    #[default]
+    Unspecified,
+    /// A row of a profile's `parse` table. The item's `file` is the profile.
+    Profile {
+        /// The row's key.
+        parse_id: i64,
+    },
+    /// An n-best list.
+    Nbest {
+        /// Each candidate's line as it was spelt.
+        lines: Vec<String>,
+    },
 }
 
 /// A [`Candidate`] that owns its text, with its labels.
@@ -102,4 +134,39 @@ impl Item {
         }
         error.in_item(&self.id)
     }
+
+    /// Refuses more candidates, or a longer text, than the [`limits`](crate::limits) allow.
+    pub(crate) fn check_limits(&self) -> Result<()> {
+        check_candidate_count(self.candidates.len())?;
+        for (index, candidate) in self.candidates.iter().enumerate() {
+            let texts = [&candidate.string, &candidate.derivation, &candidate.xle];
+            if texts.into_iter().flatten().any(|text| text.len() > MAX_STRUCTURE_BYTES) {
+                let limit = MAX_STRUCTURE_BYTES >> 20;
+                let cause = format!("its text is longer than the limit of {limit} MiB");
+                return Err(Error::limit(cause).in_candidate(index));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn check_candidate_count(count: usize) -> Result<()> {
+    if count > MAX_CANDIDATES {
+        let cause = format!("the list is longer than the limit of {MAX_CANDIDATES} candidates");
+        return Err(Error::limit(cause));
+    }
+    Ok(())
+}
+
+/// Whether two sentences have the same words, whatever their case and punctuation.
+pub(crate) fn same_words(one: &str, other: &str) -> bool {
+    fn words(sentence: &str) -> impl Iterator<Item = char> {
+        let kept = |c: &char| {
+            !c.is_whitespace()
+                && *c != '`'
+                && c.general_category_group() != GeneralCategoryGroup::Punctuation
+        };
+        sentence.chars().filter(kept).flat_map(char::to_lowercase)
+    }
+    words(one).eq(words(other))
 }

@@ -1,8 +1,26 @@
 //! `realrank convert`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> realrank::Result<()> {
-    Err(realrank::Error::argument("this subcommand is not written yet"))
+use realrank::formats::jsonl;
+use realrank::{Result, files};
+
+use crate::console;
+use crate::item_args::ItemArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    items: ItemArgs,
+    /// The file to write, compressed as its extension says; - is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let pending = args.items.pending()?;
+    let progress = console::progress("converting", "items");
+    files::write_file(&args.output, |out| {
+        progress.wrap_iter(pending).try_for_each(|item| jsonl::write_item(&item?.parse()?, out))
+    })
 }

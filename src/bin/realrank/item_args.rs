@@ -1,1 +1,82 @@
 //! Arguments that name items.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use realrank::Result;
+use realrank::formats::items::{Format, ItemSource, PendingItem, PendingItems};
+use realrank::item::Item;
+
+use crate::console;
+
+/// Enough to keep every core busy, and few enough that their text is soon freed.
+const BATCH_ITEMS: usize = 256;
+
+#[derive(Clone, clap::Args)]
+pub struct ItemArgs {
+    /// Files or folders of items; - is standard input
+    #[arg(value_name = "ITEMS", required = true)]
+    items: Vec<PathBuf>,
+    /// The items' format [default: by extension, or by what a folder holds, else jsonl]
+    #[arg(long, value_enum, ignore_case = true, help_heading = "Input")]
+    format: Option<Format>,
+    /// A text file with a sentence for each item, or a profile to join on i-id; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    references: Vec<PathBuf>,
+    /// The encoding of XLE files, such as latin1
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    encoding: Option<String>,
+    /// XLE files that hold only the correct readings of the items
+    #[arg(long, value_name = "PATH", help_heading = "Input")]
+    correct: Option<PathBuf>,
+}
+
+impl ItemArgs {
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.items
+    }
+
+    /// The format of the first input.
+    pub fn format(&self) -> Format {
+        let first = self.items.first();
+        first.map_or(Format::Jsonl, |path| self.source().format_of(path))
+    }
+
+    /// Other items, such as a held-out set, read in the same way.
+    pub fn with_paths(&self, items: Vec<PathBuf>, references: Vec<PathBuf>) -> Self {
+        Self { items, references, ..self.clone() }
+    }
+
+    pub fn pending(&self) -> Result<PendingItems> {
+        PendingItems::open(self.source())
+    }
+
+    pub fn read_all(&self) -> Result<Vec<Item>> {
+        let progress = console::progress("reading", "items");
+        let mut pending = self.pending()?;
+        let mut next_batch = || pending.by_ref().take(BATCH_ITEMS).collect::<Vec<_>>();
+        let mut items = Vec::new();
+        let mut batch = next_batch();
+        while !batch.is_empty() {
+            let parse = batch.into_par_iter().map(|one| one.and_then(PendingItem::parse));
+            let parsed: Vec<Result<Item>>;
+            (batch, parsed) = rayon::join(&mut next_batch, || parse.collect());
+            for item in parsed {
+                items.push(item?);
+            }
+            progress.set_position(items.len() as u64);
+        }
+        Ok(items)
+    }
+
+    fn source(&self) -> ItemSource {
+        ItemSource {
+            paths: self.items.clone(),
+            format: self.format,
+            references: self.references.clone(),
+            gold_from_references: true,
+            encoding: self.encoding.clone(),
+            correct: self.correct.clone(),
+        }
+    }
+}

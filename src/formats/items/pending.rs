@@ -1,0 +1,114 @@
+//! The stream of items. One thread cuts the input, and any number parse the pieces.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, iter, vec};
+
+use super::byte_lines::{ByteLines, utf8};
+use super::references::{Reference, References};
+use super::{Format, ItemSource};
+use crate::formats::jsonl;
+use crate::item::Item;
+use crate::{Error, Result, files};
+
+/// An item that has been cut from its input, but perhaps not parsed.
+pub struct PendingItem {
+    piece: Piece,
+    /// Counted from 1 over all the inputs.
+    position: u64,
+    reference: Option<Reference>,
+}
+
+enum Piece {
+    Json { text: Vec<u8>, file: Arc<Path>, line: u64 },
+}
+
+type Pieces = Box<dyn Iterator<Item = Result<Piece>> + Send>;
+
+impl PendingItem {
+    /// Does the work that was put off. Any thread may call it.
+    pub fn parse(self) -> Result<Item> {
+        let mut item = match self.piece {
+            Piece::Json { text, file, line } => {
+                let item = utf8(&text).and_then(|text| jsonl::parse_item(text, self.position));
+                let item = item.map_err(|error| error.in_file(&file).at_line(line))?;
+                Item { file: Some(file), line: Some(line), ..item }
+            }
+        };
+        if let Some(reference) = self.reference {
+            reference.attach(&mut item);
+        }
+        Ok(item)
+    }
+}
+
+/// The items of an [`ItemSource`], in order, read as they are asked for. An error ends it.
+pub struct PendingItems {
+    source: ItemSource,
+    unopened: vec::IntoIter<PathBuf>,
+    pieces: Pieces,
+    references: Option<References>,
+    count: u64,
+    finished: bool,
+}
+
+impl PendingItems {
+    /// Reads the references, and fails now if an input is missing.
+    pub fn open(source: ItemSource) -> Result<Self> {
+        for path in source.paths.iter().filter(|path| *path != Path::new("-")) {
+            fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
+        }
+        Ok(Self {
+            references: References::read(&source)?,
+            unopened: source.paths.clone().into_iter(),
+            pieces: Box::new(iter::empty()),
+            source,
+            count: 0,
+            finished: false,
+        })
+    }
+
+    fn advance(&mut self) -> Result<Option<PendingItem>> {
+        loop {
+            if let Some(piece) = self.pieces.next().transpose()? {
+                self.count += 1;
+                let references = self.references.as_mut();
+                let reference = references.map(|all| all.next(self.count)).transpose()?;
+                return Ok(Some(PendingItem { piece, position: self.count, reference }));
+            }
+            let Some(path) = self.unopened.next() else {
+                self.references.as_ref().map_or(Ok(()), |all| all.finish(self.count))?;
+                return Ok(None);
+            };
+            self.pieces = self.cut(&path)?;
+        }
+    }
+
+    fn cut(&self, path: &Path) -> Result<Pieces> {
+        match self.source.format_of(path) {
+            Format::Jsonl => Ok(json_lines(ByteLines::new(files::open(path)?, path))),
+            format => Err(Error::argument(format!("{format:?} is not read yet")).in_file(path)),
+        }
+    }
+}
+
+impl Iterator for PendingItems {
+    type Item = Result<PendingItem>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.finished {
+            return None;
+        }
+        let next = self.advance().transpose();
+        self.finished = !matches!(next, Some(Ok(_)));
+        next
+    }
+}
+
+fn json_lines(mut lines: ByteLines) -> Pieces {
+    Box::new(iter::from_fn(move || {
+        let mut texts = iter::from_fn(|| lines.next_line().transpose());
+        let text = texts.find(|text| !text.as_ref().is_ok_and(|t| t.trim_ascii().is_empty()))?;
+        Some(text.map(|text| Piece::Json { text, file: lines.path.clone(), line: lines.number }))
+    }))
+}

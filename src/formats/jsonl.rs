@@ -1,1 +1,0 @@
-//! Items as JSON Lines.

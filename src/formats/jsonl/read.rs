@@ -1,0 +1,269 @@
+//! From a line to an item.
+//!
+//! The item is filled in place, so that after a failure it tells which candidate was at fault.
+
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::error::excerpt;
+use crate::item::{Item, ItemCandidate, ItemId, check_candidate_count};
+use crate::limits::MAX_CANDIDATES;
+use crate::{Error, NamedValue, Result};
+
+/// Parses one line. `position`, from 1, is the id of an item that has none.
+pub fn parse_item(line: &str, position: u64) -> Result<Item> {
+    if !line.trim_start().starts_with('{') {
+        let cause = format!("expected a JSON object, found `{}`", excerpt(line).escape_debug());
+        return Err(Error::syntax(cause)
+            .with_remedy("JSON Lines has one item a line, and --format names other formats"));
+    }
+    let mut draft = Draft::default();
+    let mut parser = serde_json::Deserializer::from_str(line);
+    let parsed = parser.deserialize_map(&mut draft).and_then(|()| parser.end());
+    let checked = match parsed {
+        Ok(()) => draft.check(),
+        Err(error) => Err(draft.explain(&error, line)),
+    };
+    match (checked, draft.id) {
+        (Ok(()), id) => Ok(Item { id: id.unwrap_or(position.into()), ..draft.item }),
+        (Err(error), Some(id)) => Err(error.in_item(id)),
+        (Err(error), None) => Err(error),
+    }
+}
+
+#[derive(Default)]
+struct Draft {
+    item: Item,
+    id: Option<ItemId>,
+    list: ListState,
+}
+
+#[derive(Default, PartialEq)]
+enum ListState {
+    #[default]
+    Unseen,
+    Open,
+    Closed,
+}
+
+impl Draft {
+    fn check(&self) -> Result<()> {
+        if self.list == ListState::Unseen {
+            return Err(Error::syntax("the item has no \"candidates\""));
+        }
+        for (index, candidate) in self.item.candidates.iter().enumerate() {
+            let cause = match (&candidate.string, &candidate.derivation, &candidate.xle) {
+                (None, None, None) => "it has no \"string\", \"derivation\" or \"xle\"",
+                (_, Some(_), Some(_)) => "it has both \"derivation\" and \"xle\"; keep one",
+                _ => continue,
+            };
+            return Err(Error::syntax(cause).in_candidate(index));
+        }
+        self.item.check_limits()
+    }
+
+    fn explain(&self, error: &serde_json::Error, line: &str) -> Error {
+        let count = self.item.candidates.len();
+        if let Err(too_many) = check_candidate_count(count) {
+            return too_many;
+        }
+        let column = error.column();
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(start, _)| start);
+        let rest = line.get(column.saturating_sub(1)..).unwrap_or_default();
+        let error = if error.is_eof() {
+            Error::syntax("the line ends before the item does")
+                .with_remedy("is the file cut off, or an item spread over several lines?")
+        } else if rest.starts_with("NaN") || rest.starts_with("Infinity") {
+            Error::syntax(format!("the number at column {column} is not finite"))
+        } else {
+            // The message may quote a whole value before it says what was expected.
+            let (found, expected) = message.rsplit_once(", expected").unzip();
+            let expected = expected.map(|what| format!(", expected{what}")).unwrap_or_default();
+            let found = excerpt(found.unwrap_or(message));
+            Error::syntax(format!("bad JSON at column {column}: {found}{expected}"))
+        };
+        if self.list == ListState::Open { error.in_candidate(count) } else { error }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "snake_case")]
+enum ItemKey {
+    Id,
+    Group,
+    #[serde(alias = "references")]
+    Reference,
+    ReferenceDerivation,
+    Tokenized,
+    Nbest,
+    Candidates,
+    #[serde(other)]
+    Other,
+}
+
+impl<'de> Visitor<'de> for &mut Draft {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an item")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key()? {
+            let item = &mut self.item;
+            match key {
+                ItemKey::Id => self.id = map.next_value::<Name>()?.0,
+                ItemKey::Group => item.group = map.next_value::<Name>()?.into_text(),
+                ItemKey::Reference => item.references.extend(map.next_value::<Sentences>()?.0),
+                ItemKey::ReferenceDerivation => item.reference_derivation = map.next_value()?,
+                ItemKey::Tokenized => item.tokenized = map.next_value::<Flag>()?.0 == Some(true),
+                ItemKey::Nbest => item.is_nbest = map.next_value::<Flag>()?.0 == Some(true),
+                ItemKey::Candidates if self.list == ListState::Closed => {
+                    return Err(de::Error::duplicate_field("candidates"));
+                }
+                ItemKey::Candidates => map.next_value_seed(CandidateList(self))?,
+                ItemKey::Other => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(())
+    }
+}
+
+struct CandidateList<'a>(&'a mut Draft);
+
+impl<'de> DeserializeSeed<'de> for CandidateList<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        parser.deserialize_seq(self)
+    }
+}
+
+impl<'de> Visitor<'de> for CandidateList<'_> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a list of candidates")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        let Draft { item, list: state, .. } = self.0;
+        *state = ListState::Open;
+        while let Some(fields) = list.next_element::<CandidateFields>()? {
+            item.has_gold_marks |= fields.gold.0.is_some();
+            item.candidates.push(ItemCandidate {
+                string: fields.string,
+                derivation: fields.derivation,
+                xle: fields.xle,
+                gold: fields.gold.0 == Some(true),
+                features: fields.features.map(|features| features.0).unwrap_or_default(),
+                base: fields.base,
+                name: fields.name.into_text(),
+            });
+            if item.candidates.len() > MAX_CANDIDATES {
+                return Err(de::Error::custom("too many candidates"));
+            }
+        }
+        *state = ListState::Closed;
+        Ok(())
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an object such as {\"string\": \"…\"}")]
+struct CandidateFields {
+    string: Option<String>,
+    derivation: Option<String>,
+    xle: Option<String>,
+    gold: Flag,
+    features: Option<Features>,
+    base: Option<f64>,
+    name: Name,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(try_from = "Value")]
+struct Name(Option<ItemId>);
+
+impl Name {
+    fn into_text(self) -> Option<String> {
+        self.0.map(|name| name.to_string())
+    }
+}
+
+impl TryFrom<Value> for Name {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Null => Ok(Self(None)),
+            Value::Number(number) => Ok(Self(Some(ItemId::Number(number)))),
+            Value::String(text) => Ok(Self(Some(ItemId::Text(text)))),
+            _ => Err("expected a string or a number"),
+        }
+    }
+}
+
+/// Data frames and Lisp programs write truth values as 0 and 1.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "Value")]
+struct Flag(Option<bool>);
+
+impl TryFrom<Value> for Flag {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Null => Ok(Self(None)),
+            Value::Bool(flag) => Ok(Self(Some(flag))),
+            _ if value == 0.0 || value == 1.0 => Ok(Self(Some(value == 1.0))),
+            _ => Err("expected true or false"),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+struct Sentences(Vec<String>);
+
+impl TryFrom<Value> for Sentences {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Null => Ok(Self(Vec::new())),
+            Value::String(sentence) => Ok(Self(vec![sentence])),
+            _ => serde_json::from_value(value)
+                .map(Self)
+                .map_err(|_| "expected a sentence or a list of sentences"),
+        }
+    }
+}
+
+/// In the input's order, which a map would lose.
+struct Features(Vec<NamedValue<'static>>);
+
+impl<'de> Deserialize<'de> for Features {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        parser.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Features {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object of names and numbers")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((name, value)) = map.next_entry::<String, f64>()? {
+            self.0.push(NamedValue { name: name.into(), value });
+        }
+        Ok(self)
+    }
+}

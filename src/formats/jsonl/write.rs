@@ -1,0 +1,85 @@
+//! From an item to a line.
+
+use std::io::{self, Write};
+use std::ops::Not;
+
+use serde::{Serialize, Serializer};
+
+use crate::item::{Item, ItemCandidate, ItemId};
+use crate::{NamedValue, Result};
+
+/// Writes one line, from which [`parse_item`](super::parse_item) gives the same item.
+pub fn write_item(item: &Item, out: &mut dyn Write) -> Result<()> {
+    let marked = item.has_gold_marks || item.candidates.iter().any(|candidate| candidate.gold);
+    let (reference, references) = match item.references.as_slice() {
+        [only] => (Some(only.as_str()), &[][..]),
+        several => (None, several),
+    };
+    let fields = ItemFields {
+        id: &item.id,
+        group: item.group.as_deref(),
+        reference,
+        references,
+        reference_derivation: item.reference_derivation.as_deref(),
+        tokenized: item.tokenized,
+        nbest: item.is_nbest,
+        candidates: item.candidates.iter().map(|one| CandidateFields::new(one, marked)).collect(),
+    };
+    let mut line = serde_json::to_vec(&fields).map_err(io::Error::from)?;
+    line.push(b'\n');
+    Ok(out.write_all(&line)?)
+}
+
+#[derive(Serialize)]
+struct ItemFields<'a> {
+    id: &'a ItemId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reference: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    references: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reference_derivation: Option<&'a str>,
+    #[serde(skip_serializing_if = "Not::not")]
+    tokenized: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    nbest: bool,
+    candidates: Vec<CandidateFields<'a>>,
+}
+
+#[derive(Serialize)]
+struct CandidateFields<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    string: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    derivation: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    xle: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gold: Option<bool>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_object")]
+    features: &'a [NamedValue<'static>],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    base: Option<f64>,
+}
+
+impl<'a> CandidateFields<'a> {
+    fn new(candidate: &'a ItemCandidate, marked: bool) -> Self {
+        Self {
+            name: candidate.name.as_deref(),
+            string: candidate.string.as_deref(),
+            derivation: candidate.derivation.as_deref(),
+            xle: candidate.xle.as_deref(),
+            gold: marked.then_some(candidate.gold),
+            features: &candidate.features,
+            base: candidate.base,
+        }
+    }
+}
+
+fn as_object<S: Serializer>(features: &[NamedValue], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(features.iter().map(|feature| (&feature.name, feature.value)))
+}
