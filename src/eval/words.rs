@@ -1,0 +1,98 @@
+//! An item's strings as the string measures see them: lists of numbered words.
+
+use rustc_hash::FxHashMap;
+
+use crate::item::Item;
+
+/// A word, numbered within its item.
+pub(super) type Word = u32;
+
+/// The words of one item's sentences.
+pub(super) struct Sentences {
+    /// One per candidate; empty where the candidate has no string.
+    pub candidates: Vec<Vec<Word>>,
+    /// The distinct references.
+    pub references: Vec<Vec<Word>>,
+    /// The distinct strings of the gold candidates.
+    pub gold: Vec<Vec<Word>>,
+}
+
+impl Sentences {
+    pub fn of(item: &Item) -> Self {
+        let mut numbers = FxHashMap::default();
+        let mut words = |text: &str| {
+            let spaced = if item.tokenized { text } else { &spaced_as_13a(text) };
+            spaced.split_whitespace().map(|word| number(&mut numbers, word)).collect::<Vec<_>>()
+        };
+        let strings = item.candidates.iter().map(|candidate| candidate.string.as_deref());
+        let candidates: Vec<_> = strings.map(|text| words(text.unwrap_or_default())).collect();
+        let references = distinct(item.references.iter().map(|text| words(text)));
+        let gold = item.candidates.iter().zip(&candidates).filter(|(candidate, _)| candidate.gold);
+        let gold = distinct(gold.map(|(_, words)| words.clone()));
+        Self { candidates, references, gold }
+    }
+
+    /// What BLEU compares with: the references, else the gold strings.
+    pub fn bleu_references(&self) -> &[Vec<Word>] {
+        if self.references.is_empty() { &self.gold } else { &self.references }
+    }
+}
+
+fn number(numbers: &mut FxHashMap<String, Word>, word: &str) -> Word {
+    numbers.get(word).copied().unwrap_or_else(|| {
+        let next = numbers.len() as Word;
+        numbers.insert(word.to_owned(), next);
+        next
+    })
+}
+
+fn distinct(sentences: impl Iterator<Item = Vec<Word>>) -> Vec<Vec<Word>> {
+    let mut sentences: Vec<_> = sentences.filter(|words| !words.is_empty()).collect();
+    sentences.sort_unstable();
+    sentences.dedup();
+    sentences
+}
+
+/// Lower-cases `text` and sets its punctuation apart by the rules of NIST's mteval-v13a, which are
+/// sacrebleu's default. The passes run in its order, since each sees the spaces of the one before.
+fn spaced_as_13a(text: &str) -> String {
+    let mut text = text.to_lowercase();
+    for (entity, character) in [("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")] {
+        if text.contains(entity) {
+            text = text.replace(entity, character);
+        }
+    }
+    let mut spaced = vec![' '];
+    for character in text.chars() {
+        if character.is_ascii_punctuation() && !".,-'".contains(character) {
+            spaced.extend([' ', character, ' ']);
+        } else {
+            spaced.push(character);
+        }
+    }
+    spaced.push(' ');
+    let stop = |character| character == '.' || character == ',';
+    let spaced =
+        rewrite_pairs(&spaced, |a, b| (!a.is_ascii_digit() && stop(b)).then_some([a, ' ', b, ' ']));
+    let spaced =
+        rewrite_pairs(&spaced, |a, b| (stop(a) && !b.is_ascii_digit()).then_some([' ', a, ' ', b]));
+    let spaced =
+        rewrite_pairs(&spaced, |a, b| (a.is_ascii_digit() && b == '-').then_some([a, ' ', b, ' ']));
+    spaced.into_iter().collect()
+}
+
+/// Replaces the pairs that `rule` accepts, from left to right and without overlap.
+fn rewrite_pairs(mut text: &[char], rule: impl Fn(char, char) -> Option<[char; 4]>) -> Vec<char> {
+    let mut rewritten = Vec::with_capacity(text.len() + 16);
+    while let [first, second, after @ ..] = text {
+        if let Some(replacement) = rule(*first, *second) {
+            rewritten.extend(replacement);
+            text = after;
+        } else {
+            rewritten.push(*first);
+            text = &text[1..];
+        }
+    }
+    rewritten.extend(text);
+    rewritten
+}
