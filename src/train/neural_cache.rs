@@ -1,1 +1,125 @@
-//! Neural scores on disk.
+//! Neural scores on disk, so that an interrupted or repeated training run does not compute them
+//! again.
+//!
+//! Each model has one file of fixed-size records, to which every run only appends. A record
+//! carries a checksum, so whatever a killed run or a full disk left unfinished is skipped.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
+
+use crate::lm::neural::NeuralModel;
+use crate::{Error, Result};
+
+/// Changes whenever the records or the meaning of a score do.
+const EXTENSION: &str = "scores1";
+/// At most this many scores are lost when a run is killed.
+const SENTENCES_PER_WRITE: usize = 64;
+/// The sentence's hash, its score and a checksum of both, little-endian.
+const RECORD_BYTES: usize = 16 + 8 + 8;
+
+/// A model's scores, remembered across runs.
+#[derive(Debug)]
+pub struct NeuralCache {
+    model: NeuralModel,
+    path: PathBuf,
+    file: File,
+    known: FxHashMap<u128, f64>,
+}
+
+/// `realrank/neural` under `$XDG_CACHE_HOME`, or else under `~/.cache`.
+pub fn default_folder() -> Result<PathBuf> {
+    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    match chosen.or_else(|| Some(env::home_dir()?.join(".cache"))) {
+        Some(caches) => Ok(caches.join("realrank").join("neural")),
+        None => Err(Error::argument("there is no home folder to keep neural scores in")
+            .with_remedy("set XDG_CACHE_HOME")),
+    }
+}
+
+impl NeuralCache {
+    /// Reads the scores of `model` in `folder`, which is created if need be.
+    pub fn open(folder: &Path, model: &NeuralModel) -> Result<Self> {
+        let path = folder.join(format!("{:016x}.{EXTENSION}", model.identity()));
+        let opened = || -> io::Result<_> {
+            fs::create_dir_all(folder)?;
+            let mut file = File::options().read(true).append(true).create(true).open(&path)?;
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            Ok((file, whole_records(&bytes, model.identity())))
+        };
+        let (file, known) = opened().map_err(|error| unusable(error, &path))?;
+        Ok(Self { model: model.clone(), path, file, known })
+    }
+
+    /// As [`NeuralModel::ln_probs`], but computes and saves only the scores that are missing.
+    pub fn ln_probs(&mut self, sentences: &[&str]) -> Result<Vec<f64>> {
+        let mut missing = sentences.to_vec();
+        missing.retain(|sentence| !self.known.contains_key(&key(sentence)));
+        // Sorted, so that sentences with a common prefix are computed together.
+        missing.sort_unstable();
+        missing.dedup();
+        for batch in missing.chunks(SENTENCES_PER_WRITE) {
+            let scores =
+                self.model.ln_probs(batch).map_err(|error| renumber(error, batch, sentences))?;
+            self.save(batch, &scores)?;
+        }
+        Ok(sentences.iter().map(|sentence| self.known[&key(sentence)]).collect())
+    }
+
+    fn save(&mut self, sentences: &[&str], scores: &[f64]) -> Result<()> {
+        let mut records = Vec::new();
+        for (sentence, &score) in sentences.iter().zip(scores) {
+            records.extend(record(key(sentence), score, self.model.identity()));
+            self.known.insert(key(sentence), score);
+        }
+        self.file.write_all(&records).map_err(|error| unusable(error, &self.path))
+    }
+}
+
+fn key(sentence: &str) -> u128 {
+    xxh3_128(sentence.as_bytes())
+}
+
+fn record(key: u128, score: f64, identity: u64) -> [u8; RECORD_BYTES] {
+    let mut record = [0; RECORD_BYTES];
+    record[..16].copy_from_slice(&key.to_le_bytes());
+    record[16..24].copy_from_slice(&score.to_le_bytes());
+    let checksum = xxh3_64_with_seed(&record[..24], identity);
+    record[24..].copy_from_slice(&checksum.to_le_bytes());
+    record
+}
+
+fn whole_records(mut bytes: &[u8], identity: u64) -> FxHashMap<u128, f64> {
+    let mut known = FxHashMap::default();
+    while let Some((key, rest)) = bytes.split_first_chunk()
+        && let Some(score) = rest.first_chunk()
+    {
+        let (key, score) = (u128::from_le_bytes(*key), f64::from_le_bytes(*score));
+        match bytes.strip_prefix(&record(key, score, identity)) {
+            Some(rest) => {
+                known.insert(key, score);
+                bytes = rest;
+            }
+            None => bytes = &bytes[1..],
+        }
+    }
+    known
+}
+
+/// Makes an error about a sentence of `batch` name its place in `all`.
+fn renumber(error: Error, batch: &[&str], all: &[&str]) -> Error {
+    let place = |index: usize| all.iter().position(|sentence| *sentence == batch[index]);
+    match error.candidate().and_then(place) {
+        Some(index) => error.in_candidate(index),
+        None => error,
+    }
+}
+
+fn unusable(error: io::Error, path: &Path) -> Error {
+    Error::from(error).with_remedy("neural scores are cached there").in_file(path)
+}

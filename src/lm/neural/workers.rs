@@ -1,0 +1,69 @@
+//! The model's own threads, which keep its work off the host's stack and away from its traps.
+
+use std::ffi::c_int;
+use std::{mem, process};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{Error, ErrorKind, Result};
+
+const STACK_BYTES: usize = 8 << 20;
+
+pub(super) struct Workers {
+    /// `None` only while dropping.
+    pool: Option<ThreadPool>,
+    process: u32,
+}
+
+impl Workers {
+    pub(super) fn start() -> Result<Self> {
+        let pool = ThreadPoolBuilder::new()
+            .thread_name(|index| format!("realrank-{index}"))
+            .stack_size(STACK_BYTES)
+            .start_handler(|_| mask_float_traps())
+            .build()
+            .map_err(|error| {
+                Error::new(
+                    ErrorKind::Io,
+                    format!("cannot start the neural model's threads: {error}"),
+                )
+            })?;
+        Ok(Self { pool: Some(pool), process: process::id() })
+    }
+
+    /// Runs `task`, and any parallel work that it starts, on these threads.
+    pub(super) fn run<T: Send>(&self, task: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        match &self.pool {
+            Some(pool) if !self.forked() => pool.install(task),
+            _ => Err(Error::argument("the neural model's threads do not survive a fork")
+                .with_remedy("open the model in the child process")),
+        }
+    }
+
+    fn forked(&self) -> bool {
+        process::id() != self.process
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        if self.forked() {
+            // Stopping the pool takes locks that a thread of the parent may have held.
+            mem::forget(self.pool.take());
+        }
+    }
+}
+
+/// A new thread inherits its creator's floating-point traps, and SBCL has some on.
+fn mask_float_traps() {
+    /// Room for any platform's `fenv_t`.
+    #[repr(C, align(16))]
+    struct Environment([u8; 256]);
+
+    unsafe extern "C" {
+        fn feholdexcept(saved: *mut Environment) -> c_int;
+    }
+    // SAFETY: C99's feholdexcept writes one fenv_t, and leaves this thread with all traps masked,
+    // which is the state that Rust code assumes.
+    unsafe { feholdexcept(&mut Environment([0; 256])) };
+}

@@ -1,0 +1,100 @@
+//! Scores on disk. The file grows by one record for each score that was computed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use realrank::lm::neural::NeuralModel;
+use realrank::train::neural_cache::NeuralCache;
+
+use crate::common::Scratch;
+use crate::tiny::{CONTEXT, Tiny, borrowed, sentences};
+
+const RECORD: u64 = 32;
+
+struct Setup {
+    scratch: Scratch,
+    model: NeuralModel,
+}
+
+impl Setup {
+    fn new() -> Self {
+        Self { scratch: Scratch::new(), model: Tiny::llama().open() }
+    }
+
+    fn open(&self) -> NeuralCache {
+        NeuralCache::open(Path::new(&self.scratch.path("new/cache")), &self.model).unwrap()
+    }
+
+    fn file(&self) -> PathBuf {
+        fs::read_dir(self.scratch.path("new/cache")).unwrap().next().unwrap().unwrap().path()
+    }
+
+    /// Checks the scores of a new run, and returns how many it had to compute.
+    fn computed(&self, sentences: &[&str]) -> u64 {
+        let mut cache = self.open();
+        let before = self.file().metadata().unwrap().len();
+        assert_eq!(cache.ln_probs(sentences).unwrap(), self.model.ln_probs(sentences).unwrap());
+        (self.file().metadata().unwrap().len() - before) / RECORD
+    }
+}
+
+#[test]
+fn only_missing_scores_are_computed() {
+    let setup = Setup::new();
+    assert_eq!(setup.computed(&["b", "a", "b"]), 2);
+    assert_eq!(setup.computed(&["a", "c", "b"]), 1);
+    assert_eq!(setup.computed(&["c", "b", "a"]), 0);
+}
+
+#[test]
+fn a_cut_or_damaged_record_costs_only_itself() {
+    let setup = Setup::new();
+    let sentences = ["a", "b", "c"];
+    setup.computed(&sentences);
+    let whole = fs::read(setup.file()).unwrap();
+    for place in 0..whole.len() {
+        fs::write(setup.file(), &whole[..place]).unwrap();
+        assert_eq!(setup.computed(&sentences), 3 - place as u64 / RECORD);
+        assert_eq!(setup.computed(&sentences), 0);
+
+        let mut damaged = whole.clone();
+        damaged[place] ^= 1;
+        fs::write(setup.file(), damaged).unwrap();
+        assert_eq!(setup.computed(&sentences), 1);
+    }
+}
+
+#[test]
+fn runs_at_the_same_time_keep_each_others_scores() {
+    let setup = Setup::new();
+    let sentences = sentences(4, 90);
+    let sentences = borrowed(&sentences);
+    std::thread::scope(|scope| {
+        for part in [&sentences[..60], &sentences[30..]] {
+            let mut cache = setup.open();
+            scope
+                .spawn(move || part.chunks(3).for_each(|list| drop(cache.ln_probs(list).unwrap())));
+        }
+    });
+    assert_eq!(setup.computed(&sentences), 0);
+}
+
+#[test]
+fn another_model_has_its_own_scores() {
+    let setup = Setup::new();
+    setup.computed(&["a"]);
+    let other = Setup { model: Tiny::qwen2().open(), ..setup };
+    assert_eq!(other.open().ln_probs(&["a"]).unwrap(), other.model.ln_probs(&["a"]).unwrap());
+}
+
+#[test]
+fn errors_name_the_callers_sentence_or_the_folder() {
+    let setup = Setup::new();
+    setup.computed(&["b"]);
+    let error = setup.open().ln_probs(&["b", "c", &"a".repeat(CONTEXT)]).unwrap_err();
+    assert_eq!(error.candidate(), Some(2));
+
+    let file = setup.scratch.write("file", "");
+    let error = NeuralCache::open(Path::new(&file), &setup.model).unwrap_err();
+    assert!(error.to_string().contains(&file), "{error}");
+}
