@@ -1,4 +1,37 @@
-//! Language models.
+//! Language models: scoring, conversion from and to ARPA, and estimation from text.
+//!
+//! ```
+//! # #[cfg(feature = "formats")] {
+//! use realrank::{files::Lines, lm::LanguageModel};
+//!
+//! let arpa = "\\data\\\nngram 1=3\n\\1-grams:\n-2 <unk>\n-0.5 </s>\n-1 hello\n\\end\\\n";
+//! let lines = Lines::new(Box::new(arpa.as_bytes()), "example".as_ref());
+//! let (lm, _warnings) = LanguageModel::from_arpa(lines, false)?;
+//! let score = lm.score("Hello world");
+//! assert_eq!((score.log10_prob, score.words, score.unknown_words), (-3.5, 2, 1));
+//! # }
+//! # Ok::<(), realrank::Error>(())
+//! ```
 
+#[cfg(feature = "formats")]
+mod compile;
+#[cfg(feature = "train")]
+mod estimate;
+#[cfg(feature = "formats")]
+mod export;
+#[cfg(feature = "formats")]
+mod import;
+mod layout;
+mod model;
 #[cfg(feature = "neural-scoring")]
 pub mod neural;
+mod scoring;
+mod table;
+mod tokenizer;
+mod vocabulary;
+
+#[cfg(feature = "train")]
+pub use estimate::{EstimateOptions, Estimator, Smoothing};
+pub use model::LanguageModel;
+pub(crate) use scoring::LmScratch;
+pub use scoring::SentenceScore;

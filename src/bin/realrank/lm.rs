@@ -1,8 +1,208 @@
-//! `realrank lm`.
+//! `realrank lm`: build, import, export and query n-gram language models.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use realrank::files::{Lines, check_writable, write_file};
+use realrank::lm::{EstimateOptions, Estimator, LanguageModel, Smoothing};
+use realrank::{Error, Result};
+
+use crate::console::{note, printable, progress};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
 
-pub fn run(_: Args) -> realrank::Result<()> {
-    Err(realrank::Error::argument("this subcommand is not written yet"))
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Estimate a language model from text
+    Build(Build),
+    /// Convert an ARPA file to a language model file, which opens at once
+    Import(Import),
+    /// Write a language model as an ARPA file
+    Export(Export),
+    /// Print the log10 probability of each line of a text, and report the perplexity
+    Score(Score),
+}
+
+#[derive(clap::Args)]
+struct Build {
+    /// Text with one sentence a line; - is standard input
+    #[arg(required = true, value_name = "TEXT")]
+    texts: Vec<PathBuf>,
+    /// The language model file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Words in the longest n-grams
+    #[arg(long, value_name = "N", default_value_t = EstimateOptions::default().order)]
+    order: usize,
+    /// How to set probability aside for unseen n-grams
+    #[arg(long, value_enum, default_value_t = EstimateOptions::default().smoothing)]
+    smoothing: Smoothing,
+    /// Drop n-grams seen at most this often, by order: 0,1 keeps every word and drops the longer
+    /// n-grams seen once
+    #[arg(long, value_name = "COUNTS", value_delimiter = ',')]
+    prune: Vec<u32>,
+    /// Keep only the N most frequent words, and count the others as <unk>
+    #[arg(long, value_name = "N")]
+    vocabulary_limit: Option<usize>,
+    /// Words that stay in the vocabulary whatever their counts
+    #[arg(long, value_name = "FILE")]
+    keep_words: Option<PathBuf>,
+    /// Split at white space only and keep case, now and whenever the model is used
+    #[arg(long)]
+    tokenized: bool,
+    /// Do not fold text to lower case
+    #[arg(long)]
+    keep_case: bool,
+    /// Write each run of digits as 0
+    #[arg(long, alias = "normalise-numbers")]
+    normalize_numbers: bool,
+    /// Words to replace: a word and its replacement on each line
+    #[arg(long, value_name = "FILE")]
+    spelling_map: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+struct Import {
+    /// The ARPA file; - is standard input
+    arpa: PathBuf,
+    /// The language model file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Split at white space only and keep case whenever the model is used
+    #[arg(long)]
+    tokenized: bool,
+}
+
+#[derive(clap::Args)]
+struct Export {
+    /// The language model file
+    lm: PathBuf,
+    /// The ARPA file to write; - is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+#[derive(clap::Args)]
+struct Score {
+    /// A language model file or an ARPA file
+    #[arg(long, value_name = "FILE")]
+    lm: PathBuf,
+    /// Split at white space only, and keep case
+    #[arg(long)]
+    tokenized: bool,
+    /// Text with one sentence a line; - is standard input
+    #[arg(default_value = "-")]
+    text: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    match args.command {
+        Command::Build(args) => build(args),
+        Command::Import(args) => import(args),
+        Command::Export(args) => export(args),
+        Command::Score(args) => score(args),
+    }
+}
+
+/// Opens a language model file or an ARPA file, and shows any warnings.
+pub fn open(path: &Path, tokenized: bool) -> Result<LanguageModel> {
+    let bar = progress("reading the language model", "files");
+    let (lm, warnings) = LanguageModel::open_any(path, tokenized)?;
+    drop(bar);
+    warnings.iter().for_each(|warning| note(format_args!("{}: {warning}", path.display())));
+    Ok(lm)
+}
+
+fn build(args: Build) -> Result<()> {
+    let lists = args.keep_words.iter().chain(&args.spelling_map);
+    check_output(&args.output, args.texts.iter().chain(lists))?;
+    let mut estimator = Estimator::new(EstimateOptions {
+        order: args.order,
+        smoothing: args.smoothing,
+        prune: args.prune,
+        vocabulary_limit: args.vocabulary_limit,
+        keep_words: args.keep_words,
+        tokenized: args.tokenized,
+        keep_case: args.keep_case,
+        normalize_numbers: args.normalize_numbers,
+        spelling_map: args.spelling_map,
+    })?;
+    let bar = progress("reading", "lines");
+    for path in &args.texts {
+        let mut lines = Lines::open(path)?;
+        while let Some(line) = lines.next_line()? {
+            estimator.add(line).map_err(|error| lines.locate(error))?;
+            bar.inc(1);
+        }
+    }
+    bar.set_message("estimating");
+    let (lm, warnings) = estimator.finish()?;
+    warnings.iter().for_each(note);
+    save(&lm, &args.output)
+}
+
+fn import(args: Import) -> Result<()> {
+    check_output(&args.output, [&args.arpa])?;
+    save(&open(&args.arpa, args.tokenized)?, &args.output)
+}
+
+fn save(lm: &LanguageModel, path: &Path) -> Result<()> {
+    lm.save(path)?;
+    let counts = lm.ngram_counts();
+    let (name, total) = (printable(&path.to_string_lossy()), counts.iter().sum::<u64>());
+    note(format_args!("wrote {name}: order {}, {total} n-grams", counts.len()));
+    Ok(())
+}
+
+fn export(args: Export) -> Result<()> {
+    check_output(&args.output, [&args.lm])?;
+    let lm = open(&args.lm, false)?;
+    lm.verify().map_err(|error| error.in_file(&args.lm))?;
+    write_file(&args.output, |out| lm.write_arpa(out).map(|lost| lost.iter().for_each(note)))
+}
+
+/// Fails before the work if the output cannot be written, or would replace an input.
+fn check_output<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    if let Ok(target) = output.canonicalize()
+        && target.is_file()
+        && inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target))
+    {
+        return Err(Error::argument("this is also an input; write to another file").in_file(output));
+    }
+    check_writable(output)
+}
+
+fn score(args: Score) -> Result<()> {
+    if args.lm == Path::new("-") && args.text == args.lm {
+        return Err(Error::argument("the model and the text cannot both be standard input"));
+    }
+    let mut lines = Lines::open(&args.text)?;
+    let lm = open(&args.lm, args.tokenized)?;
+    // Someone who types a line, or a program that sends one, waits for its score.
+    let answers_each_line = args.text == Path::new("-") || io::stdout().is_terminal();
+    let mut out = BufWriter::new(io::stdout().lock());
+    let (mut scores, mut log10_prob, mut words, mut unknown) = (Vec::new(), 0.0, 0u64, 0u64);
+    while let Some(line) = lines.next_line()? {
+        lm.score_all(&[line], args.tokenized, &mut scores);
+        writeln!(out, "{:.6}", scores[0].log10_prob)?;
+        if answers_each_line {
+            out.flush()?;
+        }
+        log10_prob += scores[0].log10_prob;
+        words += u64::from(scores[0].words);
+        unknown += u64::from(scores[0].unknown_words);
+    }
+    out.flush()?;
+    let sentences = lines.number();
+    if sentences > 0 {
+        let perplexity = 10f64.powf(-log10_prob / (words + sentences) as f64);
+        note(format_args!(
+            "perplexity {perplexity:.4} (sentences: {sentences}, words: {words}, unknown: {unknown})"
+        ));
+    }
+    Ok(())
 }

@@ -1,0 +1,94 @@
+//! Training text as word ids, and the choice of vocabulary.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use crate::lm::tokenizer::{Tokenizer, TokenizerSettings, words};
+use crate::lm::vocabulary::{BEGIN, END, MARKERS, UNKNOWN, WordId};
+use crate::{Error, Result};
+
+/// Places in the text and counts are 32-bit numbers.
+const MAX_TOKENS: usize = 3_000_000_000;
+
+pub(super) struct Corpus {
+    tokenizer: Tokenizer,
+    ids: FxHashMap<Box<str>, WordId>,
+    /// The words with lower ids stay whatever their counts.
+    protected: usize,
+    /// Every sentence, between its markers.
+    text: Vec<WordId>,
+    line: String,
+    spare: String,
+}
+
+impl Corpus {
+    pub fn new(tokenizer: Tokenizer) -> Self {
+        let ids = MARKERS.into_iter().map(Box::from).zip(0..).collect();
+        let (text, line, spare) = Default::default();
+        Self { tokenizer, ids, protected: MARKERS.len(), text, line, spare }
+    }
+
+    /// Protects the words of `line`. This comes before any sentence.
+    pub fn keep_words(&mut self, line: &str) -> Result<()> {
+        self.add(line)?;
+        self.text.clear();
+        self.protected = self.ids.len();
+        Ok(())
+    }
+
+    pub fn add(&mut self, sentence: &str) -> Result<()> {
+        self.tokenizer.tokenize(sentence, false, &mut self.spare, &mut self.line);
+        if words(&self.line).next().is_none() {
+            return Ok(());
+        }
+        self.text.push(BEGIN);
+        for word in words(&self.line) {
+            self.text.push(match self.ids.get(word) {
+                Some(&(BEGIN | END)) => UNKNOWN,
+                Some(&id) => id,
+                None => {
+                    let id = self.ids.len() as WordId;
+                    self.ids.insert(word.into(), id);
+                    id
+                }
+            });
+        }
+        self.text.push(END);
+        if self.text.len() > MAX_TOKENS {
+            return Err(Error::limit("the text has more than three billion words"));
+        }
+        Ok(())
+    }
+
+    /// The vocabulary, and the text in its ids. Beside the protected words it has those of the
+    /// `limit` most frequent that occur more than `prune` times.
+    pub fn finish(
+        mut self,
+        limit: Option<usize>,
+        prune: u32,
+    ) -> Result<(Vec<Box<str>>, Vec<WordId>, TokenizerSettings)> {
+        if self.text.is_empty() {
+            return Err(Error::argument("the text has no words to build a language model from"));
+        }
+        let mut counts = vec![0u32; self.ids.len()];
+        self.text.iter().for_each(|&id| counts[id as usize] += 1);
+        let mut ranked: Vec<(Reverse<u32>, Box<str>, usize)> = (self.ids.into_iter())
+            .filter(|&(_, id)| id as usize >= MARKERS.len())
+            .map(|(word, id)| (Reverse(counts[id as usize]), word, id as usize))
+            .collect();
+        ranked.sort_unstable();
+
+        let mut vocabulary = MARKERS.map(Box::from).to_vec();
+        let mut new_ids = vec![UNKNOWN; counts.len()];
+        (new_ids[BEGIN as usize], new_ids[END as usize]) = (BEGIN, END);
+        for (rank, (Reverse(count), word, id)) in ranked.into_iter().enumerate() {
+            if id < self.protected || (count > prune && limit.is_none_or(|limit| rank < limit)) {
+                new_ids[id] = vocabulary.len() as WordId;
+                vocabulary.push(word);
+            }
+        }
+        self.text.iter_mut().for_each(|id| *id = new_ids[*id as usize]);
+        Ok((vocabulary, self.text, self.tokenizer.settings))
+    }
+}

@@ -1,0 +1,73 @@
+//! What a language model file holds, and in which section. See `docs/lm-file-format.md`.
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use super::table::{Bucket, Table};
+use super::tokenizer::TokenizerSettings;
+use super::vocabulary::{MARKERS, Vocabulary, WordRow};
+use crate::limits::MAX_ORDER;
+use crate::store::Container;
+use crate::{Error, Result};
+
+const WORD_ROWS: usize = 0;
+const WORD_OFFSETS: usize = 1;
+const WORD_TEXT: usize = 2;
+const UNIGRAMS: usize = 3;
+/// The bigram table. Each higher order follows.
+const BIGRAMS: usize = 4;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub identity: u64,
+    /// The number of n-grams of each order, from unigrams up.
+    pub counts: Vec<u64>,
+    pub tokenizer: TokenizerSettings,
+}
+
+/// The two numbers of an n-gram.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Weights {
+    pub log10_prob: f32,
+    pub log10_backoff: f32,
+}
+
+/// The sections of a file. Their shapes are checked, but their contents may be anything.
+#[derive(Clone, Copy)]
+pub(super) struct Sections<'a> {
+    pub container: &'a Container,
+    pub order: usize,
+}
+
+impl<'a> Sections<'a> {
+    pub fn check(self) -> Result<()> {
+        let file = self.container;
+        let words = file.try_section::<Weights>(UNIGRAMS)?.len();
+        let mut sound = (1..=MAX_ORDER).contains(&self.order)
+            && words >= MARKERS.len()
+            && file.try_section::<u32>(WORD_OFFSETS)?.len() == words + 1
+            && !file.try_section::<WordRow>(WORD_ROWS)?.is_empty();
+        for length in 2..=self.order {
+            sound &= !file.try_section::<Bucket>(BIGRAMS + length - 2)?.is_empty();
+        }
+        sound.then_some(()).ok_or_else(|| Error::bad_file("the file's header is damaged"))
+    }
+
+    pub fn vocabulary(self) -> Vocabulary<'a> {
+        Vocabulary {
+            rows: self.container.section(WORD_ROWS),
+            offsets: self.container.section(WORD_OFFSETS),
+            text: self.container.section(WORD_TEXT),
+        }
+    }
+
+    pub fn unigrams(self) -> &'a [Weights] {
+        self.container.section(UNIGRAMS)
+    }
+
+    /// The table of n-grams with `length` words, from two up.
+    pub fn table(self, length: usize) -> Table<'a> {
+        Table::new(self.container.section(BIGRAMS + length - 2), length == self.order)
+    }
+}
