@@ -66,6 +66,8 @@ pub struct Item {
     pub line: Option<u64>,
     /// What it takes to write scores back to where it came from.
     pub origin: Origin,
+    /// Something that its source says about it, and that the user should hear.
+    pub warning: Option<String>,
 }
 
 /// The part of an item's source that the item's other fields do not keep.
@@ -133,6 +135,21 @@ impl Item {
             error = error.at_line(line);
         }
         error.in_item(&self.id)
+    }
+
+    /// Whether any candidate is gold.
+    pub fn has_gold(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.gold)
+    }
+
+    /// Makes gold those candidates, and only those, whose string is the `same` as a reference.
+    pub(crate) fn mark_references(&mut self, same: fn(&str, &str) -> bool) {
+        let matches =
+            |string: &str| self.references.iter().any(|reference| same(string, reference));
+        for candidate in &mut self.candidates {
+            candidate.gold = candidate.string.as_deref().is_some_and(matches);
+        }
+        self.has_gold_marks = true;
     }
 
     /// Refuses more candidates, or a longer text, than the [`limits`](crate::limits) allow.

@@ -51,6 +51,11 @@ impl ItemArgs {
         PendingItems::open(self.source())
     }
 
+    /// Items whose references have not been used to mark gold.
+    pub fn pending_unmarked(&self) -> Result<PendingItems> {
+        PendingItems::open(ItemSource { gold_from_references: false, ..self.source() })
+    }
+
     pub fn read_all(&self) -> Result<Vec<Item>> {
         let progress = console::progress("reading", "items");
         let mut pending = self.pending()?;
@@ -77,6 +82,7 @@ impl ItemArgs {
             gold_from_references: true,
             encoding: self.encoding.clone(),
             correct: self.correct.clone(),
+            warn: Some(|warning| console::note(format_args!("warning: {warning}"))),
         }
     }
 }

@@ -11,6 +11,8 @@ pub use byte_lines::MAX_LINE_BYTES;
 pub use format::Format;
 pub use pending::{PendingItem, PendingItems};
 
+use crate::Error;
+
 /// Where items come from, and how to read them.
 #[derive(Clone, Debug, Default)]
 pub struct ItemSource {
@@ -26,6 +28,8 @@ pub struct ItemSource {
     pub encoding: Option<String>,
     /// Where XLE's correct readings are.
     pub correct: Option<PathBuf>,
+    /// Hears of what deserves a warning but does not stop the reading.
+    pub warn: Option<fn(Error)>,
 }
 
 impl ItemSource {

@@ -5,40 +5,44 @@ use std::sync::Arc;
 use std::{fs, iter, vec};
 
 use super::byte_lines::{ByteLines, utf8};
-use super::references::{Reference, References};
+use super::references::References;
 use super::{Format, ItemSource};
-use crate::formats::jsonl;
+use crate::files::{self, Lines};
+use crate::formats::{ace, jsonl, moses, profile};
 use crate::item::Item;
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 
 /// An item that has been cut from its input, but perhaps not parsed.
 pub struct PendingItem {
     piece: Piece,
     /// Counted from 1 over all the inputs.
     position: u64,
-    reference: Option<Reference>,
 }
 
 enum Piece {
     Json { text: Vec<u8>, file: Arc<Path>, line: u64 },
+    Parsed(Box<Item>),
 }
 
 type Pieces = Box<dyn Iterator<Item = Result<Piece>> + Send>;
 
+impl Piece {
+    fn parse(self, position: u64) -> Result<Item> {
+        match self {
+            Self::Json { text, file, line } => {
+                let item = utf8(&text).and_then(|text| jsonl::parse_item(text, position));
+                let item = item.map_err(|error| error.in_file(&file).at_line(line))?;
+                Ok(Item { file: Some(file), line: Some(line), ..item })
+            }
+            Self::Parsed(item) => Ok(*item),
+        }
+    }
+}
+
 impl PendingItem {
     /// Does the work that was put off. Any thread may call it.
     pub fn parse(self) -> Result<Item> {
-        let mut item = match self.piece {
-            Piece::Json { text, file, line } => {
-                let item = utf8(&text).and_then(|text| jsonl::parse_item(text, self.position));
-                let item = item.map_err(|error| error.in_file(&file).at_line(line))?;
-                Item { file: Some(file), line: Some(line), ..item }
-            }
-        };
-        if let Some(reference) = self.reference {
-            reference.attach(&mut item);
-        }
-        Ok(item)
+        self.piece.parse(self.position)
     }
 }
 
@@ -70,11 +74,15 @@ impl PendingItems {
 
     fn advance(&mut self) -> Result<Option<PendingItem>> {
         loop {
-            if let Some(piece) = self.pieces.next().transpose()? {
+            if let Some(mut piece) = self.pieces.next().transpose()? {
                 self.count += 1;
-                let references = self.references.as_mut();
-                let reference = references.map(|all| all.next(self.count)).transpose()?;
-                return Ok(Some(PendingItem { piece, position: self.count, reference }));
+                if let Some(references) = &mut self.references {
+                    // Joining on the id needs the item now.
+                    let mut item = piece.parse(self.count)?;
+                    references.attach(&mut item, self.count)?;
+                    piece = Piece::Parsed(Box::new(item));
+                }
+                return Ok(Some(PendingItem { piece, position: self.count }));
             }
             let Some(path) = self.unopened.next() else {
                 self.references.as_ref().map_or(Ok(()), |all| all.finish(self.count))?;
@@ -85,10 +93,28 @@ impl PendingItems {
     }
 
     fn cut(&self, path: &Path) -> Result<Pieces> {
-        match self.source.format_of(path) {
-            Format::Jsonl => Ok(json_lines(ByteLines::new(files::open(path)?, path))),
-            format => Err(Error::argument(format!("{format:?} is not read yet")).in_file(path)),
-        }
+        Ok(match self.source.format_of(path) {
+            Format::Jsonl => json_lines(ByteLines::new(files::open(path)?, path)),
+            Format::Profile => self.parsed(profile::read_items(path)?),
+            Format::Ace => self.parsed(ace::read_items(files::open(path)?, path)),
+            Format::Moses => {
+                // Line n of a reference file belongs to sentence n.
+                let first_id = self.references.is_some().then_some(0);
+                self.parsed(moses::read_items(Lines::open(path)?, first_id))
+            }
+            format => return Err(Error::argument(format!("{format:?} is not read yet"))),
+        })
+    }
+
+    fn parsed(&self, items: impl Iterator<Item = Result<Item>> + Send + 'static) -> Pieces {
+        let warn = self.source.warn;
+        Box::new(items.map(move |item| {
+            let item = item?;
+            if let (Some(warn), Some(warning)) = (warn, &item.warning) {
+                warn(item.locate(Error::limit(warning)));
+            }
+            Ok(Piece::Parsed(Box::new(item)))
+        }))
     }
 }
 

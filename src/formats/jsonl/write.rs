@@ -10,7 +10,7 @@ use crate::{NamedValue, Result};
 
 /// Writes one line, from which [`parse_item`](super::parse_item) gives the same item.
 pub fn write_item(item: &Item, out: &mut dyn Write) -> Result<()> {
-    let marked = item.has_gold_marks || item.candidates.iter().any(|candidate| candidate.gold);
+    let marked = item.has_gold_marks || item.has_gold();
     let (reference, references) = match item.references.as_slice() {
         [only] => (Some(only.as_str()), &[][..]),
         several => (None, several),

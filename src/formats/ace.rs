@@ -1,1 +1,0 @@
-//! ACE's standard output.

@@ -1,0 +1,223 @@
+//! ACE's `--tsdb-stdout`: for each input, a run of Lisp pairs with no outer bracket.
+//!
+//! A run should be one line, but some versions break it anywhere, so it is scanned a line at a time.
+
+use std::mem;
+
+use super::{announced_input, cut_off};
+use crate::error::excerpt;
+use crate::item::{ItemCandidate, check_candidate_count};
+use crate::{Error, Result};
+
+/// Open brackets inside `(:key . value)`, and inside `(:results . (((:key . value) …) …))`.
+const PAIR_DEPTH: usize = 1;
+const RESULT_DEPTH: usize = 3;
+const FIELD_DEPTH: usize = 4;
+
+pub(super) fn starts_with_pair(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    words.next().is_some_and(|word| word.starts_with("(:"))
+        && words.next().is_some_and(|word| word.starts_with('.'))
+}
+
+#[derive(Default)]
+pub(super) struct TsdbReader {
+    depth: usize,
+    /// The keys of the open pair, and of the open field of a result.
+    key: String,
+    field: String,
+    /// A string that a line break interrupted, still escaped.
+    string: Option<String>,
+    run: Run,
+    /// What the last input's run had, until an empty line. Its other pairs may still come.
+    answered: Option<Seen>,
+}
+
+#[derive(Default)]
+struct Run {
+    input: Option<String>,
+    candidates: Vec<ItemCandidate>,
+    seen: Seen,
+    readings: i64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    anything: bool,
+    results: bool,
+    readings: bool,
+}
+
+type Answer = Option<Vec<ItemCandidate>>;
+
+impl TsdbReader {
+    /// `input` is what the parser announced before its first pair.
+    pub(super) fn new(input: Option<String>) -> Self {
+        Self { run: Run { input, ..Run::default() }, ..Self::default() }
+    }
+
+    /// Takes a line, and gives an input's results as soon as they are known.
+    pub(super) fn read(&mut self, line: &str) -> Result<Answer> {
+        if line.is_empty() {
+            return self.finish();
+        }
+        if self.depth == 0 && !line.starts_with('(') {
+            let unexpected = || Error::syntax(format!("expected `(:`, found {:?}", excerpt(line)));
+            let input = announced_input(line).ok_or_else(unexpected)?;
+            let earlier = self.finish()?;
+            (self.run.input, self.run.seen.anything) = (Some(input), true);
+            return Ok(earlier);
+        }
+        self.scan(line)?;
+        let Run { seen, readings, .. } = self.run;
+        if self.depth > 0 || !(seen.results || seen.readings && readings <= 0) {
+            return Ok(None);
+        }
+        let mut run = mem::take(&mut self.run);
+        if let Some(earlier) = &mut self.answered {
+            let completes_earlier = !(earlier.results && seen.results)
+                && !(earlier.readings && seen.readings)
+                && run.candidates.is_empty();
+            if completes_earlier {
+                (earlier.results, earlier.readings) = (true, true);
+                return Ok(None);
+            }
+        }
+        self.answered = Some(seen);
+        for candidate in &mut run.candidates {
+            candidate.string = candidate.string.take().or_else(|| run.input.clone());
+        }
+        Ok(Some(run.candidates))
+    }
+
+    /// Ends a run at an empty line or at the end of the stream.
+    pub(super) fn finish(&mut self) -> Result<Answer> {
+        let (run, answered) = (mem::take(&mut self.run), self.answered.take());
+        if self.depth > 0 {
+            return Err(cut_off());
+        }
+        Ok((run.seen.anything && answered.is_none()).then(Vec::new))
+    }
+
+    fn scan(&mut self, mut rest: &str) -> Result<()> {
+        loop {
+            if let Some(string) = self.string.take() {
+                let Some(after) = self.read_string(string, rest) else { return Ok(()) };
+                rest = after;
+            }
+            rest = rest.trim_start();
+            let length = match rest.as_bytes().first() {
+                None => return Ok(()),
+                Some(b'(') => self.open().map(|()| 1)?,
+                Some(b')') => self.close().map(|()| 1)?,
+                Some(b'"') => {
+                    self.string = Some(String::new());
+                    1
+                }
+                Some(_) => {
+                    let ends = |c: char| c.is_whitespace() || matches!(c, '(' | ')' | '"');
+                    let atom = &rest[..rest.find(ends).unwrap_or(rest.len())];
+                    self.read_atom(atom)?;
+                    atom.len()
+                }
+            };
+            rest = &rest[length..];
+        }
+    }
+
+    fn open(&mut self) -> Result<()> {
+        self.depth += 1;
+        match self.depth {
+            PAIR_DEPTH => self.key.clear(),
+            RESULT_DEPTH if self.key == ":results" => {
+                self.run.candidates.push(ItemCandidate::default());
+            }
+            FIELD_DEPTH => self.field.clear(),
+            _ => {}
+        }
+        check_candidate_count(self.run.candidates.len())
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let unopened = || Error::syntax("a bracket closes that was not opened");
+        self.depth = self.depth.checked_sub(1).ok_or_else(unopened)?;
+        Ok(())
+    }
+
+    fn read_atom(&mut self, atom: &str) -> Result<()> {
+        match self.depth {
+            _ if atom == "." => {}
+            PAIR_DEPTH if self.key.is_empty() => {
+                self.key = atom.to_ascii_lowercase();
+                self.run.seen.anything = true;
+                self.run.seen.results |= self.key == ":results";
+                self.run.seen.readings |= self.key == ":readings";
+            }
+            PAIR_DEPTH if self.key == ":readings" => {
+                let not_a_number = |_| Error::syntax("expected a number after `:readings`");
+                self.run.readings = atom.parse().map_err(not_a_number)?;
+            }
+            FIELD_DEPTH if self.field.is_empty() => self.field = atom.to_ascii_lowercase(),
+            _ => self.store(|| atom.to_owned()),
+        }
+        Ok(())
+    }
+
+    /// Goes on with a string, and gives what follows it on the line if it ends there.
+    fn read_string<'a>(&mut self, mut string: String, rest: &'a str) -> Option<&'a str> {
+        let escaped_end = closing_quote(rest);
+        let is_surface = self.depth == FIELD_DEPTH && self.field == ":surface";
+        let end = if is_surface { end_of_surface(rest) } else { escaped_end };
+        string.push_str(&rest[..end.unwrap_or(rest.len())]);
+        let Some(end) = end else {
+            self.string = Some(string + " ");
+            return None;
+        };
+        self.store(|| if escaped_end == Some(end) { unescape(&string) } else { string });
+        Some(&rest[end + 1..])
+    }
+
+    fn store(&mut self, value: impl FnOnce() -> String) {
+        let in_result = self.depth == FIELD_DEPTH && self.key == ":results";
+        let Some(candidate) = self.run.candidates.last_mut().filter(|_| in_result) else { return };
+        let slot = match self.field.as_str() {
+            ":result-id" => &mut candidate.name,
+            ":surface" => &mut candidate.string,
+            ":derivation" => &mut candidate.derivation,
+            _ => return,
+        };
+        *slot = Some(value().trim().to_owned());
+    }
+}
+
+fn closing_quote(text: &str) -> Option<usize> {
+    let mut bytes = text.bytes().enumerate();
+    loop {
+        match bytes.next()? {
+            (at, b'"') => return Some(at),
+            (_, b'\\') => drop(bytes.next()),
+            _ => {}
+        }
+    }
+}
+
+/// ACE does not escape the sentence, so its end is known by what follows: another field, the end
+/// of the result and then of the list or the start of the next, or a line break.
+fn end_of_surface(text: &str) -> Option<usize> {
+    text.match_indices("\")").map(|(at, _)| at).find(|at| {
+        let after = text[at + 2..].trim_start();
+        let next = after.strip_prefix(')').map_or(after, str::trim_start);
+        next.is_empty() || ["(:", "((:", "))"].iter().any(|start| next.starts_with(start))
+    })
+}
+
+fn unescape(mut escaped: &str) -> String {
+    let mut text = String::with_capacity(escaped.len());
+    while let Some((before, after)) = escaped.split_once('\\') {
+        let (kept, rest) =
+            if after.starts_with(['"', '\\']) { after.split_at(1) } else { ("\\", after) };
+        text.extend([before, kept]);
+        escaped = rest;
+    }
+    text + escaped
+}

@@ -1,1 +1,0 @@
-//! Moses n-best lists.

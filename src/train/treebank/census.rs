@@ -1,0 +1,62 @@
+//! Which items can teach a ranker something, and why the others cannot.
+
+use crate::item::Item;
+use crate::{Error, Result};
+
+/// Counts of items. Each item falls under the first heading that fits it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    /// Items without candidates.
+    pub no_candidates: usize,
+    /// Items that leave no choice.
+    pub one_candidate: usize,
+    /// Items with no right choice.
+    pub no_gold: usize,
+    /// Items with no wrong choice.
+    pub only_gold: usize,
+    /// Items with a right and a wrong choice.
+    pub usable: usize,
+}
+
+impl Census {
+    /// Counts an item, and says whether it is usable.
+    pub fn add(&mut self, item: &Item) -> bool {
+        let gold = item.candidates.iter().filter(|candidate| candidate.gold).count();
+        let (count, usable) = match item.candidates.len() {
+            0 => (&mut self.no_candidates, false),
+            1 => (&mut self.one_candidate, false),
+            _ if gold == 0 => (&mut self.no_gold, false),
+            all if gold == all => (&mut self.only_gold, false),
+            _ => (&mut self.usable, true),
+        };
+        *count += 1;
+        usable
+    }
+
+    /// The items that are not usable.
+    pub fn unusable(&self) -> usize {
+        self.no_candidates + self.one_candidate + self.no_gold + self.only_gold
+    }
+
+    /// Fails, with the likely cause, if no item is usable.
+    pub fn check_usable(&self) -> Result<()> {
+        let settled = self.one_candidate + self.only_gold;
+        let (cause, remedy) = match self {
+            Self { usable: 1.., .. } => return Ok(()),
+            _ if self.unusable() == 0 => ("there are no items", "check the input"),
+            // A few items of a thinned treebank keep several trees that were never judged.
+            _ if settled > 10 * self.no_gold => (
+                "no item has both a gold and another candidate, as in a treebank that was thinned \
+                 to its gold trees",
+                "generate from each gold meaning with `delphin process -g G.dat -e -s GOLD OUT`, \
+                 then run `realrank treebank label OUT --references GOLD -o ITEMS`",
+            ),
+            Self { no_gold: 0, .. } => ("no item has candidates", "run the generator first"),
+            _ => (
+                "no item with a choice has a gold candidate",
+                "`realrank treebank label` marks those that match the item's reference",
+            ),
+        };
+        Err(Error::argument(cause).with_remedy(remedy))
+    }
+}
