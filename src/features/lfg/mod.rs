@@ -1,1 +1,21 @@
-//! LFG templates.
+//! The property templates of Cahill, Forst and Rohrer (2007) for LFG, and further order features.
+
+mod c_structure;
+mod clauses;
+mod dependencies;
+mod f_structure;
+mod grammar;
+mod order;
+mod phrase_order;
+mod phrases;
+mod placement;
+mod property;
+mod scratch;
+mod tally;
+mod templates;
+#[cfg(test)]
+mod tests;
+
+pub use grammar::{LfgClass, LfgGrammar};
+pub(crate) use scratch::LfgScratch;
+pub use templates::{LfgGroup, LfgTemplates};

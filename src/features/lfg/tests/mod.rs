@@ -1,0 +1,75 @@
+//! The expected counts were worked out from each template's definition, not from its output.
+
+#[path = "../../../../tests/xle/notation.rs"]
+mod notation;
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{LfgGrammar, LfgScratch, LfgTemplates};
+use crate::Result;
+use crate::features::{Key, Sink, Symbol};
+
+type Counts = BTreeMap<String, i32>;
+
+/// Collects features by name, and checks that each name gives its key.
+#[derive(Default)]
+struct Names {
+    parts: Vec<String>,
+    counted: Vec<(String, i32)>,
+    open: Vec<(u64, usize)>,
+    groups: HashMap<u64, Vec<(String, i32)>>,
+}
+
+impl Sink for Names {
+    type Feature = (Key, Option<usize>);
+    const EMPTY: Self::Feature = (Key::EMPTY, None);
+
+    fn prepend(&mut self, symbol: Symbol<'_>, (key, rest): Self::Feature) -> Self::Feature {
+        let name =
+            rest.map_or(symbol.text.to_owned(), |it| format!("{} {}", symbol.text, self.parts[it]));
+        self.parts.push(name);
+        (key.prepend(symbol), Some(self.parts.len() - 1))
+    }
+
+    fn count(&mut self, (key, name): Self::Feature, value: i32) {
+        let name = self.parts[name.unwrap()].clone();
+        assert_eq!(Key::of_name(&name), key, "{name}");
+        self.counted.push((name, value));
+    }
+
+    fn open(&mut self, identity: u64) -> bool {
+        match self.groups.get(&identity) {
+            Some(group) => self.counted.extend(group.iter().cloned()),
+            None => self.open.push((identity, self.counted.len())),
+        }
+        !self.groups.contains_key(&identity)
+    }
+
+    fn close(&mut self) {
+        let (identity, start) = self.open.pop().unwrap();
+        self.groups.insert(identity, self.counted[start..].to_vec());
+    }
+}
+
+impl Names {
+    fn of(
+        &mut self,
+        templates: &LfgTemplates,
+        term: &str,
+        scratch: &mut LfgScratch,
+    ) -> Result<Counts> {
+        templates.emit(term, scratch, self)?;
+        self.parts.clear();
+        let mut counts = Counts::new();
+        self.counted.drain(..).for_each(|(name, value)| *counts.entry(name).or_default() += value);
+        Ok(counts)
+    }
+}
+
+fn all_templates() -> LfgTemplates {
+    LfgTemplates::recommended(LfgGrammar::default())
+}
+
+fn counts(templates: &LfgTemplates, term: &str) -> Counts {
+    Names::default().of(templates, term, &mut LfgScratch::default()).unwrap()
+}
