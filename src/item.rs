@@ -118,6 +118,21 @@ impl ItemCandidate {
             base: self.base,
         }
     }
+
+    fn check(&self) -> Result<()> {
+        let texts = [&self.string, &self.derivation, &self.xle];
+        match texts {
+            [None, None, None] => {
+                Err(Error::syntax(r#"it has no "string", "derivation" or "xle""#))
+            }
+            [_, Some(_), Some(_)] => Err(Error::syntax(r#"it has both "derivation" and "xle""#)),
+            _ if texts.into_iter().flatten().any(|text| text.len() > MAX_STRUCTURE_BYTES) => {
+                let limit = MAX_STRUCTURE_BYTES >> 20;
+                Err(Error::limit(format!("its text is longer than the limit of {limit} MiB")))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Item {
@@ -152,18 +167,12 @@ impl Item {
         self.has_gold_marks = true;
     }
 
-    /// Refuses more candidates, or a longer text, than the [`limits`](crate::limits) allow.
-    pub(crate) fn check_limits(&self) -> Result<()> {
+    /// Refuses a candidate with nothing to rank, and anything beyond the [`limits`](crate::limits).
+    pub(crate) fn check(&self) -> Result<()> {
         check_candidate_count(self.candidates.len())?;
-        for (index, candidate) in self.candidates.iter().enumerate() {
-            let texts = [&candidate.string, &candidate.derivation, &candidate.xle];
-            if texts.into_iter().flatten().any(|text| text.len() > MAX_STRUCTURE_BYTES) {
-                let limit = MAX_STRUCTURE_BYTES >> 20;
-                let cause = format!("its text is longer than the limit of {limit} MiB");
-                return Err(Error::limit(cause).in_candidate(index));
-            }
-        }
-        Ok(())
+        let mut candidates = self.candidates.iter().enumerate();
+        candidates
+            .try_for_each(|(index, one)| one.check().map_err(|error| error.in_candidate(index)))
     }
 }
 

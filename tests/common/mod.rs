@@ -90,5 +90,8 @@ pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
 
 #[track_caller]
 pub fn assert_close(found: f64, expected: f64, tolerance: f64) {
-    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }

@@ -46,7 +46,7 @@ impl Reader {
         item.candidates = candidates;
         item.file = Some(self.lines.path());
         item.warning = self.lines.take_warning();
-        item.check_limits().map_err(|error| item.locate(error))?;
+        item.check().map_err(|error| item.locate(error))?;
         Ok(Some(item))
     }
 

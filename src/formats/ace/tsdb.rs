@@ -69,25 +69,29 @@ impl TsdbReader {
             return Ok(earlier);
         }
         self.scan(line)?;
+        Ok(if self.depth == 0 { self.answer() } else { None })
+    }
+
+    /// `:results` answers an input. So does `:readings` alone, if it says that there are none.
+    fn answer(&mut self) -> Answer {
         let Run { seen, readings, .. } = self.run;
-        if self.depth > 0 || !(seen.results || seen.readings && readings <= 0) {
-            return Ok(None);
+        if let Some(earlier) = &mut self.answered
+            && (seen.results, seen.readings) == (!earlier.results, !earlier.readings)
+            && self.run.candidates.is_empty()
+        {
+            (earlier.results, earlier.readings) = (true, true);
+            self.run = Run::default();
+            return None;
         }
-        let mut run = mem::take(&mut self.run);
-        if let Some(earlier) = &mut self.answered {
-            let completes_earlier = !(earlier.results && seen.results)
-                && !(earlier.readings && seen.readings)
-                && run.candidates.is_empty();
-            if completes_earlier {
-                (earlier.results, earlier.readings) = (true, true);
-                return Ok(None);
-            }
+        if !(seen.results || seen.readings && readings <= 0) {
+            return None;
         }
         self.answered = Some(seen);
+        let mut run = mem::take(&mut self.run);
         for candidate in &mut run.candidates {
             candidate.string = candidate.string.take().or_else(|| run.input.clone());
         }
-        Ok(Some(run.candidates))
+        Some(run.candidates)
     }
 
     /// Ends a run at an empty line or at the end of the stream.

@@ -54,15 +54,7 @@ impl Draft {
         if self.list == ListState::Unseen {
             return Err(Error::syntax("the item has no \"candidates\""));
         }
-        for (index, candidate) in self.item.candidates.iter().enumerate() {
-            let cause = match (&candidate.string, &candidate.derivation, &candidate.xle) {
-                (None, None, None) => "it has no \"string\", \"derivation\" or \"xle\"",
-                (_, Some(_), Some(_)) => "it has both \"derivation\" and \"xle\"; keep one",
-                _ => continue,
-            };
-            return Err(Error::syntax(cause).in_candidate(index));
-        }
-        self.item.check_limits()
+        self.item.check()
     }
 
     fn explain(&self, error: &serde_json::Error, line: &str) -> Error {

@@ -63,7 +63,7 @@ impl Reader {
             self.look_ahead()?;
         }
         item.origin = Origin::Nbest { lines };
-        let checked = item.check_limits().and_then(|()| self.negate_costs(&mut item.candidates));
+        let checked = item.check().and_then(|()| self.negate_costs(&mut item.candidates));
         checked.map_err(|error| item.locate(error))?;
         Ok(Some(item))
     }

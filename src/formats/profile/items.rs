@@ -40,7 +40,7 @@ impl ProfileItems {
                 candidate.string = item.references.first().cloned();
             }
         }
-        item.check_limits().map_err(|error| item.locate(error))?;
+        item.check().map_err(|error| item.locate(error))?;
         Ok(item)
     }
 }

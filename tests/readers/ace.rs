@@ -1,0 +1,173 @@
+use std::io::{BufReader, Cursor, Write};
+use std::path::Path;
+
+use realrank::formats::ace::read_items;
+use realrank::item::Item;
+use serde_json::{Value, json};
+
+use crate::common::run_on;
+use crate::python;
+
+const DOG: &str = r#"(1 dog_n1@n_le 0.0 0 1 ("dogs"))"#;
+const QUOTE: &str = r#"(root (2 狗_n_1 0.000000 0 1 ("狗" 5 "token [ +FORM \"狗)\" ]")))"#;
+const NOTE: &str = "NOTE: 85 passive, 431 active edges in final generation chart; built 88 \
+                    passives total. [2 results]\n";
+
+pub fn generated() -> String {
+    format!(
+        "NOTE: tsdb run: (:application . \"answer\")\n\
+         Dogs.\nDTREE =  {DOG}\nMRS = [ LTOP: h0\nRELS: < [ x CARG: \"]\" ] >\nHCONS: < > ]\n\
+         狗 叫 了\nDTREE =  {QUOTE}\nMRS = [ LTOP: h0 ]\nNOTE: tsdb parse: (:total . 3)\n\n\
+         \n\
+         Dogs.\nDTREE =  {DOG}\n\n"
+    )
+}
+
+pub fn pairs() -> String {
+    let result = |id, surface, tree: &str| {
+        let tree = tree.replace('\\', r"\\").replace('"', "\\\"");
+        format!(
+            "((:result-id . {id})(:surface . \"{surface}\")  (:derivation .\" {tree}\") \
+             (:mrs .\"[ LTOP: h0 ]\")(:flags ((:ascore . 1.0)))(:score . 1.25))"
+        )
+    };
+    let (dog, quote) = (result(0, "Dogs.", DOG), result(1, "狗 叫 了", QUOTE));
+    format!(
+        "(:results . ({dog} {quote} )) (:readings . 2) (:pedges . 77)\n\
+         (:results . ()) (:readings . 0) \n\
+         (:results . ({dog} )) (:readings . 1)\n"
+    )
+}
+
+pub fn parsed() -> String {
+    format!(
+        "SENT: Dogs.\n[ LTOP: h0 ] ;  {DOG}\nprobability = 0.1\n[ LTOP: h0\nRELS: < > ] ;  {QUOTE}\n\n\n\
+         SKIP: xx yy\n\n\n\
+         SENT: Dogs\n[ LTOP: h0 ] ;  {DOG}\n\n\n"
+    )
+}
+
+fn items(output: impl AsRef<[u8]>) -> realrank::Result<Vec<Item>> {
+    read_items(Box::new(Cursor::new(output.as_ref().to_vec())), Path::new("out")).collect()
+}
+
+/// The string and derivation of each candidate of each item.
+fn read(output: impl AsRef<[u8]>) -> Value {
+    let pairs = |item: Item| -> Value {
+        item.candidates.into_iter().map(|one| json!([one.string, one.derivation])).collect()
+    };
+    items(output).unwrap().into_iter().map(pairs).collect()
+}
+
+#[test]
+fn an_input_without_results_keeps_its_place() {
+    let expected = json!([[["Dogs.", DOG], ["狗 叫 了", QUOTE]], [], [["Dogs.", DOG]]]);
+    for output in [generated(), pairs(), pairs().replace('\n', "\n\n\n")] {
+        assert_eq!(read(&output), expected);
+        assert_eq!(read(output.replace('\n', "\r\n")), expected);
+        assert_eq!(read(output.trim_end()), expected);
+    }
+    assert_eq!(read("\nA.\nB.\n\n\n"), json!([[], [["A.", null], ["B.", null]], []]));
+}
+
+#[test]
+fn the_parser_s_readings_are_candidates() {
+    let expected = json!([[["Dogs.", DOG], ["Dogs.", QUOTE]], [], [["Dogs", DOG]]]);
+    assert_eq!(read(parsed()), expected);
+    let quiet = format!("[ LTOP: h0 ] ; {DOG}\n\n\nSKIP: xx\n\n\n");
+    assert_eq!(read(quiet), json!([[[null, DOG]], []]));
+    let announced = "SENT: A\n(:ninputs . 1) (:results . (((:derivation . \"(a)\")))) (:readings . 1)\n\n\n\
+                     SKIP: B\n\n\n(:ninputs . 200) (:error . \"too many words\")\n\n\n";
+    assert_eq!(read(announced), json!([[["A", "(a)"]], [], []]));
+}
+
+#[test]
+fn a_message_may_land_on_any_byte() {
+    for output in [generated(), pairs(), parsed()] {
+        let expected = read(&output);
+        let messages: Vec<_> = output.match_indices("NOTE: tsdb").map(|(at, _)| at).collect();
+        for at in 0..output.len() {
+            let line =
+                output.as_bytes()[..at].iter().rposition(|&b| b == b'\n').map_or(0, |n| n + 1);
+            if !messages.contains(&line) {
+                let (before, after) = output.as_bytes().split_at(at);
+                assert_eq!(read([before, NOTE.as_bytes(), after].concat()), expected, "byte {at}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_memory_limit_is_passed_on() {
+    let output = "(:ninputs . 2) (:p-input . \"(1, 0, 1, <0:NOTE: hit RAM limit while unpacking\n\
+                  2>, 1)\") (:readings . 0)\n";
+    let printed = run_on(&["convert", "--format", "ace", "-"], output);
+    assert_eq!(printed.out, "{\"id\":1,\"candidates\":[]}\n");
+    assert!(printed.notes.contains("item 1: ACE hit RAM limit"), "{}", printed.notes);
+}
+
+#[test]
+fn stray_line_breaks_between_pairs_change_nothing() {
+    for place in [" (:", "(:surface", " ((:", " ))"] {
+        assert_eq!(read(pairs().replace(place, &format!("\n{place}"))), read(pairs()), "{place}");
+    }
+    let in_string = "(:results . (((:derivation .\" (1 man_n1\n0.0)\")) ))\n(:readings . 1)";
+    assert_eq!(read(in_string), json!([[[null, "(1 man_n1 0.0)"]]]));
+}
+
+#[test]
+fn a_sentence_may_hold_anything() {
+    for sentence in [r#"He said "no"."#, r#"(See "x") a\b"#, "5\"", "NOTE: 3 dogs", "An ERROR: x"] {
+        let pairs =
+            format!("(:results . (((:surface . \"{sentence}\")  (:derivation .\" (a)\")) ))");
+        assert_eq!(read(pairs), json!([[[sentence, "(a)"]]]));
+        assert_eq!(read(format!("{sentence}\nDTREE =  (a)\n\n")), json!([[[sentence, "(a)"]]]));
+        assert_eq!(read(format!("SENT: {sentence}\n[ ] ; (a)\n\n")), json!([[[sentence, "(a)"]]]));
+    }
+    assert_eq!(read(r#"(:results . (((:surface . "a \"b\""))))"#), json!([[["a \"b\"", null]]]));
+}
+
+#[test]
+fn errors_name_the_cause() {
+    for (output, expected) in [
+        ("(:results . (((:result-id . 0) (:derivation .\" (12 sb-hd_mc_c 1.0 0 3 (5 ", "cut off"),
+        (
+            "\nA.\nDTREE =  (12 sb-hd_mc_c 1.0 0 3 (5",
+            "out, line 3, item 2: ACE's output is cut off",
+        ),
+        ("A.\nDTREE =  (a)\nB", "cut off"),
+        ("SENT: A\n[ LTOP: h0 ]\n\n\n", "without -T"),
+        ("SENT: A\n[ LTOP: h0 ] ;  (\"S\" (\"a\"))\n\n\n", "without --report-labels"),
+    ] {
+        let message = items(output).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn an_answer_is_handed_over_before_more_is_written() {
+    let blocks = ["A.\nDTREE =  (a)\n\n", "SENT: A\n[ ] ; (a)\n\n", "(:results . ())\n", "\n"];
+    for block in blocks {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(block.as_bytes()).unwrap();
+        let (answer, answered) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            answer.send(read_items(Box::new(BufReader::new(reader)), Path::new("-")).next())
+        });
+        let first = answered.recv_timeout(std::time::Duration::from_secs(60));
+        assert!(matches!(first, Ok(Some(Ok(_)))), "{block}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn pairs_read_as_in_pydelphin() {
+    const RESULTS: &str = r#"
+import json, sys
+from delphin import ace
+responses = [ace._tsdb_response({"results": []}, line.strip()) for line in sys.argv[1].splitlines()]
+print(json.dumps([[[one["surface"], one["derivation"]] for one in r["results"]] for r in responses]))
+"#;
+    let output = pairs().replace("(:flags ((:ascore . 1.0)))", "");
+    assert_eq!(read(&output), python(RESULTS, &[&output]));
+}

@@ -1,0 +1,229 @@
+use std::fs;
+use std::path::Path;
+
+use realrank::files::{read_text, write_file};
+use realrank::formats::profile::ScoreTable;
+use serde_json::json;
+
+use crate::common::{Scratch, fails, shared};
+use crate::{column, convert, python, read};
+
+const RELATIONS: &str = "\
+item:
+  i-input :string
+  i-id :integer :key   # not first
+
+parse:
+  parse-id :integer :key
+  i-id :integer :key
+
+result:
+  parse-id :integer :key
+  result-id :integer
+  derivation :string
+  surface :string
+  tree :string
+
+tree:
+  parse-id :integer :key
+  t-version :integer
+  t-active :integer
+  t-comment :string
+
+preference:
+  parse-id :integer :key
+  t-version :integer
+  result-id :integer
+
+score:
+  parse-id :integer :key
+  result-id :integer
+  score-id :integer
+  learner :string
+  rank :integer
+  score :string
+";
+
+/// Writes a profile with these tables, and returns its path.
+pub fn profile(scratch: &Scratch, name: &str, tables: &[(&str, &str)]) -> String {
+    scratch.write(&format!("{name}/relations"), RELATIONS);
+    for (table, rows) in tables {
+        let path = scratch.path(&format!("{name}/{table}"));
+        write_file(Path::new(&path), |out| Ok(out.write_all(rows.as_bytes())?)).unwrap();
+    }
+    scratch.path(name)
+}
+
+const GENERATED: [(&str, &str); 3] = [
+    ("item", "One.@10\nTwo.@20\nThree.@30\nFour.@40\n"),
+    ("parse", "2@20\n1@10\n3@30\n"),
+    ("result.gz", "2@0@(c)@C.@\n1@4@(a)@A.@\n2@1@(d)@@D.\n1@7@(b)@B.@\n1@8@(e)@E.@\n"),
+];
+
+#[test]
+fn items_keep_their_place_whatever_the_order_of_results() {
+    let scratch = Scratch::new();
+    let items = convert(&[&profile(&scratch, "p", &GENERATED)]);
+    assert_eq!(column(&items, "string"), json!([["A.", "B.", "E."], ["C.", "D."], [], []]));
+    assert_eq!(column(&items, "name"), json!([["4", "7", "8"], ["0", "1"], [], []]));
+    assert_eq!(items[3], json!({"id": 40, "reference": "Four.", "candidates": []}));
+}
+
+#[test]
+fn escapes_are_undone_once_and_a_carriage_return_is_data() {
+    let scratch = Scratch::new();
+    let tables = [
+        ("item", "one\rtwo\\n\\\\s\\t@1\r\n"),
+        ("parse", "1@1"),
+        ("result", r#"1@0@(1 it\sn_le 0.0 0 1 ("it" 56 "token [ +FORM \\"it\\" ]"))@@("S")"#),
+        ("tree", r"1@1@1@17 new manual\nhd-pct_c\t=\t0 to 3"),
+        ("preference", "1@1@0"),
+    ];
+    let expected = json!([{"name": "0", "string": "one\rtwo\n\\s\\t", "gold": true,
+        "derivation": r#"(1 it@n_le 0.0 0 1 ("it" 56 "token [ +FORM \"it\" ]"))"#}]);
+    assert_eq!(convert(&[&profile(&scratch, "p", &tables)])[0]["candidates"], expected);
+}
+
+#[test]
+fn only_the_last_annotation_counts() {
+    let scratch = Scratch::new();
+    profile(&scratch, "p", &GENERATED);
+    let preference = ("preference", "1@2@7\n1@1@4\n1@2@8\n2@1@0\n");
+    let tree = ("tree", "1@1@1@\n1@2@2@\n2@1@1@\n2@2@0@\n");
+    let items = convert(&[&profile(&scratch, "p", &[preference, tree])]);
+    assert_eq!(column(&items[..2], "gold"), json!([[false, true, true], [false, false]]));
+}
+
+#[test]
+fn of_a_plain_and_a_gzipped_table_the_newer_counts() {
+    let scratch = Scratch::new();
+    let path = profile(&scratch, "p", &[("item", "plain@1"), ("item.gz", "packed@1")]);
+    for (older, seconds, expected) in [("p/item", 2, "packed"), ("p/item.gz", 1, "plain")] {
+        let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds);
+        fs::File::open(scratch.path(older)).unwrap().set_modified(time).unwrap();
+        assert_eq!(convert(&[&path])[0]["reference"], expected);
+    }
+}
+
+#[test]
+fn errors_name_the_table_and_the_cause() {
+    for (table, rows, expected) in [
+        ("item", "a@10\nb@20@\n", "item, line 2: the row has 3 fields"),
+        ("item", "a@10\nb@10\n", "i-id 10 occurs twice"),
+        ("parse", "x@10\n", "parse, line 1: field 1 should be an integer"),
+        ("parse", "1@11\n", "i-id 11 is not in the table `item`"),
+        ("parse", "1@10\n", "result.gz, line 1: parse-id 2 is not in"),
+        ("relations", "item:\n  i-id :integer\n", "no column `i-input`"),
+        ("virtual", "\"absent\"\n", "absent"),
+        ("virtual", "\"p\"\n", "names no profile"),
+    ] {
+        let scratch = Scratch::new();
+        profile(&scratch, "p", &GENERATED);
+        fails(&["convert", &profile(&scratch, "p", &[(table, rows)])], &[expected]);
+    }
+}
+
+/// Scores each item's candidates -1, 0.5, -1, and so on.
+fn scored(path: &str) -> ScoreTable {
+    let mut table = ScoreTable::new(Path::new(path)).unwrap();
+    for item in read(path).unwrap() {
+        let scores: Vec<f64> = (0..item.candidates.len()).map(|n| [-1.0, 0.5][n % 2]).collect();
+        table.add(&item, &scores).unwrap();
+    }
+    table
+}
+
+#[test]
+fn a_virtual_profile_reads_and_scores_its_members() {
+    let scratch = Scratch::new();
+    profile(&scratch, "a", &GENERATED);
+    profile(&scratch, "a", &[("score", "old"), ("score.gz", "old")]);
+    let tables = [("item", "x@5"), ("parse", "1@5"), ("result", "1@0@(x)@@"), ("score.gz", "old")];
+    profile(&scratch, "b", &tables);
+    scratch.write("both/virtual", "\"a\"\r\n\r\n\"b\"\r\n");
+    let both = scratch.path("both/");
+    let ids: Vec<_> = read(&both).unwrap().iter().map(|item| item.id.to_string()).collect();
+    assert_eq!(ids, ["10", "20", "30", "40", "5"]);
+
+    let text = |name| read_text(Path::new(&scratch.path(name))).ok();
+    drop(scored(&both));
+    assert_eq!(text("b/score.gz").unwrap(), "old\n");
+
+    scored(&both).commit().unwrap();
+    let rows = "1@4@-1@realrank@2@-1\n1@7@-1@realrank@1@0.5\n1@8@-1@realrank@2@-1\n\
+                2@0@-1@realrank@2@-1\n2@1@-1@realrank@1@0.5\n";
+    assert_eq!(text("a/score").xor(text("a/score.gz")).unwrap(), rows);
+    assert_eq!(text("b/score.gz").unwrap(), "1@0@-1@realrank@1@-1\n");
+    assert_eq!(fs::read_dir(scratch.path("b")).unwrap().count(), 1 + tables.len());
+}
+
+#[test]
+fn no_member_changes_unless_all_can() {
+    let scratch = Scratch::new();
+    profile(&scratch, "a", &GENERATED);
+    scratch.write("a/score", "old");
+    profile(&scratch, "b", &GENERATED);
+    scratch.write("both/virtual", "a\nb\n");
+    let mut table = scored(&scratch.path("both"));
+    let foreign = read(&profile(&scratch, "c", &GENERATED)).unwrap();
+    assert!(table.add(&foreign[0], &[0.0; 3]).is_err());
+    fs::remove_dir_all(scratch.path("b")).unwrap();
+    assert!(table.commit().is_err());
+    assert_eq!(fs::read_to_string(scratch.path("a/score")).unwrap(), "old");
+}
+
+#[test]
+#[ignore = "needs ../shared and Python"]
+fn published_profiles_read_as_in_pydelphin() {
+    const ITEMS: &str = r#"
+import collections, glob, json, sys
+from delphin import tsdb
+database = tsdb.Database(sys.argv[1])
+def rows(table, *columns):
+    if not glob.glob(f"{sys.argv[1]}/{table}*"):
+        return []
+    return list(database.select_from(table, columns, cast=False))
+versions = collections.defaultdict(int)
+preferences = rows("preference", "parse-id", "t-version", "result-id")
+for parse, version, _ in preferences:
+    versions[parse] = max(versions[parse], int(version))
+gold = {(parse, result) for parse, version, result in preferences if int(version) == versions[parse]}
+item_of = dict(rows("parse", "parse-id", "i-id"))
+results = collections.defaultdict(list)
+for parse, result, derivation in rows("result", "parse-id", "result-id", "derivation"):
+    results[item_of[parse]].append([result, derivation, (parse, result) in gold])
+print(json.dumps([[id, text, results[id]] for id, text in rows("item", "i-id", "i-input")]))
+"#;
+    let mut paths = vec![shared("erg-generation/profile-generated")];
+    for grammar in ["erg", "indra", "jacy", "norsource"] {
+        let folders = fs::read_dir(shared(&format!("delphin/{grammar}/profiles"))).unwrap();
+        paths.extend(folders.map(|folder| folder.unwrap().path().display().to_string()));
+    }
+    for path in paths {
+        let items = read(&path).unwrap().into_iter().map(|item| {
+            let results = item.candidates.iter().map(|c| json!([c.name, c.derivation, c.gold]));
+            json!([item.id.to_string(), item.references.first(), results.collect::<Vec<_>>()])
+        });
+        assert!(serde_json::Value::from_iter(items) == python(ITEMS, &[&path]), "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared and Python"]
+fn pydelphin_joins_the_scores_to_their_results() {
+    const JOINED: &str = r#"
+import json, sys
+from delphin import itsdb, tsql
+rows = list(itsdb.TestSuite(sys.argv[1])["score"])
+results = set(map(tuple, tsql.select("parse-id result-id from result", itsdb.TestSuite(sys.argv[1]))))
+assert {(str(row["parse-id"]), str(row["result-id"])) for row in rows} == results
+print(json.dumps([len(rows), sorted({row["score"] for row in rows}), max(row["rank"] for row in rows)]))
+"#;
+    let scratch = Scratch::new();
+    for file in fs::read_dir(shared("delphin/norsource/profiles/igtest-ace")).unwrap() {
+        let file = file.unwrap();
+        scratch.write(&format!("p/{}", file.file_name().display()), fs::read(file.path()).unwrap());
+    }
+    scored(&scratch.path("p")).commit().unwrap();
+    assert_eq!(python(JOINED, &[&scratch.path("p")]), json!([180, ["-1", "0.5"], 2]));
+}

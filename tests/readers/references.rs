@@ -1,0 +1,59 @@
+use serde_json::json;
+
+use crate::common::{Scratch, fails};
+use crate::profile::profile;
+use crate::{column, convert};
+
+const ITEMS: &str = r#"
+{"id": 10, "candidates": [{"string": "a b"}, {"string": "A  b."}, {"string": "B a."}]}
+{"id": "20", "candidates": [{"string": "c d ."}, {"string": "d c ."}]}
+{"id": 30, "candidates": [{"string": "E.", "gold": false}]}
+{"id": 40, "reference": "Own.", "candidates": [{"string": "F."}]}
+"#;
+
+#[test]
+fn sentences_mark_gold_where_there_are_no_marks() {
+    let scratch = Scratch::new();
+    let references = scratch.write("refs", "\u{feff}A b.\r\nC, d.\r\nE.\r\n\r\n\r\n");
+    let items = convert(&[&scratch.write("items", ITEMS), "--references", &references]);
+    assert_eq!(
+        column(&items, "gold"),
+        json!([[false, true, false], [true, false], [false], [null]])
+    );
+    assert_eq!([&items[0]["reference"], &items[3]["reference"]], ["A b.", "Own."]);
+}
+
+#[test]
+fn a_thinned_profile_is_joined_on_its_ids() {
+    let scratch = Scratch::new();
+    let tables = [
+        ("item", "D c.@20\nB a.@10\nUnused.@50\n"),
+        ("parse", "1@20\n2@10\n"),
+        ("result", "1@5@(gold)@@\n2@0@(unjudged)@@\n"),
+        ("preference", "1@1@5\n"),
+    ];
+    let treebank = profile(&scratch, "p", &tables);
+    let items = convert(&[&scratch.write("items", ITEMS), "--references", &treebank]);
+    assert_eq!(column(&items[..2], "gold"), json!([[false, false, true], [false, true]]));
+    let derivations = items.iter().map(|item| item["reference_derivation"].as_str());
+    assert_eq!(derivations.collect::<Vec<_>>(), [None, Some("(gold)"), None, None]);
+}
+
+#[test]
+fn references_of_other_items_are_refused() {
+    let scratch = Scratch::new();
+    let items = scratch.write("items", ITEMS);
+    let refused = |items: &str, references: &str, expected| {
+        fails(&["convert", items, "--references", references], &[expected]);
+    };
+    refused(
+        &items,
+        &scratch.write("few", "a\nb\n"),
+        "few: it has 2 lines, but there are more items",
+    );
+    refused(&items, &scratch.write("many", "a\n".repeat(5)), "5 lines, but there are 4 items");
+    let other = profile(&scratch, "p", &[("item", "a@1")]);
+    refused(&items, &other, "none of its i-ids");
+    refused(&scratch.write("out.ace", "A.\n\n"), &other, "no i-id");
+    refused("-", "-", "only once");
+}
