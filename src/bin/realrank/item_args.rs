@@ -44,7 +44,7 @@ impl ItemArgs {
 
     /// Other items, such as a held-out set, read in the same way.
     pub fn with_paths(&self, items: Vec<PathBuf>, references: Vec<PathBuf>) -> Self {
-        Self { items, references, ..self.clone() }
+        Self { items, references, correct: None, ..self.clone() }
     }
 
     pub fn pending(&self) -> Result<PendingItems> {

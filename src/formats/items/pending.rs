@@ -8,7 +8,8 @@ use super::byte_lines::{ByteLines, utf8};
 use super::references::References;
 use super::{Format, ItemSource};
 use crate::files::{self, Lines};
-use crate::formats::{ace, jsonl, moses, profile};
+use crate::formats::xle::{self, XleOptions};
+use crate::formats::{ace, jsonl, moses, packed_string, profile};
 use crate::item::Item;
 use crate::{Error, Result};
 
@@ -62,6 +63,10 @@ impl PendingItems {
         for path in source.paths.iter().filter(|path| *path != Path::new("-")) {
             fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
         }
+        let is_xle = |path: &PathBuf| source.format_of(path) == Format::Xle;
+        if source.correct.is_some() && !source.paths.iter().any(is_xle) {
+            return Err(Error::argument("--correct is for XLE files, and no input is one"));
+        }
         Ok(Self {
             references: References::read(&source)?,
             unopened: source.paths.clone().into_iter(),
@@ -102,7 +107,11 @@ impl PendingItems {
                 let first_id = self.references.is_some().then_some(0);
                 self.parsed(moses::read_items(Lines::open(path)?, first_id))
             }
-            format => return Err(Error::argument(format!("{format:?} is not read yet"))),
+            Format::Xle => {
+                let ItemSource { encoding, correct, .. } = self.source.clone();
+                self.parsed(xle::read_items(path, &XleOptions { encoding, correct })?)
+            }
+            Format::Packed => self.parsed(packed_string::read_items(Lines::open(path)?)),
         })
     }
 
