@@ -10,6 +10,9 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 use crate::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES};
 use crate::{Candidate, Error, NamedValue, Result, Structure};
 
+/// Bytes of one item in a stream. The text and the item made from it then fit in 1 GB.
+pub const MAX_ITEM_BYTES: usize = 256 << 20;
+
 /// An item's name, kept as the input spelt it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -180,6 +183,14 @@ pub(crate) fn check_candidate_count(count: usize) -> Result<()> {
     if count > MAX_CANDIDATES {
         let cause = format!("the list is longer than the limit of {MAX_CANDIDATES} candidates");
         return Err(Error::limit(cause));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_item_bytes(length: usize) -> Result<()> {
+    if length > MAX_ITEM_BYTES {
+        let limit = MAX_ITEM_BYTES >> 20;
+        return Err(Error::limit(format!("the item is longer than the limit of {limit} MiB")));
     }
     Ok(())
 }

@@ -152,10 +152,11 @@ fn an_answer_is_handed_over_before_more_is_written() {
         writer.write_all(block.as_bytes()).unwrap();
         let (answer, answered) = std::sync::mpsc::channel();
         std::thread::spawn(move || {
-            answer.send(read_items(Box::new(BufReader::new(reader)), Path::new("-")).next())
+            let first = read_items(Box::new(BufReader::new(reader)), Path::new("-")).next();
+            answer.send(matches!(first, Some(Ok(_))))
         });
         let first = answered.recv_timeout(std::time::Duration::from_secs(60));
-        assert!(matches!(first, Ok(Some(Ok(_)))), "{block}");
+        assert_eq!(first, Ok(true), "{block}");
     }
 }
 

@@ -27,7 +27,7 @@ fn converting_loses_nothing() {
 
 #[test]
 fn files_read_as_people_save_them() {
-    let line = r#"{"id": null, "group": 3, "x": [{}], "candidates": [{"string": "a", "gold": 1, "features": null}]}"#;
+    let line = r#"{"id": null, "group": 3, "reference": " ", "x": [{}], "candidates": [{"string": "a", "gold": 1, "features": null}]}"#;
     let scratch = Scratch::new();
     let file = scratch.write("é.txt", format!("\u{feff}{line}\r\n \r\n\n\u{feff} {line}"));
     let item = |id| json!({"id": id, "group": "3", "candidates": [{"string": "a", "gold": true}]});
@@ -57,6 +57,8 @@ fn errors_name_the_place_and_the_cause() {
     }
     let latin1 = scratch.write("old.jsonl", b"{\"id\": \"bl\xe5\", \"candidates\": []}");
     fails(&["convert", &latin1], &["line 1", "UTF-8"]);
+    scratch.write("gold/hike/relations", "");
+    fails(&["convert", &scratch.path("gold")], &["profiles inside it"]);
     fails(&["convert", &latin1, "absent.jsonl"], &["absent.jsonl"]);
 }
 

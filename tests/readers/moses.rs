@@ -69,13 +69,13 @@ fn a_cost_is_negated_and_a_positive_score_is_not() {
 #[test]
 fn errors_name_the_line_and_the_cause() {
     for (line, expected) in [
-        ("2 ||| a", "line 3: expected `id |||"),
+        ("2 ||| a", "line 3, item 2: expected `id |||"),
         ("x ||| a ||| 1", "line 3: expected `id |||"),
         (
             "2 ||| a ||| lm: -2,5 ||| 1",
-            "line 3: expected a finite number as a score, found \"-2,5\"",
+            "line 3, item 2: expected a finite number as a score, found \"-2,5\"",
         ),
-        ("2 ||| a ||| lm: 1 ||| -2,5", "line 3: expected"),
+        ("2 ||| a ||| lm: 1 ||| -2,5", "line 3, item 2: expected"),
         ("2 ||| a ||| -inf", "finite"),
         ("0 ||| a ||| 1", "line 3: sentence 0 comes after sentence 1"),
         ("99999999999 ||| a ||| 1", "line 3: expected sentence 2"),

@@ -57,3 +57,12 @@ fn references_of_other_items_are_refused() {
     refused(&scratch.write("out.ace", "A.\n\n"), &other, "no i-id");
     refused("-", "-", "only once");
 }
+
+#[test]
+fn packed_strings_take_their_gold_from_references() {
+    let scratch = Scratch::new();
+    let packed = scratch.write("out.packed", "{der|ein} Hund bellt .\n");
+    let items = convert(&[&packed, "--references", &scratch.write("refs", "Ein Hund bellt.")]);
+    assert_eq!(column(&items, "gold"), json!([[false, true]]));
+    fails(&["convert", &packed, "--correct", &packed], &["--correct is for XLE files"]);
+}

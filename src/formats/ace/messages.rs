@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use crate::formats::items::byte_lines::{ByteLines, check_line_bytes, utf8};
+use crate::formats::items::byte_lines::{ByteLines, utf8};
+use crate::item::check_item_bytes;
 use crate::{Error, Result};
 
 const MARKERS: [&str; 3] = ["NOTE: ", "WARNING: ", "ERROR: "];
@@ -52,7 +53,7 @@ impl OutputLines {
                 break;
             };
             let message = message_start(&joined, &piece);
-            check_line_bytes(joined.len() + piece.len())?;
+            check_item_bytes(joined.len() + piece.len())?;
             joined.extend_from_slice(&piece[..message.unwrap_or(piece.len())]);
             match message {
                 Some(start) => self.remember(&String::from_utf8_lossy(&piece[start..])),

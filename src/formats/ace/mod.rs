@@ -14,7 +14,7 @@ use self::messages::OutputLines;
 use self::text::TextReader;
 use self::tsdb::TsdbReader;
 use super::items::byte_lines::ByteLines;
-use crate::item::{Item, ItemCandidate};
+use crate::item::{Item, ItemCandidate, check_item_bytes};
 use crate::{Error, Result};
 
 /// An item for each input that ACE answered, with results or without, numbered from 1.
@@ -51,7 +51,10 @@ impl Reader {
     }
 
     fn next_answer(&mut self, first_line: &mut Option<u64>) -> Result<Option<Vec<ItemCandidate>>> {
+        let mut bytes = 0;
         while let Some(line) = self.lines.next_line()? {
+            bytes += line.len();
+            check_item_bytes(bytes)?;
             if !line.is_empty() {
                 first_line.get_or_insert(self.lines.number());
             }

@@ -4,10 +4,8 @@ use std::io::{self, BufRead};
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::item::check_item_bytes;
 use crate::{Error, Result};
-
-/// Small enough that a line and the item made from it fit in 1 GB.
-pub const MAX_LINE_BYTES: usize = 256 << 20;
 
 /// Unlike [`Lines`](crate::files::Lines), it gives each line away and leaves UTF-8 for later.
 pub(crate) struct ByteLines {
@@ -48,7 +46,7 @@ impl ByteLines {
                 Err(error) => return Err(error.into()),
             };
             let length = memchr::memchr(b'\n', buffer).map_or(buffer.len(), |end| end + 1);
-            check_line_bytes(line.len() + length)?;
+            check_item_bytes(line.len() + length)?;
             // Plain doubling could reserve nearly twice the limit.
             line.reserve_exact((line.len() + length).next_power_of_two() - line.len());
             line.extend_from_slice(&buffer[..length]);
@@ -60,14 +58,6 @@ impl ByteLines {
     pub(crate) fn locate(&self, error: Error) -> Error {
         error.in_file(&self.path).at_line(self.number)
     }
-}
-
-pub(crate) fn check_line_bytes(length: usize) -> Result<()> {
-    if length > MAX_LINE_BYTES {
-        let limit = MAX_LINE_BYTES >> 20;
-        return Err(Error::limit(format!("the line is longer than the limit of {limit} MiB")));
-    }
-    Ok(())
 }
 
 pub(crate) fn utf8(line: &[u8]) -> Result<&str> {

@@ -1,6 +1,7 @@
 //! The item formats, and which one a path suggests.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::files;
 
@@ -25,11 +26,19 @@ pub enum Format {
 impl Format {
     /// The format that an extension or a folder's files suggest, else JSON Lines.
     pub fn of(path: &Path) -> Self {
-        if path.is_dir() {
-            let holds = |name| path.join(name).exists();
-            let tables = ["relations", "virtual", "item", "item.gz"];
-            return if tables.into_iter().any(holds) { Self::Profile } else { Self::Xle };
+        if !path.is_dir() {
+            Self::by_extension(path)
+        } else if ["relations", "virtual", "item", "item.gz"].iter().any(|n| path.join(n).exists())
+        {
+            Self::Profile
+        } else if holds_xle(path) || entries(path).any(|subfolder| holds_xle(&subfolder)) {
+            Self::Xle
+        } else {
+            Self::Jsonl
         }
+    }
+
+    fn by_extension(path: &Path) -> Self {
         match files::plain_extension(path).as_deref() {
             Some("ace") => Self::Ace,
             Some("nbest") => Self::Moses,
@@ -38,4 +47,12 @@ impl Format {
             _ => Self::Jsonl,
         }
     }
+}
+
+fn holds_xle(folder: &Path) -> bool {
+    entries(folder).any(|file| Format::by_extension(&file) == Format::Xle)
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

@@ -7,7 +7,6 @@ mod references;
 
 use std::path::{Path, PathBuf};
 
-pub use byte_lines::MAX_LINE_BYTES;
 pub use format::Format;
 pub use pending::{PendingItem, PendingItems};
 

@@ -61,7 +61,12 @@ impl PendingItems {
     /// Reads the references, and fails now if an input is missing.
     pub fn open(source: ItemSource) -> Result<Self> {
         for path in source.paths.iter().filter(|path| *path != Path::new("-")) {
-            fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
+            let found = fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
+            if found.is_dir() && !matches!(source.format_of(path), Format::Profile | Format::Xle) {
+                return Err(Error::argument("only a profile or XLE's files are read as a folder")
+                    .with_remedy("name the files or profiles inside it")
+                    .in_file(path));
+            }
         }
         let is_xle = |path: &PathBuf| source.format_of(path) == Format::Xle;
         if source.correct.is_some() && !source.paths.iter().any(is_xle) {

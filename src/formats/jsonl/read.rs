@@ -110,7 +110,10 @@ impl<'de> Visitor<'de> for &mut Draft {
             match key {
                 ItemKey::Id => self.id = map.next_value::<Name>()?.0,
                 ItemKey::Group => item.group = map.next_value::<Name>()?.into_text(),
-                ItemKey::Reference => item.references.extend(map.next_value::<Sentences>()?.0),
+                ItemKey::Reference => {
+                    let sentences = map.next_value::<Sentences>()?.0.into_iter();
+                    item.references.extend(sentences.filter(|one| !one.trim().is_empty()));
+                }
                 ItemKey::ReferenceDerivation => item.reference_derivation = map.next_value()?,
                 ItemKey::Tokenized => item.tokenized = map.next_value::<Flag>()?.0 == Some(true),
                 ItemKey::Nbest => item.is_nbest = map.next_value::<Flag>()?.0 == Some(true),

@@ -9,7 +9,6 @@ const MAX_FIELDS: usize = 32;
 pub(super) struct Fields<'a> {
     /// Every field, with its white space.
     pub(super) all: Vec<&'a str>,
-    pub(super) id: u64,
     hypothesis: usize,
     pub(super) scores: Option<usize>,
     pub(super) total: Option<usize>,
@@ -17,14 +16,9 @@ pub(super) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub(super) fn split(line: &'a str) -> Result<Self> {
-        let malformed = || {
-            let found = excerpt(line);
-            Error::syntax(format!("expected `id ||| hypothesis ||| scores ||| total`: {found:?}"))
-        };
         let all: Vec<&str> = line.split(SEPARATOR).take(MAX_FIELDS + 1).collect();
-        let id = all[0].trim().parse().map_err(|_| malformed())?;
         if !(3..=MAX_FIELDS).contains(&all.len()) {
-            return Err(malformed());
+            return Err(malformed(line));
         }
         // A hypothesis or a lone score may be a number too, but nothing after the total is.
         let total = (2..all.len()).rfind(|&index| all[index].trim().parse::<f64>().is_ok());
@@ -36,9 +30,9 @@ impl<'a> Fields<'a> {
         }
         // Only the source sentence may come before it.
         if hypothesis > 2 {
-            return Err(malformed());
+            return Err(malformed(line));
         }
-        Ok(Self { all, id, hypothesis, scores, total })
+        Ok(Self { all, hypothesis, scores, total })
     }
 
     /// The words, without source spans, and with the pieces of a word joined.
@@ -53,6 +47,16 @@ impl<'a> Fields<'a> {
         sentence.truncate(sentence.trim_end().len());
         sentence
     }
+}
+
+pub(super) fn sentence_id(line: &str) -> Result<u64> {
+    let id = line.split_once('|').and_then(|(id, _)| id.trim().parse().ok());
+    id.ok_or_else(|| malformed(line))
+}
+
+fn malformed(line: &str) -> Error {
+    let found = excerpt(line);
+    Error::syntax(format!("expected `id ||| hypothesis ||| scores ||| total`, found {found:?}"))
 }
 
 /// Marian's scores for each word, or a word alignment, hard (`0-1`) or soft (`0.9,0.1`).

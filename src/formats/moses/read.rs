@@ -1,9 +1,9 @@
 //! Groups the lines of an n-best list into items.
 
-use super::fields::Fields;
+use super::fields::{Fields, sentence_id};
 use super::scores;
 use crate::files::Lines;
-use crate::item::{Item, ItemCandidate, Origin, check_candidate_count};
+use crate::item::{Item, ItemCandidate, Origin, check_candidate_count, check_item_bytes};
 use crate::{Error, Result};
 
 /// A longer run of sentences without a hypothesis is a wrong id.
@@ -29,7 +29,7 @@ struct Reader {
 
 struct Hypothesis {
     id: u64,
-    candidate: ItemCandidate,
+    number: u64,
     line: String,
 }
 
@@ -55,25 +55,37 @@ impl Reader {
             line: Some(self.lines.number()),
             ..Item::default()
         };
-        let mut lines = Vec::new();
-        while let Some(hypothesis) = self.ahead.take_if(|hypothesis| hypothesis.id == id) {
-            item.candidates.push(hypothesis.candidate);
-            lines.push(hypothesis.line);
-            check_candidate_count(lines.len()).map_err(|error| item.locate(error))?;
-            self.look_ahead()?;
+        let hypotheses = self.take_sentence(id).map_err(|error| self.lines.locate(error))?;
+        for Hypothesis { number, line, .. } in &hypotheses {
+            let candidate =
+                parse_line(line).map_err(|error| item.locate(error.at_line(*number)))?;
+            item.candidates.push(candidate);
         }
-        item.origin = Origin::Nbest { lines };
+        item.origin = Origin::Nbest { lines: hypotheses.into_iter().map(|one| one.line).collect() };
         let checked = item.check().and_then(|()| self.negate_costs(&mut item.candidates));
         checked.map_err(|error| item.locate(error))?;
         Ok(Some(item))
     }
 
+    /// Lines are far smaller than their scores, so the limits are checked before any is parsed.
+    fn take_sentence(&mut self, id: u64) -> Result<Vec<Hypothesis>> {
+        let mut hypotheses = Vec::new();
+        let mut bytes = 0;
+        while let Some(hypothesis) = self.ahead.take_if(|hypothesis| hypothesis.id == id) {
+            bytes += hypothesis.line.len();
+            hypotheses.push(hypothesis);
+            check_candidate_count(hypotheses.len()).and(check_item_bytes(bytes))?;
+            self.look_ahead()?;
+        }
+        Ok(hypotheses)
+    }
+
     fn look_ahead(&mut self) -> Result<()> {
         while self.ahead.is_none() {
-            let Some(line) = self.lines.next_line()? else { break };
+            let Some(line) = self.lines.next_line()?.map(str::to_owned) else { break };
             if !line.trim().is_empty() {
-                let hypothesis = Hypothesis::parse(line);
-                self.ahead = Some(hypothesis.map_err(|error| self.lines.locate(error))?);
+                let id = sentence_id(&line).map_err(|error| self.lines.locate(error))?;
+                self.ahead = Some(Hypothesis { id, number: self.lines.number(), line });
             }
         }
         Ok(())
@@ -116,15 +128,12 @@ fn check_order(expected: u64, found: u64) -> Result<()> {
     }
 }
 
-impl Hypothesis {
-    fn parse(line: &str) -> Result<Self> {
-        let fields = Fields::split(line)?;
-        let candidate = ItemCandidate {
-            string: Some(fields.sentence()),
-            features: scores::parse(fields.scores.map_or("", |index| fields.all[index]))?,
-            base: fields.total.map(|index| scores::number(fields.all[index])).transpose()?,
-            ..ItemCandidate::default()
-        };
-        Ok(Self { id: fields.id, candidate, line: line.to_owned() })
-    }
+fn parse_line(line: &str) -> Result<ItemCandidate> {
+    let fields = Fields::split(line)?;
+    Ok(ItemCandidate {
+        string: Some(fields.sentence()),
+        features: scores::parse(fields.scores.map_or("", |index| fields.all[index]))?,
+        base: fields.total.map(|index| scores::number(fields.all[index])).transpose()?,
+        ..ItemCandidate::default()
+    })
 }

@@ -1,6 +1,6 @@
 //! The field of named scores, in each of its spellings.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::error::excerpt;
 use crate::{Error, NamedValue, Result};
@@ -30,7 +30,7 @@ impl<'a> Token<'a> {
 pub(super) fn parse(field: &str) -> Result<Vec<NamedValue<'static>>> {
     let mut label = UNLABELLED;
     let mut values = Vec::new();
-    let mut counts: HashMap<&str, usize> = HashMap::new();
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
     for token in field.split_whitespace() {
         let (name, text) = match Token::of(token) {
             Token::Label(next) => {
