@@ -1,7 +1,11 @@
 //! The expected counts were worked out from each template's definition, not from its output.
 
+mod imports;
 #[path = "../../../../tests/xle/notation.rs"]
 mod notation;
+mod published;
+mod samples;
+mod structures;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -72,4 +76,15 @@ fn all_templates() -> LfgTemplates {
 
 fn counts(templates: &LfgTemplates, term: &str) -> Counts {
     Names::default().of(templates, term, &mut LfgScratch::default()).unwrap()
+}
+
+/// `expected` lists all the features of `template`, as `parameters=count` with `;` between them.
+#[track_caller]
+fn assert_counts(term: &str, template: &str, expected: &str) {
+    let mut found = counts(&all_templates(), term);
+    found.retain(|name, _| format!("{name} ").starts_with(&format!("{template} ")));
+    let expected = expected.split(';').filter_map(|it| it.rsplit_once('=')).map(|(name, count)| {
+        (format!("{template} {}", name.trim()).trim().to_owned(), count.parse().unwrap())
+    });
+    assert_eq!(found, expected.collect());
 }
