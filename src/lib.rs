@@ -19,5 +19,12 @@ pub mod structure;
 pub mod train;
 
 pub use error::{Error, ErrorKind, Result};
+pub use features::Templates;
+pub use features::derivation::DerivationTemplates;
+pub use features::lfg::{LfgClass, LfgGrammar, LfgGroup, LfgTemplates};
+pub use lm::LanguageModel;
+pub use rank::{Contribution, Explanation, Model, Ranker, RankerBuilder, Ranking};
+#[cfg(feature = "formats")]
+pub use rank::{ImportOptions, Lexicon};
 pub use store::FileKind;
 pub use structure::{Candidate, NamedValue, Structure};

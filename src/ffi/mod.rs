@@ -1,1 +1,25 @@
-//! The C ABI.
+//! The C ABI: conversion and checks only. The doc comments here are the text of
+//! `include/realrank.h`, whose opening comment (in `cbindgen.toml`) states the rules for pointers
+//! that every `unsafe` block below relies on.
+#![allow(non_camel_case_types, reason = "the types have their C names")]
+
+mod boundary;
+mod candidate;
+mod error;
+mod explanation;
+mod float_traps;
+mod list;
+mod lm;
+mod model;
+mod neural;
+mod options;
+mod pointers;
+mod ranker;
+
+use std::ffi::c_char;
+
+/// The library's version, such as "0.1.0". The string is static and NUL-terminated.
+#[unsafe(no_mangle)]
+pub extern "C" fn realrank_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

@@ -11,7 +11,7 @@ pub mod jsonl;
 #[cfg(feature = "formats")]
 pub mod lexicon;
 #[cfg(feature = "formats")]
-pub mod mem;
+pub(crate) mod mem;
 #[cfg(feature = "formats")]
 pub mod moses;
 pub mod packed_string;
@@ -20,4 +20,6 @@ pub mod profile;
 #[cfg(feature = "formats")]
 pub mod tdl;
 pub mod udf;
+#[cfg(feature = "formats")]
+pub(crate) mod weight_list;
 pub mod xle;

@@ -1,7 +1,7 @@
 //! What every subcommand prints with: notes, progress and tables.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -27,6 +27,11 @@ pub fn progress(task: &str, unit: &str) -> ProgressBar {
         bar.enable_steady_tick(Duration::from_millis(200));
     }
     bar
+}
+
+/// As [`progress`], unless the results are scrolling by on the terminal already.
+pub fn progress_beside_output(task: &str, unit: &str) -> ProgressBar {
+    if io::stdout().is_terminal() { ProgressBar::hidden() } else { progress(task, unit) }
 }
 
 /// Prints lines of tab-separated cells to standard output, in aligned columns.

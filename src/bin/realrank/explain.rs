@@ -1,8 +1,106 @@
 //! `realrank explain`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::fmt::Write;
 
-pub fn run(_: Args) -> realrank::Result<()> {
-    Err(realrank::Error::argument("this subcommand is not written yet"))
+use realrank::item::Item;
+use realrank::{Error, Explanation, Result};
+use serde_json::json;
+
+use crate::console::{self, printable};
+use crate::item_args::ItemArgs;
+use crate::parallel::for_each_in_order;
+use crate::ranker_args::{RankerArgs, Rankers};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Explain only the item with this id; may be repeated
+    #[arg(long, value_name = "ID")]
+    item: Vec<String>,
+    /// Show this many features, and the others as one sum
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    top: usize,
+    /// Print one JSON object an item, with every feature
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    items: ItemArgs,
+    #[command(flatten)]
+    ranker: RankerArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let rankers = args.ranker.open()?;
+    let mut unseen = args.item.clone();
+    let describe = |item: Item| {
+        let id = item.id.to_string();
+        let is_wanted = args.item.is_empty() || args.item.contains(&id);
+        Ok((id, is_wanted.then(|| describe(&args, &rankers, &item)).transpose()?))
+    };
+    for_each_in_order(&args.items, None, describe, |(id, text)| {
+        unseen.retain(|wanted| *wanted != id);
+        text.map_or(Ok(()), |text| console::print_table(&text))
+    })?;
+    unseen.first().map_or(Ok(()), |id| Err(Error::argument(format!("no item has the id {id:?}"))))
+}
+
+fn describe(args: &Args, rankers: &Rankers, item: &Item) -> Result<String> {
+    let ranking = rankers.rank(item)?;
+    let best = &ranking.order[..ranking.order.len().min(2)];
+    let explanations = rankers.explain(item, best)?;
+    let gap = match &explanations[..] {
+        [winner, runner_up] => Some(winner.differences(runner_up)),
+        _ => None,
+    };
+    if args.json {
+        let side = |place: usize| {
+            let (index, explanation) = (*best.get(place)?, &explanations[place]);
+            let string = &item.candidates[index].string;
+            Some(
+                json!({"index": index, "string": string, "score": explanation.score, "features": explanation.features}),
+            )
+        };
+        let differences = gap.map(|gap| gap.features);
+        return Ok(format!(
+            "{}\n",
+            json!({"id": item.id, "winner": side(0), "runner_up": side(1), "differences": differences})
+        ));
+    }
+    let mut text = format!("item {}\n", printable(&item.id.to_string()));
+    for (role, &index) in ["winner   ", "runner-up"].iter().zip(best) {
+        let sentence = crate::rank::caption(item, index);
+        let _ = writeln!(text, "  {role} {:9.3}  {sentence}", ranking.scores[index]);
+    }
+    match gap.as_ref().or(explanations.first()) {
+        None => text.push_str("  no candidates\n"),
+        Some(gap) if gap.features.is_empty() => {
+            text.push_str("  no feature with a weight tells them apart\n")
+        }
+        Some(shown) => text.push_str(&feature_rows(
+            shown,
+            args.top,
+            if gap.is_some() { "difference" } else { "value" },
+        )),
+    }
+    Ok(text + "\n")
+}
+
+fn feature_rows(explanation: &Explanation, top: usize, value_heading: &str) -> String {
+    let mut rows =
+        format!("  {:>12} {value_heading:>10} {:>9}  feature\n", "contribution", "weight");
+    let (shown, others) = explanation.features.split_at(top.min(explanation.features.len()));
+    for feature in shown {
+        let value = (feature.value * 1000.0).round() / 1000.0;
+        let name = printable(&feature.name);
+        let _ = writeln!(
+            rows,
+            "  {:+12.3} {value:+10} {:+9.3}  {name}",
+            feature.contribution, feature.weight
+        );
+    }
+    if !others.is_empty() {
+        let sum: f64 = others.iter().map(|feature| feature.contribution).sum();
+        let _ = writeln!(rows, "  {sum:+12.3} {:20}  {} other features", "", others.len());
+    }
+    let _ = writeln!(rows, "  {:+12.3} {:20}  in all", explanation.score, "");
+    rows
 }

@@ -12,7 +12,10 @@ mod lm;
 mod model;
 #[cfg(feature = "neural")]
 mod neural_hub;
+mod parallel;
 mod rank;
+mod ranker_args;
+mod starter;
 mod train;
 mod treebank;
 mod tune;

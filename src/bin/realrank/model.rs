@@ -1,8 +1,107 @@
 //! `realrank model`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> realrank::Result<()> {
-    Err(realrank::Error::argument("this subcommand is not written yet"))
+use realrank::files::{check_writable, plain_extension, write_file};
+use realrank::formats::lexicon;
+use realrank::{ImportOptions, Model, Result, Templates};
+
+use crate::console;
+use crate::ranker_args::{open_model, open_named_lms};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Turn a .mem file or a list of weights into a model file
+    Import(Import),
+    /// Write a model as a .mem file or a list of weights
+    Export(Export),
+}
+
+#[derive(clap::Args)]
+struct Import {
+    /// A .mem file, or a list with a weight and a feature's name on each line
+    #[arg(value_name = "FILE")]
+    text: PathBuf,
+    /// Lexical types: a two-column table, TDL files or a grammar's top file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    lexicon: Vec<PathBuf>,
+    /// The language model that a list's weights are for; may be repeated
+    #[arg(long, value_name = "FILE")]
+    lm: Vec<PathBuf>,
+    /// Leave out the features that realrank cannot compute
+    #[arg(long)]
+    drop_unsupported: bool,
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+}
+
+#[derive(clap::Args)]
+struct Export {
+    /// A model file
+    model: PathBuf,
+    /// What to write [default: mem for a model of derivations, unless FILE ends in .weights or .txt]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// The file to write; - is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For the LKB, ACE and PET
+    Mem,
+    /// A weight and a feature's name on each line
+    Weights,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    match args.action {
+        Action::Import(args) => import(&args),
+        Action::Export(args) => export(&args),
+    }
+}
+
+fn import(args: &Import) -> Result<()> {
+    check_writable(&args.output)?;
+    let options = ImportOptions {
+        lexicon: lexicon::read(&args.lexicon)?,
+        lms: open_named_lms(&args.lm, false)?,
+        drop_unsupported: args.drop_unsupported,
+    };
+    let (model, notes) = Model::import(&args.text, &options)?;
+    notes.iter().for_each(console::note);
+    model.save(&args.output)?;
+    console::note(format_args!(
+        "imported {} features ({})",
+        model.features().count(),
+        model.templates()
+    ));
+    Ok(())
+}
+
+fn export(args: &Export) -> Result<()> {
+    let model = open_model(&args.model, &[])?;
+    model.verify().map_err(|error| error.in_file(&args.model))?;
+    let format = args.format.unwrap_or(
+        match (plain_extension(&args.output).as_deref(), model.templates()) {
+            (Some("weights" | "txt"), _) => Format::Weights,
+            (Some("mem"), _) | (_, Templates::Derivation(_)) => Format::Mem,
+            _ => Format::Weights,
+        },
+    );
+    let mut losses = Vec::new();
+    write_file(&args.output, |out| match format {
+        Format::Mem => model.export_mem(out).map(|lost| losses = lost),
+        Format::Weights => model.export_weights(out),
+    })?;
+    losses.iter().for_each(console::note);
+    Ok(())
 }

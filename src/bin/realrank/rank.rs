@@ -1,8 +1,149 @@
 //! `realrank rank`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, BufWriter, Write};
+use std::num::NonZero;
 
-pub fn run(_: Args) -> realrank::Result<()> {
-    Err(realrank::Error::argument("this subcommand is not written yet"))
+use realrank::formats::items::Format;
+use realrank::formats::moses::{self, Output};
+use realrank::formats::profile::ScoreTable;
+use realrank::item::{Item, ItemId};
+use realrank::{Error, Ranking, Result};
+use serde::Serialize;
+
+use crate::console::{self, printable};
+use crate::item_args::ItemArgs;
+use crate::parallel::{for_each_in_order, is_live};
+use crate::ranker_args::RankerArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Show only the N best candidates of each item
+    #[arg(long, value_name = "N")]
+    top: Option<NonZero<usize>>,
+    /// Print one JSON object an item: id, order (best first), scores and probabilities
+    #[arg(long, group = "style")]
+    json: bool,
+    /// Print only each item's best sentence, or an empty line
+    #[arg(long, group = "style", conflicts_with = "top")]
+    best: bool,
+    /// Print an n-best list in its own order, with the score as one more feature
+    #[arg(long, group = "style", conflicts_with = "top")]
+    add_feature: bool,
+    /// Print the readable list even for an n-best list, which is otherwise written reordered
+    #[arg(long, group = "style")]
+    list: bool,
+    /// Also replace the `score` table of each profile
+    #[arg(long)]
+    write_scores: bool,
+    /// How many items to rank at once [default: one for each core; one for a pipe]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+    #[command(flatten)]
+    items: ItemArgs,
+    #[command(flatten)]
+    ranker: RankerArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let profiles = args.items.paths().iter().filter(|_| args.write_scores);
+    let mut tables = profiles.map(|path| ScoreTable::new(path)).collect::<Result<Vec<_>>>()?;
+    let rankers = args.ranker.open()?;
+    let is_nbest = args.items.format() == Format::Moses;
+    let rank = |item: Item| {
+        let ranking = rankers.rank(&item)?;
+        let mut text = Vec::new();
+        args.write(&mut text, &item, &ranking, is_nbest)?;
+        Ok((text, args.write_scores.then_some((item, ranking))))
+    };
+    let (mut out, is_live) = (BufWriter::new(io::stdout()), is_live(&args.items));
+    let progress = console::progress_beside_output("ranking", "items");
+    let ranked = for_each_in_order(&args.items, args.threads, rank, |(text, scored)| {
+        progress.inc(1);
+        let printed =
+            out.write_all(&text).and_then(|()| if is_live { out.flush() } else { Ok(()) });
+        let Some((item, ranking)) = scored else { return Ok(printed?) };
+        let table = tables.iter_mut().find(|table| table.holds(&item));
+        table
+            .ok_or_else(|| item.locate(Error::argument("--write-scores needs a profile")))?
+            .add(&item, &ranking.scores)?;
+        // `| head` must not keep the table from being written.
+        printed.or_else(|error| {
+            if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) }
+        })
+    });
+    let flushed = out.flush();
+    ranked?;
+    tables.into_iter().try_for_each(ScoreTable::commit)?;
+    Ok(flushed?)
+}
+
+#[derive(Serialize)]
+struct JsonRanking<'a> {
+    id: &'a ItemId,
+    order: &'a [usize],
+    scores: &'a [f64],
+    probabilities: &'a [f64],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    names: Option<Vec<&'a str>>,
+}
+
+impl Args {
+    fn write(
+        &self,
+        out: &mut Vec<u8>,
+        item: &Item,
+        ranking: &Ranking,
+        is_nbest: bool,
+    ) -> Result<()> {
+        let Ranking { scores, probabilities, order, .. } = ranking;
+        let order = &order[..self.top.map_or(order.len(), |top| top.get().min(order.len()))];
+        if self.json {
+            let names = item.candidates.iter().map(|candidate| candidate.name.as_deref());
+            let names = names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty());
+            let json = JsonRanking { id: &item.id, order, scores, probabilities, names };
+            serde_json::to_writer(&mut *out, &json).map_err(io::Error::from)?;
+            Ok(writeln!(out)?)
+        } else if self.best {
+            moses::write_ranked(out, item, order, scores, Output::Best)
+        } else if self.add_feature {
+            moses::write_ranked(out, item, order, scores, Output::Feature)
+        } else if is_nbest && !self.list {
+            moses::write_ranked(out, item, order, scores, Output::Reordered)
+        } else {
+            Ok(write_list(out, item, ranking, order)?)
+        }
+    }
+}
+
+fn write_list(
+    out: &mut Vec<u8>,
+    item: &Item,
+    ranking: &Ranking,
+    shown: &[usize],
+) -> io::Result<()> {
+    let count = item.candidates.len();
+    writeln!(
+        out,
+        "{}: {count} candidate{}",
+        printable(&item.id.to_string()),
+        if count == 1 { "" } else { "s" }
+    )?;
+    for (place, &index) in shown.iter().enumerate() {
+        let (percent, score) = (100.0 * ranking.probabilities[index], ranking.scores[index]);
+        writeln!(out, "{:4}  {percent:5.1}%  {score:8.3}  {}", place + 1, caption(item, index))?;
+    }
+    writeln!(out)
+}
+
+/// A candidate's sentence, with its name and its gold mark.
+pub fn caption(item: &Item, index: usize) -> String {
+    let candidate = &item.candidates[index];
+    let mut caption = candidate.string.clone().unwrap_or_else(|| format!("candidate {index}"));
+    if let Some(name) = candidate.name.as_ref().filter(|name| !name.is_empty()) {
+        caption += &format!("  [{name}]");
+    }
+    if candidate.gold {
+        caption += "  (gold)";
+    }
+    printable(&caption)
 }

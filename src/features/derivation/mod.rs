@@ -1,0 +1,108 @@
+//! Templates over DELPH-IN derivations.
+
+mod local_trees;
+mod names;
+mod ngrams;
+mod templates;
+
+pub(crate) use names::{RedwoodsName, Template};
+pub use templates::DerivationTemplates;
+
+use self::local_trees::{LocalTrees, Walk};
+use self::ngrams::Ngrams;
+use super::{Sink, Symbol};
+use crate::Result;
+use crate::formats::udf::{Labelling, Reader};
+use crate::structure::derivation::{Forest, Name};
+
+/// Stands above the top node, and before the first word.
+const START: Symbol<'static> = Symbol::constant("^");
+/// Stands after the last word.
+const END: Symbol<'static> = Symbol::constant("$");
+
+/// [`DerivationTemplates`], ready to run.
+pub(crate) struct DerivationExtractor {
+    local_trees: LocalTrees,
+    ngrams: [Ngrams; 2],
+    by_entry: bool,
+    fold_case: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct DerivationScratch {
+    reader: Reader,
+    walk: Walk,
+}
+
+impl DerivationScratch {
+    pub(crate) fn forest(&self) -> &Forest {
+        self.reader.forest()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.reader.clear();
+    }
+}
+
+impl DerivationExtractor {
+    pub(crate) fn new(templates: &DerivationTemplates) -> Result<Self> {
+        templates.check()?;
+        Ok(Self {
+            local_trees: LocalTrees::new(templates),
+            ngrams: [
+                Ngrams::new(templates.type_ngrams, true),
+                Ngrams::new(templates.entry_ngrams, false),
+            ],
+            by_entry: templates.by_entry,
+            fold_case: templates.fold_case,
+        })
+    }
+
+    /// Emits the features of the derivation `text_of(candidate)`.
+    #[inline]
+    pub(crate) fn emit<'a, 'b>(
+        &self,
+        candidate: usize,
+        text_of: impl Fn(usize) -> &'a str,
+        type_of: &'b dyn Fn(u64) -> Option<&'b str>,
+        scratch: &mut DerivationScratch,
+        sink: &mut impl Sink,
+    ) -> Result<()> {
+        let labelling = Labelling { type_of, by_entry: self.by_entry, fold_case: self.fold_case };
+        let top = scratch.reader.read(candidate, text_of, &labelling)?;
+        let forest = scratch.reader.forest();
+        // [incr tsdb()] finds no features in a tree that is one word.
+        if !forest.node(top).is_preterminal() {
+            self.local_trees.emit(forest, top, &mut scratch.walk, sink);
+            for ngrams in &self.ngrams {
+                ngrams.emit(forest, forest.words_under(forest.node(top)), sink);
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn symbol(forest: &Forest, name: Name) -> Symbol<'_> {
+    Symbol { hash: name.hash, text: forest.text(name) }
+}
+
+/// The first symbol of a Redwoods feature, such as `10 (3 1)`.
+struct Head {
+    hash: u64,
+    text: String,
+}
+
+impl Head {
+    fn new(template: Template) -> Self {
+        let text = template.to_string();
+        Self { hash: Symbol::new(&text).hash, text }
+    }
+
+    /// Counts the feature that is this head before `rest`.
+    #[inline]
+    fn count<S: Sink>(&self, rest: S::Feature, sink: &mut S) {
+        let feature = sink.prepend(Symbol { hash: self.hash, text: &self.text }, rest);
+        sink.count(feature, 1);
+    }
+}

@@ -1,0 +1,50 @@
+//! What every fallible entry point runs inside.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::error::{REALRANK_OK, realrank_error, realrank_status};
+use super::float_traps;
+use crate::{Error, ErrorKind, Result};
+
+/// Runs `work` so that no panic or floating-point trap reaches the host, and reports the outcome.
+///
+/// # Safety
+/// `error` is NULL or writable.
+pub(super) unsafe fn boundary(
+    error: *mut *mut realrank_error,
+    work: impl FnOnce() -> Result<()>,
+) -> realrank_status {
+    // Handles are immutable and scratch space is dropped by unwinding, so nothing stays broken.
+    let outcome =
+        float_traps::masked(|| catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(|panic| {
+            let text = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref().copied());
+            let cause =
+                format!("a fault in realrank, please report it: {}", text.unwrap_or("no message"));
+            Err(Error::new(ErrorKind::Internal, cause))
+        });
+    let failure = outcome.err().map(realrank_error::new);
+    let status = failure.as_ref().map_or(REALRANK_OK, realrank_error::status);
+    if !error.is_null() {
+        let handle =
+            failure.map_or(std::ptr::null_mut(), |failure| Box::into_raw(Box::new(failure)));
+        // SAFETY: the caller promises that a non-NULL `error` is writable.
+        unsafe { error.write(handle) };
+    }
+    status
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ffi::error::REALRANK_ERROR_INTERNAL;
+
+    #[test]
+    fn a_panic_becomes_a_status() {
+        // SAFETY: NULL is allowed.
+        let status = unsafe { boundary(std::ptr::null_mut(), || panic!("on purpose")) };
+        assert_eq!(status, REALRANK_ERROR_INTERNAL);
+    }
+}

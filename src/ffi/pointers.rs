@@ -1,0 +1,142 @@
+//! From the host's pointers to checked Rust values. `name` is the parameter's name in the header.
+
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+fn check<T>(pointer: *const T, name: &str) -> Result<()> {
+    if pointer.is_null() {
+        Err(Error::argument(format!("`{name}` is a null pointer")))
+    } else if !pointer.is_aligned() {
+        Err(Error::argument(format!("`{name}` is not aligned")))
+    } else {
+        Ok(())
+    }
+}
+
+/// # Safety
+/// `pointer` is NULL or points to a live value for `'a`.
+pub(super) unsafe fn borrow<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
+    check(pointer, name)?;
+    // SAFETY: not NULL, aligned, and live by the caller's promise.
+    Ok(unsafe { &*pointer })
+}
+
+/// # Safety
+/// `pointer` is NULL or points to a live value that nothing else uses for `'a`.
+pub(super) unsafe fn borrow_mut<'a, T>(pointer: *mut T, name: &str) -> Result<&'a mut T> {
+    check(pointer, name)?;
+    // SAFETY: not NULL, aligned, and exclusive by the caller's promise.
+    Ok(unsafe { &mut *pointer })
+}
+
+/// # Safety
+/// `pointer` is NULL or writable for `'a`.
+pub(super) unsafe fn output<'a, T>(pointer: *mut T, name: &str) -> Result<&'a mut MaybeUninit<T>> {
+    // SAFETY: `MaybeUninit<T>` has the layout of `T`, and asks nothing of the present contents.
+    unsafe { borrow_mut(pointer.cast(), name) }
+}
+
+/// Copies `values` to an output that the host may have declined with NULL.
+///
+/// # Safety
+/// `pointer` is NULL or has room for `values`.
+pub(super) unsafe fn write_if_wanted<T: Copy>(pointer: *mut T, values: &[T]) {
+    if !pointer.is_null() {
+        // SAFETY: there is room, `values` is ours so cannot overlap, and bytes need no alignment.
+        unsafe {
+            pointer
+                .cast::<u8>()
+                .copy_from_nonoverlapping(values.as_ptr().cast(), size_of_val(values))
+        };
+    }
+}
+
+/// # Safety
+/// `pointer` is NULL or points to `len` live values for `'a`.
+#[inline]
+pub(super) unsafe fn array<'a, T>(pointer: *const T, len: usize, name: &str) -> Result<&'a [T]> {
+    if len == 0 {
+        return Ok(&[]);
+    }
+    check(pointer, name)?;
+    if std::alloc::Layout::array::<T>(len).is_err() {
+        return Err(Error::argument(format!("the length of `{name}`, {len}, is impossible")));
+    }
+    // SAFETY: not NULL, aligned, of a possible size, and live by the caller's promise.
+    Ok(unsafe { std::slice::from_raw_parts(pointer, len) })
+}
+
+/// # Safety
+/// `pointer` is NULL or points to `len` bytes that stay unchanged for `'a`.
+#[inline]
+pub(super) unsafe fn utf8<'a>(pointer: *const c_char, len: usize, name: &str) -> Result<&'a str> {
+    if len > crate::limits::MAX_STRUCTURE_BYTES {
+        return Err(Error::limit(format!(
+            "`{name}` has {len} bytes, more than the limit of 16 MiB"
+        )));
+    }
+    // SAFETY: the caller's promise is the one that `array` needs.
+    let bytes = unsafe { array(pointer.cast::<u8>(), len, name) }?;
+    simdutf8::compat::from_utf8(bytes).map_err(|error| {
+        Error::syntax(format!("invalid UTF-8 in `{name}`")).at_offset(error.valid_up_to())
+    })
+}
+
+/// # Safety
+/// `pointer` is NULL or points to a NUL-terminated string for `'a`.
+pub(super) unsafe fn file_name<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> {
+    check(pointer, name)?;
+    // SAFETY: not NULL, and terminated by the caller's promise.
+    let text = unsafe { CStr::from_ptr(pointer) };
+    #[cfg(unix)]
+    return Ok(Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(
+        text.to_bytes(),
+    )));
+    #[cfg(not(unix))]
+    text.to_str().map(Path::new).map_err(|_| Error::syntax(format!("invalid UTF-8 in `{name}`")))
+}
+
+/// A handle for the host, which gives it back to [`release`].
+pub(super) fn handle<T>(value: T) -> *mut T {
+    Box::into_raw(Box::new(value))
+}
+
+/// # Safety
+/// `pointer` is NULL or came from [`handle`], and is not used again.
+pub(super) unsafe fn release<T>(pointer: *mut T) {
+    if !pointer.is_null() {
+        // SAFETY: `handle` made it from a box.
+        drop(unsafe { Box::from_raw(pointer) });
+    }
+}
+
+/// Text that C can read by its length or up to its NUL.
+pub(super) struct HostText(String);
+
+impl HostText {
+    pub(super) fn new(mut text: String) -> Self {
+        text.push('\0');
+        Self(text)
+    }
+
+    pub(super) fn pointer(&self) -> *const c_char {
+        self.0.as_ptr().cast()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len() - 1
+    }
+
+    /// Hands out `text`, or NULL with a length of 0.
+    ///
+    /// # Safety
+    /// `len` is NULL or writable.
+    pub(super) unsafe fn lend(text: Option<&Self>, len: *mut usize) -> *const c_char {
+        // SAFETY: the caller's promise.
+        unsafe { write_if_wanted(len, &[text.map_or(0, Self::len)]) };
+        text.map_or(std::ptr::null(), Self::pointer)
+    }
+}

@@ -1,0 +1,103 @@
+//! `realrank_ranker`.
+
+use super::boundary::boundary;
+use super::candidate::{realrank_candidate, with_candidates};
+use super::error::{realrank_error, realrank_status};
+use super::lm::realrank_lm;
+use super::model::realrank_model;
+use super::options::realrank_options;
+use super::pointers::{array, borrow, handle, output, release, write_if_wanted};
+use crate::Ranker;
+
+/// Scores candidates with a model, LMs or both. Any number of threads may use one at once, and none
+/// waits for another. Free it with realrank_ranker_free().
+pub struct realrank_ranker(pub(super) Ranker);
+
+/// Makes a ranker. `model` may be NULL, `lm_count` may be 0, and `options` may be NULL for the
+/// defaults. The LMs that the model was trained with must all be there, in any order. The ranker
+/// keeps its parts open, so you may free their handles at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_new(
+    model: *const realrank_model,
+    lms: *const *mut realrank_lm,
+    lm_count: usize,
+    options: *const realrank_options,
+    ranker: *mut *mut realrank_ranker,
+    error: *mut *mut realrank_error,
+) -> realrank_status {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    unsafe {
+        boundary(error, || {
+            let mut parts = Ranker::builder();
+            if let Some(model) = model.as_ref() {
+                parts = parts.model(model.0.clone());
+            }
+            for &lm in array(lms, lm_count, "lms")? {
+                parts = parts.lm(borrow(lm, "lms[i]")?.0.clone());
+            }
+            if let Some(options) = options.as_ref() {
+                parts = options.apply(parts)?;
+            }
+            output(ranker, "ranker")?.write(handle(realrank_ranker(parts.build()?)));
+            Ok(())
+        })
+    }
+}
+
+/// Ranks the candidates for one input. Pass them together: what they share is done once.
+///
+/// Each output is NULL or has room for `count` values. `scores` (higher is better) and
+/// `probabilities` (their softmax) follow the input's order. `order` receives the candidates'
+/// indices, best first; ties keep the input's order. A `count` of 0 succeeds and writes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_rank(
+    ranker: *const realrank_ranker,
+    candidates: *const realrank_candidate,
+    count: usize,
+    candidate_size: usize,
+    scores: *mut f64,
+    probabilities: *mut f64,
+    order: *mut usize,
+    error: *mut *mut realrank_error,
+) -> realrank_status {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    unsafe {
+        boundary(error, || {
+            let ranker = &borrow(ranker, "ranker")?.0;
+            let ranking =
+                with_candidates(candidates, count, candidate_size, |list| ranker.rank(list))?;
+            write_if_wanted(scores, &ranking.scores);
+            write_if_wanted(probabilities, &ranking.probabilities);
+            write_if_wanted(order, &ranking.order);
+            Ok(())
+        })
+    }
+}
+
+/// Writes one candidate's score: the same bits as in any list, unless a neural model rescores.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_score(
+    ranker: *const realrank_ranker,
+    candidate: *const realrank_candidate,
+    candidate_size: usize,
+    score: *mut f64,
+    error: *mut *mut realrank_error,
+) -> realrank_status {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    unsafe {
+        boundary(error, || {
+            let (ranker, score) = (&borrow(ranker, "ranker")?.0, output(score, "score")?);
+            score.write(with_candidates(candidate, 1, candidate_size, |list| {
+                ranker.score(&list[0])
+            })?);
+            Ok(())
+        })
+    }
+}
+
+/// Frees a ranker. No call on it may be running.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_free(ranker: *mut realrank_ranker) {
+    // SAFETY: the header requires a handle to be freed once, after its last use.
+    unsafe { release(ranker) }
+}
