@@ -24,6 +24,13 @@ pub enum Templates {
     Lfg(LfgTemplates),
 }
 
+impl Templates {
+    #[cfg(feature = "train")]
+    pub(crate) fn uses_lexical_types(&self) -> bool {
+        matches!(self, Self::Derivation(templates) if templates.uses_lexical_types())
+    }
+}
+
 impl std::fmt::Display for Templates {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

@@ -7,6 +7,7 @@ mod boundary;
 mod candidate;
 mod error;
 mod explanation;
+/// cbindgen:ignore
 mod float_traps;
 mod list;
 mod lm;

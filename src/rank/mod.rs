@@ -20,7 +20,9 @@ pub use explanation::{Contribution, Explanation};
 pub use model::Model;
 pub use ranker::Ranker;
 pub use ranking::Ranking;
+#[cfg(all(feature = "train", feature = "neural-scoring"))]
+pub(crate) use settings::Cascade;
 #[cfg(feature = "train")]
-pub(crate) use settings::{BaseScore, Cascade, LmIdentity, Settings};
+pub(crate) use settings::{BaseScore, LmIdentity, Settings};
 #[cfg(feature = "formats")]
 pub use text_models::{ImportOptions, Lexicon};

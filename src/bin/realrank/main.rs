@@ -17,6 +17,7 @@ mod rank;
 mod ranker_args;
 mod starter;
 mod train;
+mod training_args;
 mod treebank;
 mod tune;
 

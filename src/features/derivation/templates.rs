@@ -39,6 +39,17 @@ impl DerivationTemplates {
         }
     }
 
+    /// The published templates, and those that proved significantly better.
+    pub fn recommended() -> Self {
+        Self::published()
+    }
+
+    /// Names every word by its entry, so that no lexical types are needed.
+    pub fn use_entries_for_types(&mut self) {
+        self.by_entry = true;
+        self.entry_ngrams = self.entry_ngrams.max(std::mem::take(&mut self.type_ngrams));
+    }
+
     /// Switches on what the feature with this name needs.
     #[cfg(feature = "formats")]
     pub(crate) fn include_feature(&mut self, name: &str) -> Result<()> {
@@ -67,13 +78,6 @@ impl DerivationTemplates {
         self.check()
     }
 
-    /// Whether these templates yield the feature with this name.
-    #[cfg(feature = "train")]
-    pub(crate) fn covers(&self, name: &str) -> bool {
-        let mut widened = self.clone();
-        widened.include_feature(name).is_ok() && widened == *self
-    }
-
     pub(crate) fn check(&self) -> Result<()> {
         if self.grandparenting > MAX_DEPTH {
             Err(Error::limit(format!("grandparenting is beyond the limit of {MAX_DEPTH} levels")))
@@ -82,6 +86,50 @@ impl DerivationTemplates {
         } else {
             Ok(())
         }
+    }
+}
+
+/// The templates as named groups, which training switches.
+#[cfg(feature = "train")]
+impl DerivationTemplates {
+    pub(crate) fn group_names() -> impl Iterator<Item = &'static str> {
+        ["local-trees", "active-edges", "constituent-weights", "type-ngrams", "entry-ngrams"]
+            .into_iter()
+    }
+
+    /// Returns whether there is such a group. One that is on already keeps its size.
+    pub(crate) fn switch(&mut self, group: &str, on: bool) -> bool {
+        let resize = |size: &mut usize, default: usize| match (on, *size) {
+            (false, _) => *size = 0,
+            (true, 0) => *size = default,
+            (true, _) => {}
+        };
+        match group {
+            "local-trees" => self.local_trees = on,
+            "active-edges" => self.active_edges = on,
+            "constituent-weights" => self.constituent_weight = if on { 2 } else { 0 },
+            "type-ngrams" => resize(&mut self.type_ngrams, 3),
+            "entry-ngrams" => resize(&mut self.entry_ngrams, 2),
+            _ => return false,
+        }
+        true
+    }
+
+    /// Whether these templates yield the feature with this name.
+    pub(crate) fn covers(&self, name: &str) -> bool {
+        let mut widened = self.clone();
+        widened.include_feature(name).is_ok() && widened == *self
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        let mut none = self.clone();
+        Self::group_names().all(|group| none.switch(group, false)) && none == *self
+    }
+
+    pub(crate) fn uses_lexical_types(&self) -> bool {
+        let mut by_entry = self.clone();
+        by_entry.switch("entry-ngrams", false);
+        self.type_ngrams > 0 || !(self.by_entry || by_entry.is_empty())
     }
 }
 

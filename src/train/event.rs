@@ -1,0 +1,117 @@
+//! One item as the optimiser sees it, and its share of the objective.
+
+use super::columns::Patterns;
+use crate::eval::BleuCounts;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Event {
+    /// A hash of the item's group, if it has one.
+    pub(super) group: Option<u64>,
+    pub(super) patterns: Patterns,
+    /// One for each candidate; zeros if the item has none.
+    pub(super) base: Vec<f64>,
+    pub(super) gold: Vec<bool>,
+    /// Each candidate's sentence BLEU, if that is the objective.
+    pub(super) gains: Option<Vec<f64>>,
+    /// Empty unless BLEU is to be reported or optimised.
+    pub(super) bleu: Vec<BleuCounts>,
+}
+
+impl Event {
+    /// Whether some candidates are better than others.
+    pub(super) fn is_informative(&self) -> bool {
+        match &self.gains {
+            Some(gains) => gains.iter().any(|&gain| gain != gains[0]),
+            None => self.gold.contains(&true) && self.gold.contains(&false),
+        }
+    }
+
+    /// The candidates' scores, but for a constant, given each pattern's summed weight.
+    pub(super) fn score(&self, pattern_weights: &[f64], scores: &mut Vec<f64>) {
+        scores.clear();
+        scores.resize(self.base.len(), 0.0);
+        for (changes, weight) in self.patterns.changes.iter().zip(pattern_weights) {
+            for change in changes {
+                scores[change.candidate as usize] += weight * change.by;
+            }
+        }
+        let mut sum = 0.0;
+        for (score, base) in scores.iter_mut().zip(&self.base) {
+            sum += *score;
+            *score = sum + base;
+        }
+    }
+
+    /// As [`Self::score`], given each feature's weight. Rounded, so that equal candidates tie.
+    pub(super) fn scores_under(&self, weights: &[f64]) -> Vec<f64> {
+        let members = self.patterns.members.iter();
+        let summed: Vec<f64> = members
+            .map(|members| members.iter().map(|member| weights[member.feature as usize]).sum())
+            .collect();
+        let mut scores = Vec::new();
+        self.score(&summed, &mut scores);
+        scores.iter().map(|score| (score * 1e8).round() / 1e8).collect()
+    }
+
+    /// Returns the loss, and replaces each pattern's weight by the loss's derivative by it.
+    pub(super) fn differentiate(&self, per_pattern: &mut [f64], scratch: &mut Vec<f64>) -> f64 {
+        self.score(per_pattern, scratch);
+        let loss = self.loss(scratch);
+        // A change holds for every later candidate too.
+        let mut sum = 0.0;
+        for slope in scratch.iter_mut().rev() {
+            sum += *slope;
+            *slope = sum;
+        }
+        for (changes, slope) in self.patterns.changes.iter().zip(per_pattern) {
+            *slope =
+                changes.iter().map(|change| change.by * scratch[change.candidate as usize]).sum();
+        }
+        loss
+    }
+
+    /// Returns the loss, and replaces each score by the loss's derivative by it.
+    pub(super) fn loss(&self, scores: &mut [f64]) -> f64 {
+        match &self.gains {
+            Some(gains) => expected_loss(gains, scores),
+            None => log_loss(&self.gold, scores),
+        }
+    }
+}
+
+/// −ln of the gold candidates' summed probability.
+fn log_loss(gold: &[bool], scores: &mut [f64]) -> f64 {
+    let all = Softmax::of(scores.iter().copied());
+    let golden = Softmax::of(
+        scores.iter().zip(gold).filter_map(|(&score, &is_gold)| is_gold.then_some(score)),
+    );
+    for (score, &is_gold) in scores.iter_mut().zip(gold) {
+        *score = all.probability(*score) - if is_gold { golden.probability(*score) } else { 0.0 };
+    }
+    all.ln_total - golden.ln_total
+}
+
+/// How far the expected gain falls short of the best candidate's.
+fn expected_loss(gains: &[f64], scores: &mut [f64]) -> f64 {
+    let all = Softmax::of(scores.iter().copied());
+    scores.iter_mut().for_each(|score| *score = all.probability(*score));
+    let expected: f64 =
+        scores.iter().zip(gains).map(|(probability, gain)| probability * gain).sum();
+    scores.iter_mut().zip(gains).for_each(|(slope, gain)| *slope *= expected - gain);
+    gains.iter().copied().fold(0.0, f64::max) - expected
+}
+
+struct Softmax {
+    ln_total: f64,
+}
+
+impl Softmax {
+    fn of(scores: impl Iterator<Item = f64> + Clone) -> Self {
+        let peak = scores.clone().fold(f64::NEG_INFINITY, f64::max);
+        Self { ln_total: peak + scores.map(|score| (score - peak).exp()).sum::<f64>().ln() }
+    }
+
+    fn probability(&self, score: f64) -> f64 {
+        (score - self.ln_total).exp()
+    }
+}

@@ -1,0 +1,175 @@
+//! The function that the optimiser minimises, for one set of training events.
+//!
+//! Cut-offs and scales come from those events alone. Features with the same values in all of them
+//! become one parameter: under a Gaussian prior the optimum gives k such features one weight, and
+//! one parameter scaled by √k has the same loss and penalty. Under L1 the first stands for all.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Regime;
+use super::columns::{Rows, variance};
+use super::event::Event;
+use crate::features::Measure;
+use crate::store::mix;
+
+/// Fewer events are not worth handing to another thread.
+const EVENTS_PER_TASK: usize = 32;
+
+pub(super) struct Problem<'a> {
+    events: Vec<&'a Event>,
+    /// For each pattern of each event, the parameters that follow it.
+    parameters_of: Rows<u32>,
+    /// From a parameter to the summed weight of its features.
+    gains: Vec<f64>,
+    /// Each feature in use, with its parameter and the factor from that to its weight.
+    features: Vec<(usize, usize, f64)>,
+    feature_count: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Statistics {
+    /// A hash of the patterns that the feature follows.
+    signature: u64,
+    items: u32,
+    occurrences: u64,
+    summed_variance: f64,
+}
+
+impl<'a> Problem<'a> {
+    /// `names` has every feature, and `covered` says which may be used.
+    pub(super) fn new(
+        events: impl Iterator<Item = &'a Event>,
+        names: &[String],
+        covered: &[bool],
+        regime: &Regime,
+    ) -> Self {
+        let events: Vec<&Event> = events.filter(|event| event.is_informative()).collect();
+        let mut parameter_of_signature = FxHashMap::default();
+        let mut leader_of = vec![None; names.len()];
+        let mut features = Vec::new();
+        let mut members: Vec<f64> = Vec::new();
+        for (feature, found) in statistics(&events, names.len()).into_iter().enumerate() {
+            let is_measure = found.items > 0 && Measure::named(&names[feature]).is_some();
+            let is_frequent =
+                found.items >= regime.min_items.max(1) && found.occurrences >= regime.min_count;
+            let deviation = (found.summed_variance / events.len() as f64).sqrt();
+            if !covered[feature] || !(is_measure || is_frequent) || !deviation.is_normal() {
+                continue;
+            }
+            let scale = if is_measure || regime.standardize { deviation.recip() } else { 1.0 };
+            let parameter = *parameter_of_signature
+                .entry((found.signature, scale.to_bits()))
+                .or_insert(members.len());
+            if parameter == members.len() {
+                leader_of[feature] = Some(parameter as u32);
+                members.push(0.0);
+            } else if regime.l1.is_some() {
+                continue;
+            }
+            members[parameter] += 1.0;
+            features.push((feature, parameter, scale));
+        }
+        let mut gains = vec![0.0; members.len()];
+        for (_, parameter, factor) in &mut features {
+            *factor /= members[*parameter].sqrt();
+            gains[*parameter] += *factor;
+        }
+        let mut parameters_of = Rows::default();
+        for members in events.iter().flat_map(|event| event.patterns.members.iter()) {
+            parameters_of
+                .push_row(members.iter().filter_map(|member| leader_of[member.feature as usize]));
+        }
+        Self { events, parameters_of, gains, features, feature_count: names.len() }
+    }
+
+    /// The same loss as a function of the parameters `kept` alone, the others being zero.
+    pub(super) fn restricted(&self, kept: &[usize]) -> Self {
+        let mut renumbered = vec![None; self.dimensions()];
+        for (new, &old) in kept.iter().enumerate() {
+            renumbered[old] = Some(new as u32);
+        }
+        let mut parameters_of = Rows::default();
+        for parameters in self.parameters_of.iter() {
+            parameters_of.push_row(parameters.iter().filter_map(|&old| renumbered[old as usize]));
+        }
+        let gains = kept.iter().map(|&old| self.gains[old]).collect();
+        Self {
+            events: self.events.clone(),
+            parameters_of,
+            gains,
+            features: Vec::new(),
+            feature_count: 0,
+        }
+    }
+
+    pub(super) fn dimensions(&self) -> usize {
+        self.gains.len()
+    }
+
+    pub(super) fn event_count(&self) -> usize {
+        self.events.len()
+    }
+
+    /// The weight of every feature of the corpus.
+    pub(super) fn weights(&self, parameters: &[f64]) -> Vec<f64> {
+        let mut weights = vec![0.0; self.feature_count];
+        for &(feature, parameter, factor) in &self.features {
+            weights[feature] = parameters[parameter] * factor;
+        }
+        weights
+    }
+
+    /// The loss with a Gaussian prior of this variance, and its gradient. Threads work on whole
+    /// events and every sum has a fixed order, so their number changes no bit.
+    pub(super) fn evaluate(&self, parameters: &[f64], variance: f64, gradient: &mut [f64]) -> f64 {
+        let weights = &mut *gradient;
+        for ((weight, parameter), gain) in weights.iter_mut().zip(parameters).zip(&self.gains) {
+            *weight = parameter * gain;
+        }
+        let summed = |parameters: &[u32]| {
+            parameters.iter().map(|&parameter| weights[parameter as usize]).sum::<f64>()
+        };
+        let mut per_pattern: Vec<f64> = Vec::with_capacity(self.parameters_of.len());
+        per_pattern.extend(self.parameters_of.iter().map(summed));
+
+        let mut rest = &mut per_pattern[..];
+        let shares = self.events.iter().filter_map(|&event| {
+            Some((event, rest.split_off_mut(..event.patterns.changes.len())?))
+        });
+        let shares = shares.collect::<Vec<_>>().into_par_iter().with_min_len(EVENTS_PER_TASK);
+        let losses: Vec<f64> = shares
+            .map_init(Vec::new, |scratch, (event, share)| event.differentiate(share, scratch))
+            .collect();
+
+        gradient.fill(0.0);
+        for (parameters, slope) in self.parameters_of.iter().zip(&per_pattern) {
+            parameters.iter().for_each(|&parameter| gradient[parameter as usize] += slope);
+        }
+        let (precision, mut squares) = (variance.recip(), 0.0);
+        for ((slope, parameter), gain) in gradient.iter_mut().zip(parameters).zip(&self.gains) {
+            *slope = *slope * gain + parameter * precision;
+            squares += parameter * parameter;
+        }
+        losses.iter().sum::<f64>() + squares * precision / 2.0
+    }
+}
+
+fn statistics(events: &[&Event], features: usize) -> Vec<Statistics> {
+    let mut statistics = vec![Statistics::default(); features];
+    let patterns = events.iter().flat_map(|event| {
+        let variances =
+            event.patterns.changes.iter().map(|changes| variance(changes, event.gold.len()));
+        event.patterns.members.iter().zip(variances)
+    });
+    for (pattern, (members, variance)) in patterns.enumerate() {
+        for member in members {
+            let found = &mut statistics[member.feature as usize];
+            found.signature = mix(found.signature, pattern as u64 + 1);
+            found.items += 1;
+            found.occurrences += u64::from(member.occurrences);
+            found.summed_variance += variance;
+        }
+    }
+    statistics
+}

@@ -1,0 +1,124 @@
+//! Learns how much to trust the neural model against the first stage.
+//!
+//! The first stage nearly always wins on the items that it was fitted to, so the comparison uses
+//! its scores from cross-validation.
+
+use super::columns::Columns;
+use super::event::Event;
+use super::grafting::fit;
+use super::neural_cache::NeuralCache;
+use super::problem::Problem;
+use super::validation::Folds;
+use super::{Penalty, Regime, Trained, folds};
+use crate::features::Measure;
+use crate::item::Item;
+use crate::lm::neural::NeuralModel;
+use crate::rank::cascade::{DEFAULT_BEST, Shortlist};
+use crate::rank::{Cascade, LmIdentity};
+use crate::{Candidate, Error, Result};
+
+/// Two weights need no more, and the neural model is slow.
+const DEFAULT_ITEMS: usize = 600;
+/// The first stage must keep its sign, or the cut would keep the worst strings.
+const MIN_FIRST_STAGE_WEIGHT: f64 = 0.01;
+
+/// A neural model to add to a trained model.
+pub struct SecondStage {
+    /// How many distinct strings of an item it rescores.
+    pub best: usize,
+    /// At most this many items, spread evenly, are used to weight it.
+    pub items: usize,
+    neural: LmIdentity,
+    cache: NeuralCache,
+}
+
+impl SecondStage {
+    /// `name` is for messages. Scores are kept in `cache_folder`, so an interrupted run resumes.
+    pub fn new(name: &str, neural: &NeuralModel, cache_folder: &std::path::Path) -> Result<Self> {
+        Ok(Self {
+            best: DEFAULT_BEST,
+            items: DEFAULT_ITEMS,
+            neural: LmIdentity { identity: neural.identity(), name: name.to_owned() },
+            cache: NeuralCache::open(cache_folder, neural)?,
+        })
+    }
+
+    /// Weights the neural model, and scales the first stage to suit. `progress` counts items.
+    pub fn add_to(
+        mut self,
+        trained: &mut Trained<'_>,
+        regime: &Regime,
+        progress: &dyn Fn(),
+    ) -> Result<()> {
+        let corpus = trained.corpus;
+        let splits = folds::cross_validation(corpus, regime.folds, regime.seed);
+        let (mut scored, _) = Folds::new(corpus, &corpus.setup.features, splits, regime)
+            .score(trained.penalty, &|| {});
+        scored.retain(|&(index, _)| corpus.events[index].is_informative());
+        let sample = scored.len().min(self.items);
+        let mut events = Vec::new();
+        for (index, scores) in (0..sample).map(|place| &scored[place * scored.len() / sample]) {
+            let item = &corpus.items[*index];
+            events.extend(
+                self.rescored(item, &corpus.events[*index], scores)
+                    .map_err(|error| item.locate(error))?,
+            );
+            progress();
+        }
+        if events.is_empty() {
+            return Err(Error::argument(
+                "too few items to weight the neural model by cross-validation",
+            ));
+        }
+        let [first_weight, neural_weight] = fit_weights(&events);
+        trained.features.iter_mut().for_each(|(_, weight)| *weight *= first_weight);
+        trained.features.push((Measure::NeuralLnProb.name(false), neural_weight));
+        trained.notes.push(format!(
+            "on the {} best strings of {} items, the neural model has weight {neural_weight:.3} and the first stage {first_weight:.3}",
+            self.best,
+            events.len()
+        ));
+        trained.settings.cascade = Some(Cascade { neural: self.neural, best: self.best });
+        Ok(())
+    }
+
+    /// The item cut to its best strings, with two features; `None` if that teaches nothing.
+    fn rescored(&mut self, item: &Item, whole: &Event, scores: &[f64]) -> Result<Option<Event>> {
+        fn kept<Value: Copy>(values: &[Value], places: &[Option<usize>]) -> Vec<Value> {
+            values.iter().zip(places).filter_map(|(&value, place)| place.and(Some(value))).collect()
+        }
+        let shortlist = Shortlist::new(&Candidate::strings(&item.borrowed())?, scores, self.best);
+        let places = &shortlist.places;
+        let mut event = Event {
+            base: kept(&whole.base, places),
+            gold: kept(&whole.gold, places),
+            gains: whole.gains.as_ref().map(|gains| kept(gains, places)),
+            ..Event::default()
+        };
+        if !event.is_informative() {
+            return Ok(None);
+        }
+        let ln_probs =
+            self.cache.ln_probs(&shortlist.strings).map_err(|error| shortlist.locate(error))?;
+        let mut columns = Columns::default();
+        let (first, neural) = (columns.new_feature(), columns.new_feature());
+        for ((score, base), &place) in
+            kept(scores, places).iter().zip(&event.base).zip(places.iter().flatten())
+        {
+            columns.add(first, score - base);
+            columns.add(neural, ln_probs[place]);
+            columns.end_candidate();
+        }
+        event.patterns = columns.finish();
+        Ok(Some(event))
+    }
+}
+
+fn fit_weights(events: &[Event]) -> [f64; 2] {
+    let regime = Regime { standardize: true, ..Regime::default() };
+    let problem = Problem::new(events.iter(), &[String::new(), String::new()], &[true; 2], &regime);
+    let mut parameters = Vec::new();
+    fit(&problem, Penalty { variance: 10.0, l1: 0.0 }, &regime, &mut parameters);
+    let weights = problem.weights(&parameters);
+    [weights[0].max(MIN_FIRST_STAGE_WEIGHT), weights[1]]
+}
