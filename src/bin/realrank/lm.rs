@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use realrank::files::{Lines, check_writable, write_file};
 use realrank::lm::{EstimateOptions, Estimator, LanguageModel, Smoothing};
-use realrank::{Error, Result};
+use realrank::{Error, FileKind, Result};
 
 use crate::console::{note, printable, progress};
 
@@ -147,6 +147,10 @@ fn build(args: Build) -> Result<()> {
 
 fn import(args: Import) -> Result<()> {
     check_output(&args.output, [&args.arpa])?;
+    if FileKind::of(&args.arpa) == Some(FileKind::LanguageModel) {
+        let cause = "this is already a language model file, not an ARPA file";
+        return Err(Error::argument(cause).in_file(&args.arpa));
+    }
     save(&open(&args.arpa, args.tokenized)?, &args.output)
 }
 
