@@ -155,30 +155,33 @@ fn time_scoring(lm: &LanguageModel, lists: &[Vec<String>], tokenized: bool) -> (
 }
 
 fn compare_opening(unrelated: &[Vec<String>]) {
+    const SENTENCE: &str = "The route runs partly through boulder terrain.";
     common::run_on(&["lm", "build", "-", "-o", "small.lm"], unrelated[..50].concat().join("\n"));
-    let sentence = "The route runs partly through boulder terrain.";
-    let timed = |name: &str| {
-        let open = || LanguageModel::open(name).unwrap();
-        let once = |_| {
+    let open = |name: &str| LanguageModel::open(name).unwrap();
+    let names = ["small.lm", "pruned.lm"];
+    let [small, large] = names.map(|name| open(name).ngram_counts().iter().sum::<u64>());
+    println!("\nat {large} n-grams against {small}");
+    // Closing is not timed: `work` returns what it opened.
+    let compare = |label: &str, work: &dyn Fn(&str) -> Option<LanguageModel>| {
+        let once = |name: &str| {
             let start = Instant::now();
-            let lm = open();
-            black_box(lm.score(sentence));
-            start.elapsed().as_secs_f64()
+            let _opened = work(name);
+            start.elapsed().as_secs_f64() * 1e6
         };
-        (
-            open().ngram_counts().iter().sum::<u64>(),
-            (0..500).map(once).fold(f64::MAX, f64::min) * 1e6,
-        )
+        let [small, large] =
+            names.map(|name| (0..200).map(|_| once(name)).fold(f64::MAX, f64::min));
+        println!("  {label}: {large:.0} µs against {small:.0}: {:.2} times as long", large / small);
     };
-    let (small, large) = (timed("small.lm"), timed("pruned.lm"));
-    println!(
-        "\nopen and score one sentence: {:.0} µs at {} n-grams, {:.0} µs at {}: {:.2} times as long",
-        small.1,
-        small.0,
-        large.1,
-        large.0,
-        large.1 / small.1
-    );
+    compare("`lm score` on one sentence", &|name| {
+        common::run_on(&["lm", "score", "--lm", name], SENTENCE);
+        None
+    });
+    compare("opening, in process", &|name| Some(open(name)));
+    compare("opening and the first sentence's page faults, in process", &|name| {
+        let lm = open(name);
+        black_box(lm.score(SENTENCE));
+        Some(lm)
+    });
 }
 
 fn run(command: &mut Command) -> String {

@@ -22,14 +22,21 @@ pub(super) enum Case {
 impl Case {
     /// Appends `text` in this case.
     pub fn fold(self, text: &str, out: &mut String) {
-        let start = out.len();
-        match self {
-            Self::Lower if !text.is_ascii() => return push_lower_case(text, out),
-            Self::Upper if !text.is_ascii() => {
-                return out.extend(text.chars().flat_map(char::to_uppercase));
+        let (start, mut copied) = (out.len(), 0);
+        if self != Self::Keep && !text.is_ascii() {
+            while let Some(run) = text[copied..].bytes().position(|byte| !byte.is_ascii()) {
+                let (before, rest) = text.split_at(copied + run);
+                out.push_str(&before[copied..]);
+                let mut after = rest.chars();
+                match after.next().expect("a byte was found") {
+                    letter if self == Self::Upper => out.extend(letter.to_uppercase()),
+                    'Σ' if ends_cased_word(before, after.as_str()) => out.push('ς'),
+                    letter => out.extend(letter.to_lowercase()),
+                }
+                copied = text.len() - after.as_str().len();
             }
-            _ => out.push_str(text),
         }
+        out.push_str(&text[copied..]);
         match self {
             Self::Keep => {}
             Self::Lower => out[start..].make_ascii_lowercase(),
@@ -38,18 +45,9 @@ impl Case {
     }
 }
 
-fn push_lower_case(text: &str, out: &mut String) {
+fn ends_cased_word(before: &str, after: &str) -> bool {
     let is_cased = |letter: char| letter.is_lowercase() || letter.is_uppercase();
-    for (at, letter) in text.char_indices() {
-        let is_final_sigma = letter == 'Σ'
-            && text[..at].ends_with(is_cased)
-            && !text[at + letter.len_utf8()..].starts_with(is_cased);
-        match letter {
-            _ if is_final_sigma => out.push('ς'),
-            _ if letter.is_ascii() => out.push(letter.to_ascii_lowercase()),
-            _ => out.extend(letter.to_lowercase()),
-        }
-    }
+    before.ends_with(is_cased) && !after.starts_with(is_cased)
 }
 
 /// How a model's text was prepared. It is stored in the model's file.
@@ -109,8 +107,11 @@ impl Tokenizer {
                     continue;
                 }
             } else if !is_word_char(mark) {
-                let kept = if is_space(mark) { "" } else { &text[at..after] };
-                out.extend([&text[copied..at], " ", kept, " "]);
+                out.push_str(&text[copied..at]);
+                out.push(' ');
+                if !is_space(mark) {
+                    out.extend([mark, ' ']);
+                }
                 copied = after;
             }
             at = after;
@@ -147,10 +148,12 @@ impl Tokenizer {
     }
 }
 
-/// Whether `byte` separates tokenized words. Other white space can be part of a word in ARPA.
+/// What separates tokenized words. Other white space can be part of a word in ARPA.
+pub(super) const SEPARATORS: [u8; 4] = *b" \t\n\r";
+
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
+    SEPARATORS.iter().any(|&separator| separator == byte)
 }
 
 /// The words of tokenized text.

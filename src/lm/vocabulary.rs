@@ -12,34 +12,29 @@ pub(super) const BEGIN: WordId = 1;
 pub(super) const END: WordId = 2;
 pub(super) const MARKERS: [&str; 3] = ["<unk>", "<s>", "</s>"];
 
-const SHORT_BYTES: usize = 12;
+pub(super) const SHORT_BYTES: usize = 12;
 /// Ends a search of a damaged table. Sound tables need a small part of it.
 const MAX_PROBES: usize = 4096;
 
-/// Twelve bytes that stand for a word. A short word, which has no space or control character,
-/// is itself with zeros after it. Any other has a zero and then a number.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, packed(4))]
+/// Twelve bytes that stand for a word. A short word is its bytes, each XOR a space and so never
+/// zero, and then zeros. Any other is a zero and then a number.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct WordKey {
     head: u64,
     tail: u32,
 }
 
 impl WordKey {
-    /// The short word at the start of `text` and its length, if one is there. The caller checks
-    /// that the byte after it ends a word.
+    /// The key of the short word in the first `length` bytes of `text`.
     #[inline]
-    pub fn short_prefix(text: [u8; 16]) -> Option<(Self, usize)> {
-        const ONES: u128 = u128::MAX / 0xff;
-        let bytes = u128::from_le_bytes(text);
-        // The lowest bit set is the top bit of the first byte under 0x21.
-        let stops = bytes.wrapping_sub(0x21 * ONES) & !bytes & (0x80 * ONES);
-        let length = stops.trailing_zeros() as usize / 8;
-        if !(1..=SHORT_BYTES).contains(&length) {
-            return None;
+    pub fn of_short(text: &[u8; SHORT_BYTES], length: usize) -> Self {
+        let [a, b, c, d, e, f, g, h, tail @ ..] = *text;
+        let spaces = u64::from_le_bytes([b' '; 8]);
+        let mask = FIRST_BYTES[length];
+        Self {
+            head: (u64::from_le_bytes([a, b, c, d, e, f, g, h]) ^ spaces) & mask as u64,
+            tail: (u32::from_le_bytes(tail) ^ spaces as u32) & (mask >> 64) as u32,
         }
-        let kept = bytes & FIRST_BYTES[length];
-        Some((Self { head: kept as u64, tail: (kept >> 64) as u32 }, length))
     }
 
     /// The key of a word that has been looked up already.
@@ -49,18 +44,23 @@ impl WordKey {
     }
 
     fn of(word: &[u8]) -> Self {
-        let mut padded = [0; 16];
-        let length = word.len().min(padded.len());
-        padded[..length].copy_from_slice(&word[..length]);
-        match Self::short_prefix(padded) {
-            Some((key, length)) if length == word.len() => key,
-            _ => Self { head: hash_text(word) << 8, tail: 1 },
+        if word.len() > SHORT_BYTES {
+            return Self { head: hash_text(word) << 8, tail: 1 };
         }
+        let mut padded = [0; SHORT_BYTES];
+        padded[..word.len()].copy_from_slice(word);
+        Self::of_short(&padded, word.len())
     }
 
     #[inline]
     fn is_short(self) -> bool {
         self.head as u8 != 0
+    }
+
+    /// Sixteen bits of hash for tables in memory, ready sooner than [`Self::hash`].
+    #[inline]
+    pub fn quick_hash(self) -> u64 {
+        self.head.wrapping_add(u64::from(self.tail)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48
     }
 
     #[inline]
@@ -84,7 +84,8 @@ static FIRST_BYTES: [u128; SHORT_BYTES + 1] = {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct WordRow {
-    key: WordKey,
+    head: u64,
+    tail: u32,
     id: WordId,
 }
 
@@ -118,7 +119,9 @@ impl<'a> Vocabulary<'a> {
         let mut index = bucket_of(key.hash(), self.rows.len());
         for _ in 0..MAX_PROBES {
             let row = &self.rows[index];
-            if (row.key == key && is_word(row.id)) || row.id == UNKNOWN {
+            if (WordKey { head: row.head, tail: row.tail } == key && is_word(row.id))
+                || row.id == UNKNOWN
+            {
                 return row.id;
             }
             index = if index + 1 == self.rows.len() { 0 } else { index + 1 };
@@ -157,7 +160,7 @@ impl VocabularySections {
                 let home = bucket_of(key.hash(), count);
                 let mut probes = (home..count).chain(0..home).take(MAX_PROBES);
                 let free = probes.find(|&index| rows[index].id == UNKNOWN);
-                rows[free.ok_or_else(too_large)?] = WordRow { key, id };
+                rows[free.ok_or_else(too_large)?] = WordRow { head: key.head, tail: key.tail, id };
             }
         }
         Ok(Self { rows, offsets, text })

@@ -68,7 +68,7 @@ const WORDS: [&str; 12] = [
     "twelve_charsx",
     "twelve_charsy",
     "sixteen_chars_16",
-    "a_word_of_more_than_thirty_two_bytes",
+    "a_word_that_is_longer_than_the_sixty_four_bytes_which_are_scanned_at_once",
     "c",
 ];
 

@@ -61,7 +61,10 @@ fn assert_same_ngrams(ours: &LanguageModel, file: &str, counts: impl Fn(&str) ->
     let mut compared = 0;
     for (ngram, found) in ours.iter().filter(|(ngram, _)| counts(ngram)) {
         let expected = theirs[ngram];
-        let error = (found.0 - expected.0).abs().max((found.1 - expected.1).abs());
+        // Scoring never reads the probability of `<s>` or a back-off weight after `</s>`.
+        let prob_error = if ngram == "<s>" { 0.0 } else { found.0 - expected.0 };
+        let backoff_error = if ngram.ends_with("</s>") { 0.0 } else { found.1 - expected.1 };
+        let error = prob_error.abs().max(backoff_error.abs());
         assert!(error < 1e-4, "{file}: {ngram}: {found:?} is not {expected:?}");
         compared += 1;
     }

@@ -5,12 +5,13 @@
 
 use super::memo::Memo;
 use crate::lm::vocabulary::{BEGIN, WordKey};
+use crate::store::mix;
 
 pub(super) type NodeId = u32;
 /// The start marker. It is its own predecessor.
 pub(super) const ROOT: NodeId = 0;
 
-const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+const SLOTS_PER_SENTENCE: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -40,41 +41,51 @@ impl Graph {
         self.add(ROOT, WordKey::of_id(BEGIN));
     }
 
+    /// Prepares to share nodes among about this many sentences.
+    pub fn reset_sharing(&mut self, sentences: usize) {
+        self.by_previous_and_word.reset(sentences * SLOTS_PER_SENTENCE);
+        self.by_context.reset(sentences * SLOTS_PER_SENTENCE);
+    }
+
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    /// A new node for `word` after the state `previous`, and the state after it.
+    /// A node for `word` after the state `previous`, and the state after it. With `SHARE`, either
+    /// may be one that is there already.
+    #[inline(always)]
+    pub fn step<const SHARE: bool>(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
+        if SHARE { self.find_or_add(previous, word) } else { self.add(previous, word) }
+    }
+
     #[inline]
-    pub fn add(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
+    fn add(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
         let id = self.nodes.len() as NodeId;
         self.nodes.push(Node { word, previous, state: id, context_hash: 0 });
         (id, id)
     }
 
-    /// As [`Self::add`], but reuses a node or a state that is there already.
-    #[inline]
-    pub fn find_or_add(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
-        let hash = word.hash().wrapping_add(u64::from(previous).wrapping_mul(SPREAD));
-        let guess = self.by_previous_and_word.guess(hash);
-        match self.nodes.get(*guess as usize) {
-            Some(node) if node.previous == previous && node.word == word => (*guess, node.state),
-            _ => {
-                *guess = self.nodes.len() as NodeId;
-                self.add_and_merge(previous, word)
-            }
+    #[inline(always)]
+    fn find_or_add(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
+        let guess = self.by_previous_and_word.guess(word.quick_hash() ^ u64::from(previous));
+        let node = &self.nodes[usize::from(*guess)];
+        if node.word == word && node.previous == previous {
+            return (NodeId::from(*guess), node.state);
         }
+        *guess = self.nodes.len() as u16;
+        self.add_and_merge(previous, word)
     }
 
+    #[inline(never)]
     fn add_and_merge(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
         let (id, mut state) = self.add(previous, word);
         let older = self.nodes[previous as usize].context_hash;
         let context_hash = older.unbounded_shl(self.hash_bits_per_word) ^ word.hash();
-        let guess = self.by_context.guess(context_hash.wrapping_mul(SPREAD));
-        if *guess < id && end_alike(&self.nodes, *guess, id, self.context_words) {
-            state = self.nodes[*guess as usize].state;
+        let guess = self.by_context.guess(mix(0, context_hash));
+        if end_alike(&self.nodes, NodeId::from(*guess), id, self.context_words) {
+            state = self.nodes[usize::from(*guess)].state;
         }
-        *guess = state;
+        *guess = state as u16;
         self.nodes[id as usize] = Node { word, previous, state, context_hash };
         (id, state)
     }

@@ -1,24 +1,23 @@
 //! A table of guesses.
 
-const BITS: u32 = 14;
+const MIN_SLOTS: usize = 1 << 10;
+const MAX_SLOTS: usize = 1 << 12;
 
-/// Remembers one index for each range of hashes. Its user checks every guess, so a collision or a
-/// guess left by an earlier call only costs time, and the table never needs clearing.
+/// Remembers one small number for each class of hashes, zero at first. Its user checks every
+/// guess, so a collision, or a number too large to keep, only costs time.
 #[derive(Default)]
-pub(super) struct Memo(Vec<u32>);
+pub(super) struct Memo(Vec<u16>);
 
 impl Memo {
-    #[inline]
-    pub fn guess(&mut self, hash: u64) -> &mut u32 {
-        if self.0.len() != 1 << BITS {
-            self.allocate();
-        }
-        &mut self.0[(hash >> (64 - BITS)) as usize]
+    /// Forgets everything. A table no larger than its work is quick to clear and stays in the cache.
+    pub fn reset(&mut self, slots: usize) {
+        self.0.clear();
+        self.0.resize(slots.clamp(MIN_SLOTS, MAX_SLOTS).next_power_of_two(), 0);
     }
 
-    /// Waits for the first list, since a lone sentence has no use for it.
-    #[cold]
-    fn allocate(&mut self) {
-        self.0 = vec![0; 1 << BITS];
+    #[inline]
+    pub fn guess(&mut self, hash: u64) -> &mut u16 {
+        let index = hash as usize & (self.0.len() - 1);
+        &mut self.0[index]
     }
 }

@@ -45,9 +45,13 @@ enum Plan {
 /// The place after a word of the last sentence.
 #[derive(Clone, Copy)]
 struct Mark {
-    offset: usize,
+    /// At most `u32::MAX`, which no common prefix is taken to pass.
+    offset: u32,
     state: NodeId,
 }
+
+/// A log10 probability and a count of unknown words, which one instruction can add as a pair.
+type Sum = [f64; 2];
 
 /// Buffers for scoring. They carry no result from one call to the next.
 #[derive(Default)]
@@ -61,8 +65,10 @@ pub(crate) struct LmScratch {
     steps: Vec<NodeId>,
     plans: Vec<Plan>,
     lookups: Lookups,
-    /// The score of the last path before each of its nodes, and after all of them.
-    sums: Vec<SentenceScore>,
+    /// What each node adds to a path.
+    terms: Vec<Sum>,
+    /// The sum of the last path before each of its nodes, and after all of them.
+    sums: Vec<Sum>,
 }
 
 impl LmScratch {
@@ -78,17 +84,17 @@ impl LmScratch {
         let vocabulary = sections.vocabulary();
         let is_list = sentences.len() > 1;
         while out.len() < sentences.len() {
-            self.start_batch(sections.order);
+            self.start_batch(sections.order, is_list.then_some(sentences.len() - out.len()));
             for index in out.len()..sentences.len() {
-                if is_list && let Some(earlier) = self.earlier_copy(sentences, index) {
+                if is_list && let Some(earlier) = self.earlier_copy(sentences, out.len(), index) {
                     self.plans.push(Plan::Repeat(earlier));
                 } else {
                     std::mem::swap(&mut self.text, &mut self.last_text);
                     let (spare, text) = (&mut self.spare_text, &mut self.text);
                     tokenizer.tokenize(sentences[index], tokenized, spare, text);
                     match is_list {
-                        true => self.add_path(vocabulary, Graph::find_or_add),
-                        false => self.add_path(vocabulary, Graph::add),
+                        true => self.add_path::<true>(vocabulary),
+                        false => self.add_path::<false>(vocabulary),
                     }
                 }
                 let steps = self.steps.len() + self.plans.len();
@@ -105,8 +111,12 @@ impl LmScratch {
         }
     }
 
-    fn start_batch(&mut self, order: usize) {
+    fn start_batch(&mut self, order: usize, listed_sentences: Option<usize>) {
         self.graph.reset(order);
+        if let Some(sentences) = listed_sentences {
+            self.graph.reset_sharing(sentences);
+            self.seen_sentences.reset(8 * sentences);
+        }
         self.text.clear();
         self.marks.clear();
         self.steps.clear();
@@ -114,57 +124,79 @@ impl LmScratch {
     }
 
     /// Generators give one string several times, with different trees.
-    fn earlier_copy(&mut self, sentences: &[&str], index: usize) -> Option<usize> {
+    fn earlier_copy(&mut self, sentences: &[&str], batch: usize, index: usize) -> Option<usize> {
         let guess = self.seen_sentences.guess(hash_text(sentences[index].as_bytes()));
-        let earlier = std::mem::replace(guess, index as u32) as usize;
+        let earlier = batch + usize::from(std::mem::replace(guess, (index - batch) as u16));
         (earlier < index && sentences[earlier] == sentences[index]).then_some(earlier)
     }
 
-    /// Plans the path of `self.text`. `step` gives the node for a word and the state after it.
-    #[inline]
-    fn add_path(
-        &mut self,
-        vocabulary: Vocabulary,
-        step: impl Fn(&mut Graph, NodeId, WordKey) -> (NodeId, NodeId),
-    ) {
+    /// Plans the path of `self.text`. Looking for nodes to share pays only in a list.
+    #[inline(never)]
+    fn add_path<const SHARE: bool>(&mut self, vocabulary: Vocabulary) {
         self.text.push_str(scan::PADDING);
         let text = self.text.as_bytes();
-        let common = scan::common_prefix(text, self.last_text.as_bytes());
-        let shared = self.marks.partition_point(|mark| mark.offset < common);
+        let common = saturated(scan::common_prefix(text, self.last_text.as_bytes()));
+        let shared =
+            self.marks.iter().map(|mark| u32::from(mark.offset < common)).sum::<u32>() as usize;
         self.marks.truncate(shared);
-        let mut mark = self.marks.last().copied().unwrap_or(Mark { offset: 0, state: ROOT });
-        while let Some((word, offset)) = scan::next_word(text, mark.offset, vocabulary) {
-            let (node, state) = step(&mut self.graph, mark.state, word);
-            mark = Mark { offset, state };
-            self.marks.push(mark);
-            self.steps.push(node);
-        }
-        self.steps.push(step(&mut self.graph, mark.state, WordKey::of_id(END)).0);
+        let Mark { offset, mut state } =
+            *self.marks.last().unwrap_or(&Mark { offset: 0, state: ROOT });
+        let Self { graph, marks, steps, .. } = self;
+        scan::for_each_word(
+            text,
+            offset as usize,
+            vocabulary,
+            #[inline(always)]
+            |word, offset| {
+                let node;
+                (node, state) = graph.step::<SHARE>(state, word);
+                marks.push(Mark { offset: saturated(offset), state });
+                steps.push(node);
+            },
+        );
+        steps.push(graph.step::<SHARE>(state, WordKey::of_id(END)).0);
         self.plans.push(Plan::Path { shared, steps: self.marks.len() + 1 - shared });
     }
 
     fn sum_paths(&mut self, out: &mut Vec<SentenceScore>) {
-        let matches = self.lookups.matches();
+        self.terms.clear();
+        self.terms.extend(self.lookups.matches().iter().map(|found| {
+            [f64::from(found.log10_prob), f64::from(u8::from(found.word == UNKNOWN))]
+        }));
+        let terms = self.terms.as_slice();
         let mut remaining = self.steps.as_slice();
-        self.sums.resize(1, SentenceScore::default());
         for plan in &self.plans {
             let score = match *plan {
                 Plan::Repeat(earlier) => out[earlier],
                 Plan::Path { shared, steps } => {
                     let path;
                     (path, remaining) = remaining.split_at(steps);
-                    self.sums.truncate(shared + 1);
-                    let mut sum = self.sums[shared];
-                    self.sums.extend(path.iter().map(|&node| {
-                        let found = &matches[node as usize];
-                        sum.log10_prob += f64::from(found.log10_prob);
-                        sum.unknown_words += u32::from(found.word == UNKNOWN);
-                        sum
-                    }));
-                    SentenceScore { words: (shared + steps - 1) as u32, ..sum }
+                    let sum = sum_path(path, terms, &mut self.sums, shared);
+                    let words = (shared + steps - 1) as u32;
+                    SentenceScore { log10_prob: sum[0], words, unknown_words: sum[1] as u32 }
                 }
             };
             out.push(score);
         }
     }
+}
+
+/// Goes on from `sums[shared]` through the nodes of `path`, and records every sum on the way.
+#[inline]
+fn sum_path(path: &[NodeId], terms: &[Sum], sums: &mut Vec<Sum>, shared: usize) -> Sum {
+    if sums.len() <= shared + path.len() {
+        sums.resize(shared + path.len() + 1, Sum::default());
+    }
+    let mut sum = sums[shared];
+    for (recorded, &node) in sums[shared + 1..].iter_mut().zip(path) {
+        let term = terms[node as usize];
+        sum = [sum[0] + term[0], sum[1] + term[1]];
+        *recorded = sum;
+    }
+    sum
+}
+
+#[inline]
+fn saturated(offset: usize) -> u32 {
+    offset.try_into().unwrap_or(u32::MAX)
 }
