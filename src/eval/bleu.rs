@@ -57,6 +57,18 @@ impl BleuCounts {
         }))
     }
 
+    /// NEVA (Forsbom 2003) from 0 to 1: the arithmetic mean of the orders that the sentence has.
+    pub(super) fn neva(&self) -> f64 {
+        let orders = self.total.iter().take_while(|&&total| total > 0.0).count();
+        let sum: f64 = (0..orders).map(|order| self.matched[order] / self.total[order]).sum();
+        self.brevity_penalty() * sum / orders.max(1) as f64
+    }
+
+    pub(super) fn without(self, part: Self) -> Self {
+        // Taking averaged counts back out leaves rounding errors, which must not pass for matches.
+        self.combine(part, |whole, part| if whole - part < 1e-9 { 0.0 } else { whole - part })
+    }
+
     fn bleu(&self, precisions: [f64; ORDERS]) -> f64 {
         if self.matched[0] <= 0.0 {
             return 0.0;

@@ -1,12 +1,31 @@
-//! Measuring rankers: metrics and significance tests.
+//! Measuring rankers: metrics, significance tests, the HTML report and human evaluation.
+//!
+//! Items are measured one by one into a [`MeasuredItem`], collected in an [`Evaluation`], and summed
+//! up as a [`Comparison`], which a [`Report`] can show.
 
 mod bin;
 mod bleu;
+mod dependencies;
+mod evaluation;
+pub mod judge;
+mod measure;
+mod measured;
+mod page;
+mod report;
 mod significance;
+mod strings;
+mod summary;
 mod ties;
 mod words;
 
 pub use bin::Bin;
 pub use bleu::{BleuCounts, bleu_counts};
-pub use significance::{sign_test, wilcoxon};
-pub use ties::exact_match;
+pub use evaluation::Evaluation;
+pub use measure::Measure;
+pub use measured::MeasuredItem;
+pub use report::Report;
+pub use significance::{format_p_value, sign_test, wilcoxon};
+pub use summary::{
+    BinSummary, Comparison, Figures, PairTest, RelationSummary, Summary, SystemSummary,
+};
+pub use ties::{Ties, exact_match};

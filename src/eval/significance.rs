@@ -77,3 +77,13 @@ pub(super) fn mid_ranks(values: &[f64]) -> Vec<f64> {
     }
     ranks
 }
+
+/// A p-value as tables show it: to two significant digits.
+pub fn format_p_value(p: f64) -> String {
+    match p {
+        0.1.. => format!("{p:.2}"),
+        0.01.. => format!("{p:.3}"),
+        0.001.. => format!("{p:.4}"),
+        _ => format!("{p:.1e}"),
+    }
+}

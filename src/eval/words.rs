@@ -28,6 +28,8 @@ impl Sentences {
         let candidates: Vec<_> = strings.map(|text| words(text.unwrap_or_default())).collect();
         let references = distinct(item.references.iter().map(|text| words(text)));
         let gold = item.candidates.iter().zip(&candidates).filter(|(candidate, _)| candidate.gold);
+        // A translation that equals one reference does not make the others wrong.
+        let gold = gold.filter(|_| !item.is_nbest || references.is_empty());
         let gold = distinct(gold.map(|(_, words)| words.clone()));
         Self { candidates, references, gold }
     }
@@ -35,6 +37,11 @@ impl Sentences {
     /// What BLEU compares with: the references, else the gold strings.
     pub fn bleu_references(&self) -> &[Vec<Word>] {
         if self.references.is_empty() { &self.gold } else { &self.references }
+    }
+
+    /// What word accuracy and NEVA compare with: the gold strings, else the references.
+    pub fn right_answers(&self) -> &[Vec<Word>] {
+        if self.gold.is_empty() { &self.references } else { &self.gold }
     }
 }
 

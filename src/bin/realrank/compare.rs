@@ -1,8 +1,0 @@
-//! `realrank compare`.
-
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: Args) -> realrank::Result<()> {
-    Err(realrank::Error::argument("this subcommand is not written yet"))
-}

@@ -1,0 +1,125 @@
+//! How good each candidate of an item is, and what a ranking of them earns.
+
+use super::dependencies::{Readings, RelationCounts};
+use super::measure::Outcome;
+use super::strings::{StringMeasures, largest};
+use super::ties::{Tiers, winners};
+use super::{BleuCounts, Measure, Ties};
+use crate::Result;
+use crate::item::{Item, ItemCandidate};
+
+const TOP: usize = 5;
+
+/// Where the yardsticks stand among an item's outcomes. The systems follow them.
+pub(super) const RANDOM: usize = 0;
+pub(super) const UPPER_BOUND: usize = 1;
+pub(super) const FIRST_CHOICE: usize = 2;
+pub(super) const FIRST_SYSTEM: usize = 3;
+
+/// An item's candidates, each compared with the right answers. This is most of an
+/// [`Evaluation`](super::Evaluation)'s work; it needs no ranking, and can run on any thread.
+pub struct MeasuredItem {
+    pub(super) candidates: usize,
+    pub(super) is_nbest: bool,
+    gold: Vec<f64>,
+    strings: Option<StringMeasures>,
+    readings: Option<Readings>,
+}
+
+impl MeasuredItem {
+    /// Measures every candidate of `item`.
+    pub fn new(item: &Item) -> Result<Self> {
+        if item.candidates.is_empty() {
+            // Producing nothing is measured as producing one empty sentence.
+            let empty = ItemCandidate { string: Some(String::new()), ..Default::default() };
+            let measured = Self::new(&Item { candidates: vec![empty], ..item.clone() })?;
+            return Ok(Self { candidates: 0, ..measured });
+        }
+        Ok(Self {
+            candidates: item.candidates.len(),
+            is_nbest: item.is_nbest,
+            gold: item.candidates.iter().map(|candidate| f64::from(candidate.gold)).collect(),
+            strings: StringMeasures::of(item).map_err(|error| item.locate(error))?,
+            readings: Readings::of(item).map_err(|error| item.locate(error))?,
+        })
+    }
+
+    pub(super) fn has_gold(&self) -> bool {
+        self.gold.contains(&1.0)
+    }
+
+    /// The outcomes of the yardsticks, and then of the systems that gave `scores`.
+    pub(super) fn outcomes(
+        &self,
+        scores: &[Vec<f64>],
+        ties: Ties,
+    ) -> Vec<(Outcome, RelationCounts)> {
+        let level = vec![0.0; self.gold.len()];
+        let input_order: Vec<f64> = (0..level.len()).map(|index| -(index as f64)).collect();
+        let mut outcomes = vec![
+            self.outcome(&level, Ties::Share),
+            self.best_possible(),
+            self.outcome(&input_order, ties),
+        ];
+        for scores in scores {
+            outcomes.push(self.outcome(if scores.is_empty() { &level } else { scores }, ties));
+        }
+        outcomes
+    }
+
+    /// The measures that come for the top candidate and for the five best, with their values.
+    fn ranked_measures(&self) -> Vec<([Measure; 2], &[f64])> {
+        let mut measures = vec![([Measure::ExactMatch, Measure::ExactMatchTop5], &*self.gold)];
+        if let Some(strings) = &self.strings {
+            let accuracy = [Measure::WordAccuracy, Measure::WordAccuracyTop5];
+            measures.push((accuracy, &strings.word_accuracy));
+            measures.push(([Measure::Neva, Measure::NevaTop5], &strings.neva));
+        }
+        measures
+    }
+
+    fn outcome(&self, scores: &[f64], ties: Ties) -> (Outcome, RelationCounts) {
+        let tiers = Tiers::new(scores, TOP, ties);
+        let (mut outcome, relations) = self.corpus_counts(scores, scores);
+        for (measures, values) in self.ranked_measures() {
+            for (measure, n) in measures.into_iter().zip([1, TOP]) {
+                let credit =
+                    if measure.needs_gold() { Tiers::gold_in_top } else { Tiers::best_in_top };
+                outcome.set(measure, credit(&tiers, n, values));
+            }
+        }
+        (outcome, relations)
+    }
+
+    /// Each measure at the candidate that is best for it.
+    fn best_possible(&self) -> (Outcome, RelationCounts) {
+        let counts = self.strings.iter().flat_map(|strings| &strings.bleu);
+        let mut by_bleu: Vec<f64> = counts.map(BleuCounts::sentence_bleu).collect();
+        // The oracle of the literature is the first of the best lines.
+        if let Some(&first) = winners(&by_bleu).first() {
+            by_bleu[first] = f64::INFINITY;
+        }
+        let (mut outcome, relations) = self.corpus_counts(&by_bleu, &self.gold);
+        for (measures, values) in self.ranked_measures() {
+            for measure in measures {
+                outcome.set(measure, largest(values.iter().copied()));
+            }
+        }
+        (outcome, relations)
+    }
+
+    /// BLEU and F-score, each for the winners of its own scores.
+    fn corpus_counts(&self, for_bleu: &[f64], for_triples: &[f64]) -> (Outcome, RelationCounts) {
+        let (mut outcome, mut relations) = (Outcome::default(), RelationCounts::new());
+        if let Some(strings) = &self.strings {
+            outcome.bleu = BleuCounts::of_best(for_bleu, &strings.bleu);
+            outcome.set(Measure::Bleu, outcome.bleu.sentence_bleu() / 100.0);
+        }
+        if let Some(readings) = &self.readings {
+            relations = readings.count_best(for_triples);
+            outcome.triples = relations.values().copied().sum();
+            outcome.set(Measure::FScore, outcome.triples.f_score() / 100.0);
+        }
+        (outcome, relations)
+    }
+}

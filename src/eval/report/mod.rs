@@ -1,0 +1,107 @@
+//! The HTML report: one self-contained page of figures, features and errors.
+
+mod marks;
+mod mistake;
+
+use minijinja::context;
+use minijinja::value::Serde;
+use serde::Serialize;
+
+use self::mistake::{Miss, Mistake};
+use super::{Comparison, page};
+use crate::item::Item;
+use crate::{Explanation, Result};
+
+/// Per system. More would make the page slow to open, and nobody reads so many.
+const SHOWN_MISTAKES: usize = 500;
+/// Per system and sign.
+const SHOWN_FEATURES: usize = 10;
+
+/// Collects what the report shows beyond the figures.
+#[derive(Default)]
+pub struct Report {
+    systems: Vec<System>,
+}
+
+#[derive(Serialize)]
+struct System {
+    name: String,
+    rewards: Vec<(String, f64)>,
+    penalties: Vec<(String, f64)>,
+    mistakes: Vec<Mistake>,
+    mistake_count: usize,
+}
+
+impl Report {
+    /// Adds a system with its model's feature names and weights, if it has any.
+    pub fn add_system(&mut self, name: &str, mut features: Vec<(&str, f64)>) {
+        features.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()).then_with(|| a.0.cmp(b.0)));
+        let strongest = |sign: f64| {
+            let signed = features.iter().filter(|(_, weight)| sign * weight > 0.0);
+            signed.take(SHOWN_FEATURES).map(|&(name, weight)| (name.to_owned(), weight)).collect()
+        };
+        self.systems.push(System {
+            name: name.to_owned(),
+            rewards: strongest(1.0),
+            penalties: strongest(-1.0),
+            mistakes: Vec::new(),
+            mistake_count: 0,
+        });
+    }
+
+    /// Notes which systems get `item` wrong, given the `scores` of each. `explain` takes the indices
+    /// of a system and of some candidates, and gives nothing if the system has only scores.
+    pub fn add_item(
+        &mut self,
+        item: &Item,
+        scores: &[Vec<f64>],
+        explain: impl Fn(usize, &[usize]) -> Result<Vec<Explanation>>,
+    ) -> Result<()> {
+        let misses: Vec<_> = scores.iter().map(|scores| Miss::find(item, scores)).collect();
+        for (index, system) in self.systems.iter_mut().enumerate() {
+            let Some(miss) = misses[index] else { continue };
+            system.mistake_count += 1;
+            if system.mistake_count > SHOWN_MISTAKES {
+                continue;
+            }
+            let mut mistake = Mistake::new(item, &scores[index], miss)?;
+            mistake.right_systems = (0..misses.len()).filter(|&it| misses[it].is_none()).collect();
+            if let Some(gold) = miss.gold
+                && let [gold, chosen] = &explain(index, &[gold, miss.chosen])?[..]
+            {
+                mistake.explain(gold, chosen);
+            }
+            system.mistakes.push(mistake);
+        }
+        Ok(())
+    }
+
+    /// The page, for the `comparison` of the same systems on the same items.
+    pub fn html(&self, title: &str, comparison: &Comparison) -> Result<String> {
+        let named = comparison.telling_measures.iter().map(|it| (it, it.to_string()));
+        let values = context! {
+            title,
+            style => include_str!("report.css"),
+            comparison => Serde(comparison),
+            main_name => comparison.measure.to_string(),
+            measures => Serde(named.collect::<Vec<_>>()),
+            scale => axis_end(comparison),
+            systems => Serde(&self.systems),
+        };
+        page::render(include_str!("report.html"), include_str!("report.js"), values)
+    }
+}
+
+/// A round number that no bar or interval passes. On a scale to 100, BLEU's bars would be specks.
+fn axis_end(comparison: &Comparison) -> u32 {
+    let measure = comparison.measure;
+    let summaries = comparison
+        .systems
+        .iter()
+        .flat_map(|system| system.bins.iter().map(|bin| &bin.summary).chain([&system.overall]));
+    let ends = summaries.flat_map(|summary| {
+        [summary.upper_bound.get(&measure), summary.intervals.get(&measure).map(|[_, high]| high)]
+    });
+    let highest = ends.flatten().fold(1.0, |highest: f64, &end| highest.max(end));
+    (20 * (highest / 20.0).ceil() as u32).min(100)
+}

@@ -1,0 +1,11 @@
+//! `realrank eval`, `compare` and `judge`, and the library under them.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod commands;
+mod fixtures;
+mod judging;
+mod measures;
+mod oracles;
+mod report;

@@ -1,0 +1,80 @@
+"""Answers the question named on the command line with sacrebleu and SciPy, from JSON to JSON."""
+
+import itertools
+import json
+import sys
+
+import numpy as np
+from sacrebleu.metrics import BLEU
+from scipy import stats
+
+
+def bleu(corpus):
+    hypotheses, references = corpus["hypotheses"], corpus["references"]
+    options = {"tokenize": "none"} if corpus["tokenized"] else {"lowercase": True}
+    smoothed = BLEU(smooth_method="add-k", effective_order=True, **options)
+    columns = list(zip(*references, strict=True))
+    return {
+        "corpus": BLEU(force=True, **options).corpus_score(hypotheses, columns).score,
+        "sentences": [
+            smoothed.sentence_score(*pair).score
+            for pair in zip(hypotheses, references, strict=True)
+        ],
+    }
+
+
+def sign_test(first, second):
+    differences = np.subtract(first, second)
+    trials = np.count_nonzero(differences)
+    return stats.binomtest(int(np.sum(differences > 0)), trials).pvalue if trials else 1.0
+
+
+def paired(samples):
+    return [sign_test(*samples), stats.wilcoxon(*samples).pvalue]
+
+
+def intervals(sample):
+    values = sample["values"]
+    wilson = stats.binomtest(sample["right"], len(values)).proportion_ci(method="wilson")
+    return [list(wilson), list(stats.ttest_1samp(values, 0).confidence_interval())]
+
+
+def judges(study):
+    choices = [question["choices"] for question in study["key"]["questions"]]
+    ranks = [[stats.rankdata(row) for row in sheet] for sheet in study["sheets"]]
+    # Indexed by judge, item and system.
+    given = np.array([[row[at] for row, at in zip(sheet, choices, strict=True)] for sheet in ranks])
+    firsts = [[set(np.flatnonzero(row == row.min())) for row in sheet] for sheet in ranks]
+
+    def agreement(group):
+        return 100 * np.mean([bool(set.intersection(*sets)) for sets in zip(*group, strict=True)])
+
+    def rhos(judge):
+        others = np.delete(np.arange(len(ranks)), judge)
+        by_item = [
+            stats.spearmanr(row, np.mean([ranks[other][item] for other in others], 0)).statistic
+            for item, row in enumerate(ranks[judge])
+        ]
+        by_system = stats.spearmanr(given[judge].sum(0), given[others].sum((0, 1))).statistic
+        return {"item_rho": np.nanmean(by_item), "system_rho": by_system}
+
+    return {
+        "systems": [
+            {"sum_of_ranks": own.sum(), "mean_sum": own.sum(0).mean(), "mean_rank": own.mean()}
+            for own in given.T
+        ],
+        "judges": [rhos(judge) for judge in range(len(ranks))],
+        "pairs": [
+            {"sign_test": sign_test(*pair)} for pair in itertools.combinations(given.sum(0).T, 2)
+        ],
+        "agreement": {
+            "pairwise": np.mean([agreement(pair) for pair in itertools.combinations(firsts, 2)]),
+            "unanimous": agreement(firsts),
+        },
+    }
+
+
+if __name__ == "__main__":
+    answer = {"bleu": bleu, "paired": paired, "intervals": intervals, "judges": judges}[sys.argv[1]]
+    with open(sys.argv[2], encoding="utf-8") as cases:
+        json.dump([answer(case) for case in json.load(cases)], sys.stdout)
