@@ -118,3 +118,12 @@ fn real_generator_output_gives_the_published_counts() {
         assert!(from_items.notes.contains(expected) && from_profiles.notes.contains(expected));
     }
 }
+
+#[test]
+fn a_root_inside_the_reference_tree_is_looked_through() {
+    let mut item = item(["a", "b"], &[("x", ["b", "a"]), ("y", ["a", "b"])]);
+    item["reference_derivation"] =
+        json!(r#"(3 hspec 0 0 2 (1 a 0 0 1 ("a")) (root_frag (2 b 0 1 2 ("b"))))"#);
+    let printed = run_on(&["treebank", "label", "-", "-o", "-"], item.to_string());
+    assert_eq!(gold(&printed), json!([[false, true]]));
+}

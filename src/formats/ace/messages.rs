@@ -97,9 +97,11 @@ fn message_start(joined: &[u8], piece: &[u8]) -> Option<usize> {
     if MARKERS.iter().any(|marker| piece.starts_with(marker.as_bytes())) {
         return Some(0);
     }
-    let start =
-        MARKERS.iter().filter_map(|marker| memmem::rfind(piece, marker.as_bytes())).max()?;
-    let message = &piece[start..];
+    let before = memchr::memrchr_iter(b':', piece).find_map(|colon| {
+        let through_space = piece.get(..colon + 2)?;
+        MARKERS.iter().find_map(|marker| through_space.strip_suffix(marker.as_bytes()))
+    })?;
+    let message = &piece[before.len()..];
     let is_known = PHRASES.iter().any(|phrase| memmem::find(message, phrase.as_bytes()).is_some());
     let opening = if joined.is_empty() { piece } else { joined };
     let is_bracketed =
@@ -107,5 +109,5 @@ fn message_start(joined: &[u8], piece: &[u8]) -> Option<usize> {
     let is_closed = matches!(piece.trim_ascii_end().last(), Some(b')' | b']' | b'>'));
     // A marker in a word or string of a whole line is followed by that string's closing quote.
     let is_quoted = is_bracketed && is_closed && message.contains(&b'"');
-    (is_known && !is_quoted || is_bracketed && !is_closed).then_some(start)
+    (is_known && !is_quoted || is_bracketed && !is_closed).then_some(before.len())
 }
