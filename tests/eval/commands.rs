@@ -111,4 +111,8 @@ fn n_best_lists_show_the_first_choice_and_the_oracle() {
     assert_eq!(bleu, [0.0, 100.0, 100.0]);
     let text = run(&args).out;
     assert!(text.contains("first choice") && text.contains("oracle"), "{text}");
+
+    let worse = write_lm(&scratch, "b", "a");
+    let html = run(&[&["eval", "--lm", &worse, "--html", "-"], &args[3..]].concat()).out;
+    assert!(html.contains("oracle is number 2") && html.contains("<mark>b b b b</mark>"));
 }

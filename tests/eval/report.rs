@@ -22,14 +22,14 @@ fn the_report_holds_features_errors_and_trees_and_needs_no_other_file() {
     for part in ["Evaluation on hiking.jsonl", "Rewarded", "deciding feature", "<mark>", "[0,\""] {
         assert!(html.contains(part), "{part} is missing");
     }
-    assert_eq!(html.matches("class=\"tree\"").count(), 2 * html.matches("<details").count());
+    assert_eq!(html.matches("class=\"tree\"").count(), 2 * html.matches("error card").count());
     assert!(!html.contains("src=") && !html.contains("href=") && !html.contains("url("));
 }
 
 #[test]
 fn each_error_marks_the_words_that_differ() {
     let html = report(&Contest::new(&[[0, 2], [0, 0]], "Ål"));
-    assert_eq!(html.matches("<details").count(), 1);
+    assert_eq!(html.matches("error card").count(), 1);
     for part in ["Ål0 says <mark>0</mark>", "Ål0 says <mark>2</mark>", "right in a"] {
         assert!(html.contains(part), "{part} is missing");
     }
@@ -38,7 +38,7 @@ fn each_error_marks_the_words_that_differ() {
 #[test]
 fn a_long_list_of_errors_is_cut_and_says_so() {
     let html = report(&Contest::new(&[[0, 1]; 510], "item"));
-    assert_eq!(html.matches("<details").count(), 500);
+    assert_eq!(html.matches("error card").count(), 500);
     assert!(html.contains("510 errors, the first 500"));
 }
 

@@ -63,7 +63,7 @@ function save(event) {
 
   const unfinished = questions.findIndex((question) => !question.classList.contains("done"));
   if (unfinished >= 0) {
-    warn(`Saved, but group ${unfinished + 1} is not finished. Rank every sentence and save again.`);
+    warn(`Saved, but question ${unfinished + 1} is not finished. Rank the rest and save again.`);
     questions[unfinished].scrollIntoView();
   }
 }

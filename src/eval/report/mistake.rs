@@ -3,13 +3,26 @@
 use serde::Serialize;
 
 use super::marks::{Span, mark_differences};
+use crate::eval::strings::largest;
 use crate::eval::ties::winners;
+use crate::eval::{BleuCounts, bleu_counts};
 use crate::formats::{udf, xle};
 use crate::item::Item;
 use crate::structure::TreeNode;
 use crate::{Explanation, Result, Structure};
 
 const SHOWN_REASONS: usize = 8;
+
+/// Which candidates are gold. A translation seldom equals a reference, so in an n-best list those
+/// with the best sentence BLEU count as gold.
+pub(super) fn right_candidates(item: &Item) -> Vec<bool> {
+    if !item.is_nbest {
+        return item.candidates.iter().map(|candidate| candidate.gold).collect();
+    }
+    let bleu: Vec<f64> = bleu_counts(item).iter().map(BleuCounts::sentence_bleu).collect();
+    let best = largest(bleu.iter().copied());
+    bleu.into_iter().map(|own| own == best).collect()
+}
 
 /// A wrong winner, and what it should have been.
 #[derive(Clone, Copy)]
@@ -21,9 +34,9 @@ pub(super) struct Miss {
 
 impl Miss {
     /// A tie between gold and another candidate is a miss too, since it costs credit.
-    pub fn find(item: &Item, scores: &[f64]) -> Option<Self> {
-        let chosen = winners(scores).into_iter().find(|&index| !item.candidates[index].gold)?;
-        let gold = (0..scores.len()).filter(|&index| item.candidates[index].gold);
+    pub fn find(right: &[bool], scores: &[f64]) -> Option<Self> {
+        let chosen = winners(scores).into_iter().find(|&index| !right[index])?;
+        let gold = (0..scores.len()).filter(|&index| right[index]);
         Some(Self { chosen, gold: gold.min_by(|&a, &b| scores[b].total_cmp(&scores[a])) })
     }
 }
@@ -35,6 +48,8 @@ pub(super) struct Mistake {
     gold_place: Option<usize>,
     margin: Option<f64>,
     same_string: bool,
+    /// Shown beside the oracle of an n-best list.
+    reference: Option<String>,
     gold: Side,
     chosen: Side,
     pub right_systems: Vec<usize>,
@@ -71,6 +86,11 @@ impl Mistake {
             let tree = nodes.into_iter().map(|node| (node.depth, node.label, node.word)).collect();
             Ok(Side { caption, spans, tree })
         };
+        let caption = match gold {
+            Some(_) if item.is_nbest => "oracle",
+            Some(_) => "gold",
+            None => "reference",
+        };
         let place = |gold: usize| 1 + scores.iter().filter(|&&score| score > scores[gold]).count();
         Ok(Self {
             item: item.id.to_string(),
@@ -78,7 +98,8 @@ impl Mistake {
             gold_place: gold.map(place),
             margin: gold.map(|gold| scores[chosen] - scores[gold]),
             same_string: expected.is_some() && expected == string(chosen),
-            gold: side(if gold.is_some() { "gold" } else { "reference" }, gold_spans, gold)?,
+            reference: item.references.first().filter(|_| item.is_nbest).cloned(),
+            gold: side(caption, gold_spans, gold)?,
             chosen: side("chosen", chosen_spans, Some(chosen))?,
             right_systems: Vec::new(),
             reasons: Vec::new(),

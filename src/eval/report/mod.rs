@@ -7,7 +7,7 @@ use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use self::mistake::{Miss, Mistake};
+use self::mistake::{Miss, Mistake, right_candidates};
 use super::{Comparison, page};
 use crate::item::Item;
 use crate::{Explanation, Result};
@@ -57,7 +57,8 @@ impl Report {
         scores: &[Vec<f64>],
         explain: impl Fn(usize, &[usize]) -> Result<Vec<Explanation>>,
     ) -> Result<()> {
-        let misses: Vec<_> = scores.iter().map(|scores| Miss::find(item, scores)).collect();
+        let right = right_candidates(item);
+        let misses: Vec<_> = scores.iter().map(|scores| Miss::find(&right, scores)).collect();
         for (index, system) in self.systems.iter_mut().enumerate() {
             let Some(miss) = misses[index] else { continue };
             system.mistake_count += 1;
@@ -79,7 +80,10 @@ impl Report {
     /// The page, for the `comparison` of the same systems on the same items.
     pub fn html(&self, title: &str, comparison: &Comparison) -> Result<String> {
         let named = comparison.telling_measures.iter().map(|it| (it, it.to_string()));
+        let mut features =
+            self.systems.iter().flat_map(|it| it.rewards.iter().chain(&it.penalties));
         let values = context! {
+            has_numbered_features => features.any(|(name, _)| name.starts_with("1 (")),
             title,
             style => include_str!("report.css"),
             comparison => Serde(comparison),

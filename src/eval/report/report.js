@@ -22,15 +22,24 @@ function link(rows) {
   });
 }
 
-/** Two nodes count as the same if they have the same label, daughters and words, in any order. */
-function sign(nodes) {
+/**
+ * Two nodes count as the same if they have the same label, daughters and words, in any order. Words
+ * that the other tree lacks are left out, or one synonym would colour every node above it.
+ */
+function sign(nodes, otherNodes) {
+  const otherWords = new Set(otherNodes.map(wordHash));
   for (const node of nodes.toReversed()) {
-    const letters = (node.word ?? "").toLowerCase().match(/[\p{L}\p{N}]/gu) ?? [];
-    const hash = letters.reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) | 0, 0);
-    node.words = node.daughters.reduce((sum, daughter) => (sum + daughter.words) | 0, hash);
-    node.signature = [node.words, node.label, ...node.daughters.map((it) => it.label)].join(" ");
+    const own = wordHash(node);
+    const shared = otherWords.has(own) ? own : 0;
+    node.words = node.daughters.reduce((sum, daughter) => (sum + daughter.words) | 0, shared);
+    node.signature = [own, node.words, node.label, ...node.daughters.map((it) => it.label)].join();
   }
   return new Set(nodes.map((node) => node.signature));
+}
+
+function wordHash({ word }) {
+  const letters = word?.toLowerCase().match(/[\p{L}\p{N}]/gu) ?? [];
+  return letters.reduce((hash, letter) => (Math.imul(hash, 31) + letter.codePointAt(0)) | 0, 0);
 }
 
 /** Gives each subtree a column of its own, and sets each mother between her daughters. */
@@ -69,6 +78,8 @@ function draw(holder, nodes, otherSignatures) {
   const svg = shape(holder, "svg", { viewBox: `0 0 ${width} ${baseline + 8}`, role: "img" });
   svg.ariaLabel = holder.dataset.caption;
   svg.style.width = `clamp(${width * SMALLEST_SCALE}px, 100%, ${width}px)`;
+  // Two trees stand side by side only if neither has to shrink much.
+  holder.parentElement.style.flexBasis = `${width * 0.85}px`;
   for (const { x, y, own, label, word, daughters, signature } of nodes) {
     const differs = otherSignatures && !otherSignatures.has(signature);
     const group = shape(svg, "g", { class: differs ? "differs" : "" });
@@ -85,7 +96,7 @@ function draw(holder, nodes, otherSignatures) {
 function drawTrees({ target }) {
   const holders = [...target.querySelectorAll(".tree:not(:has(svg))")];
   const trees = holders.map((holder) => link(JSON.parse(holder.firstElementChild.textContent)));
-  const signatures = trees.map(sign);
+  const signatures = trees.map((nodes, side) => sign(nodes, trees[1 - side] ?? []));
   holders.forEach((holder, side) => draw(holder, trees[side], signatures[1 - side]));
 }
 

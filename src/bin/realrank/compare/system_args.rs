@@ -47,9 +47,9 @@ impl Args for SystemArgs {
              `realrank rank --json` wrote, or `starter`",
             );
         let collected = [system].into_iter().chain(options().into_iter().map(without_rules));
-        command.args(collected.map(|option| {
+        command.args(collected.enumerate().map(|(place, option)| {
             let option = option.action(ArgAction::Append).value_parser(value_parser!(OsString));
-            option.help_heading("Systems")
+            option.help_heading("Systems").display_order(place)
         }))
     }
 
