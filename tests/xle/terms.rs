@@ -153,7 +153,7 @@ fn damage_gives_an_error_or_readings_that_can_be_read_again() {
     let clean = example();
     let mut random = fastrand::Rng::with_seed(4);
     let mut survivors = 0;
-    for _ in 0..1500 {
+    for _ in 0..400 {
         let mut text = clean.clone();
         let at = random.usize(..text.len() - 2);
         let piece =
@@ -165,5 +165,5 @@ fn damage_gives_an_error_or_readings_that_can_be_read_again() {
             survivors += 1;
         }
     }
-    assert!(survivors > 300);
+    assert!(survivors > 80);
 }

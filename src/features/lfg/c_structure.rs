@@ -19,6 +19,7 @@ const SUB_RULE: Symbol<'_> = Symbol::constant("cs_sub_rule");
 #[derive(Clone, Copy, Default)]
 struct Seen {
     count: usize,
+    children: usize,
     last_node: usize,
     last_mother: Option<usize>,
 }
@@ -54,6 +55,11 @@ impl TreeCounter {
             self.find_conjuncts(index, tree, graph, tally)?;
         }
         self.close_nodes(0, tree, depths, tally);
+        for node in &tree.nodes {
+            let seen = std::mem::take(&mut self.seen[node.label.index()]);
+            tally.add(&[LABEL], [node.label], seen.count);
+            tally.add(&[NUM_CHILDREN], [node.label], seen.children);
+        }
         self.count_unlike_conjuncts(tree, depths, tally);
         Ok(())
     }
@@ -112,8 +118,7 @@ impl TreeCounter {
                 }
             }
         }
-        tally.count(&[LABEL], [label]);
-        tally.add(&[NUM_CHILDREN], [label], children);
+        self.seen[label.index()].children += children;
         if !self.daughters.is_empty() {
             tally.add_sequence(&[SUB_RULE, tally.symbol(label)], self.daughters.iter().copied(), 1);
         }

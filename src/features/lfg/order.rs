@@ -50,15 +50,13 @@ impl OrderCounter {
             for &link in phrases.links(head) {
                 let extent = placement.places[link.phrase].extent;
                 self.placed.extend((!extent.is_empty()).then_some((extent.start, link)));
-                let is_relative = phrases.all[link.phrase].is_relative_clause && !link.is_argument;
-                if is_relative
-                    && link.role != Role::Conjunct
-                    && !extent.is_empty()
-                    && !place.own.is_empty()
-                {
-                    let after = extent.start.saturating_sub(place.own.end);
-                    let distance = after.max(place.own.start.saturating_sub(extent.end));
-                    tally.add(&[DISTANCE_TO_ANTECEDENT, NUMERIC], [], distance as usize);
+                let is_modifier = !link.is_argument && link.role != Role::Conjunct;
+                if is_modifier && phrases.all[link.phrase].is_relative_clause {
+                    tally.add(
+                        &[DISTANCE_TO_ANTECEDENT, NUMERIC],
+                        [],
+                        place.own.gap(extent) as usize,
+                    );
                 }
             }
             if self.placed.len() > 1 {

@@ -87,7 +87,7 @@ impl Template {
         }
         let name = symbols.next()?;
         let own =
-            phrase_order::FORMS.iter().map(|(it, forms)| template(it.text, PhraseOrder, forms));
+            phrase_order::TEMPLATES.iter().map(|(it, forms)| template(it.text, PhraseOrder, forms));
         let found = ADDED.iter().copied().chain(own).find(|it| it.name == name);
         Some((found.or(name.starts_with(NOUN_PHRASE.name).then_some(NOUN_PHRASE))?, name))
     }
@@ -161,9 +161,16 @@ impl LfgTemplates {
             "kind" if parameter != OTHER => {
                 check_class(&grammar.phrase_kinds, parameter, "phrase_kinds")
             }
+            "length" => check_among(&phrase_order::LENGTHS.map(|it| it.1.text), parameter),
+            "comparison" => check_among(&phrase_order::COMPARISONS.map(|it| it.text), parameter),
             _ => Ok(()),
         }
     }
+}
+
+fn check_among(values: &[&str], value: &str) -> Result<(), String> {
+    let fault = || format!("{} is none of {}", excerpt(value), values.join(", "));
+    if values.contains(&value) { Ok(()) } else { Err(fault()) }
 }
 
 fn check_class(classes: &[LfgClass], name: &str, field: &str) -> Result<(), String> {

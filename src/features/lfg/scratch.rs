@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use super::c_structure::TreeCounter;
+use super::clauses::Clauses;
 use super::f_structure::GraphCounter;
 use super::order::OrderCounter;
-use super::phrase_order::PhraseOrderCounter;
 use super::phrases::Phrases;
 use super::placement::Placement;
 use super::tally::{Budget, Symbols, Tally};
-use super::{LfgGroup, LfgTemplates, dependencies};
+use super::{LfgGroup, LfgTemplates, dependencies, phrase_order};
 use crate::features::Sink;
 use crate::formats::xle::UnpackedTerm;
 use crate::store::{hash_text, mix};
@@ -54,7 +54,7 @@ struct Counters {
     tree: TreeCounter,
     graph: GraphCounter,
     order: OrderCounter,
-    phrase_order: PhraseOrderCounter,
+    clauses: Clauses,
 }
 
 impl LfgScratch {
@@ -158,7 +158,7 @@ impl LfgTemplates {
             counters.order.count(phrases, placement, tally)?;
         }
         if self.has(LfgGroup::PhraseOrder) {
-            counters.phrase_order.count(tree, phrases, placement, tally);
+            phrase_order::count((tree, graph), phrases, placement, &mut counters.clauses, tally);
         }
         Ok(())
     }

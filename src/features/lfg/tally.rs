@@ -50,7 +50,8 @@ impl Symbols {
     #[inline]
     pub(super) fn of(&self, atom: Atom) -> Symbol<'_> {
         let (hash, range) = &self.symbols[atom.index()];
-        Symbol { hash: *hash, text: &self.texts[range.clone()] }
+        // Without a path that panics, a sink that needs only hashes pays nothing for the text.
+        Symbol { hash: *hash, text: self.texts.get(range.clone()).unwrap_or_default() }
     }
 }
 
@@ -87,12 +88,12 @@ impl<'a, S: Sink> Tally<'a, S> {
     }
 
     /// Counts `template` with `parameters` once.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count<const N: usize>(&mut self, template: &[Symbol<'_>], parameters: [Atom; N]) {
         self.add(template, parameters, 1);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add<const N: usize>(
         &mut self,
         template: &[Symbol<'_>],
@@ -102,7 +103,7 @@ impl<'a, S: Sink> Tally<'a, S> {
         self.add_sequence(template, parameters.into_iter(), value);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_sequence(
         &mut self,
         template: &[Symbol<'_>],
@@ -110,8 +111,13 @@ impl<'a, S: Sink> Tally<'a, S> {
         value: usize,
     ) {
         if value > 0 {
-            let symbols = template.iter().copied().chain(parameters.map(|it| self.symbols.of(it)));
-            let feature = symbols.rfold(S::EMPTY, |rest, symbol| self.sink.prepend(symbol, rest));
+            let mut feature = S::EMPTY;
+            for atom in parameters.rev() {
+                feature = self.sink.prepend(self.symbols.of(atom), feature);
+            }
+            for &symbol in template.iter().rev() {
+                feature = self.sink.prepend(symbol, feature);
+            }
             self.sink.count(feature, i32::try_from(value).unwrap_or(i32::MAX));
         }
     }

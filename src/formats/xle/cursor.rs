@@ -22,24 +22,27 @@ impl<'a> Cursor<'a> {
     }
 
     /// The first byte of the next token.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&mut self) -> Option<u8> {
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte) if byte > b'%' => Some(byte),
+            _ => self.skip_layout(),
+        }
+    }
+
+    fn skip_layout(&mut self) -> Option<u8> {
         loop {
-            match *self.text.as_bytes().get(self.at)? {
-                b'%' => self.skip_comment(),
+            let rest = &self.text.as_bytes()[self.at..];
+            match *rest.first()? {
+                b'%' => self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
                 b' ' | b'\t'..=b'\r' => self.at += 1,
                 byte => return Some(byte),
             }
         }
     }
 
-    #[cold]
-    fn skip_comment(&mut self) {
-        let rest = &self.text.as_bytes()[self.at..];
-        self.at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-    }
-
     /// Where the next token starts.
+    #[inline]
     pub(super) fn offset(&mut self) -> usize {
         self.peek();
         self.at
@@ -56,21 +59,27 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes over `literal` if it comes next.
-    #[inline]
+    // Inlined, the comparison is of a known length and needs no call to memcmp.
+    #[inline(always)]
     pub(super) fn eat(&mut self, literal: &str) -> bool {
-        let comes_next = |it: &Self| it.text.as_bytes()[it.at..].starts_with(literal.as_bytes());
-        let found = comes_next(self) || (self.peek().is_some() && comes_next(self));
+        self.peek();
+        let found = self.text.as_bytes()[self.at..].starts_with(literal.as_bytes());
         self.at += if found { literal.len() } else { 0 };
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&mut self, literal: &str) -> Result<()> {
-        if self.eat(literal) { Ok(()) } else { Err(self.unexpected(&format!("`{literal}`"))) }
+        if self.eat(literal) { Ok(()) } else { Err(self.missing(literal)) }
+    }
+
+    #[cold]
+    fn missing(&mut self, literal: &str) -> Error {
+        self.unexpected(&format!("`{literal}`"))
     }
 
     /// Reads a comma and then an argument.
-    #[inline]
+    #[inline(always)]
     pub(super) fn then<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.expect(",")?;
         read(self)
@@ -148,6 +157,13 @@ impl<'a> Cursor<'a> {
         }
         self.at += 1;
         Ok(())
+    }
+
+    /// Reads the name of a compound term and its bracket, or gives `None` for a plain atom.
+    #[inline(always)]
+    pub(super) fn functor(&mut self) -> Result<Option<Cow<'a, str>>> {
+        let name = self.atom()?;
+        Ok(self.eat("(").then_some(name))
     }
 
     /// Passes over any term, and returns its text.

@@ -25,10 +25,7 @@ pub(super) fn read_tree_fact(
     atoms: &mut Atoms,
     facts: &mut TreeFacts,
 ) -> Result<()> {
-    let functor = cursor.atom()?;
-    if !cursor.eat("(") {
-        return Ok(());
-    }
+    let Some(functor) = cursor.functor()? else { return Ok(()) };
     match &*functor {
         "phi" => facts.add_phi(cursor.number()?, cursor.then(variable)?),
         "subtree" => {
@@ -72,10 +69,7 @@ pub(super) struct Constraints<'a> {
 
 impl Constraints<'_> {
     pub(super) fn read(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
-        let functor = cursor.atom()?;
-        if !cursor.eat("(") {
-            return Ok(());
-        }
+        let Some(functor) = cursor.functor()? else { return Ok(()) };
         if !matches!(&*functor, "eq" | "in_set") {
             return cursor.skip_arguments();
         }

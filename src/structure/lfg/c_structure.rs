@@ -17,11 +17,20 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.start == self.end
     }
 
+    /// The number of words between two spans. It is 0 if they touch or overlap, or one is empty.
+    pub(crate) fn gap(self, other: Self) -> u32 {
+        let covered = self.join(other);
+        (covered.end - covered.start)
+            .saturating_sub(self.end - self.start + other.end - other.start)
+    }
+
     /// The shortest span that holds the words of both.
+    #[inline]
     pub(crate) fn join(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
@@ -69,7 +78,7 @@ pub(crate) struct CStructure {
     /// In pre-order.
     pub(crate) nodes: Vec<Node>,
     /// Node indices with their variables, sorted.
-    pub(crate) phi: Vec<(usize, u64)>,
+    phi: Vec<(usize, u64)>,
     tokens: Vec<Token>,
     word_count: u32,
     entry_of: FxHashMap<u64, u32>,
@@ -108,6 +117,7 @@ impl CStructure {
     }
 
     /// The pairs of [`Self::phi`] for one node: nearly always one.
+    #[inline]
     pub(crate) fn variables_of(&self, node: usize) -> &[(usize, u64)] {
         let before = |node| self.nodes.get(node).map_or(self.phi.len(), |it: &Node| it.phi_before);
         &self.phi[before(node)..before(node + 1)]

@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
-use super::{Atom, Atoms, is_bookkeeping, pairs_of};
+use super::{Atom, Atoms, is_bookkeeping};
 
 /// A node of the graph: an f-structure, a set, an atom or a predicate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -141,6 +141,7 @@ impl FStructure {
         self.classes.len()
     }
 
+    #[inline]
     pub(crate) fn value_of(&self, variable: u64) -> Option<Value> {
         self.variables.get(&variable).copied()
     }
@@ -161,7 +162,8 @@ impl FStructure {
     }
 
     pub(crate) fn members(&self, set: Value) -> impl ExactSizeIterator<Item = Value> {
-        pairs_of(&self.members, set).iter().map(|pair| pair.1)
+        let rest = &self.members[self.members.partition_point(|pair| pair.0 < set)..];
+        rest[..rest.partition_point(|pair| pair.0 == set)].iter().map(|pair| pair.1)
     }
 
     pub(crate) fn has_member(&self, set: Value, member: Value) -> bool {

@@ -30,9 +30,3 @@ pub(crate) fn outermost(tree: &CStructure, graph: &FStructure) -> Option<Value> 
         _ => graph.value_of(0),
     }
 }
-
-/// The pairs of a sorted list whose first member is `key`.
-fn pairs_of<K: Ord + Copy, V>(pairs: &[(K, V)], key: K) -> &[(K, V)] {
-    let rest = &pairs[pairs.partition_point(|pair| pair.0 < key)..];
-    &rest[..rest.partition_point(|pair| pair.0 == key)]
-}

@@ -12,7 +12,7 @@ use crate::structure::lfg::{Atom, Atoms, CONJUNCT, FStructure, PREDICATE, Value,
 
 /// An f-structure, as opposed to an atom or a plain set.
 pub(super) struct Phrase {
-    value: Value,
+    pub(super) value: Value,
     /// Whether it bears a function in some other phrase.
     pub(super) is_dependent: bool,
     pub(super) lemma: Option<Atom>,
@@ -78,6 +78,13 @@ impl Phrases {
 
     pub(super) fn of_value(&self, value: Value) -> Option<usize> {
         self.phrase_of[value.index()]
+    }
+
+    /// The word that marks the only argument of a prepositional phrase.
+    pub(super) fn object_of_preposition(&self, phrase: usize) -> Option<Atom> {
+        let phrase = Some(&self.all[phrase]).filter(|phrase| phrase.is_prepositional)?;
+        let mut arguments = self.links(phrase).iter().filter(|link| link.is_argument);
+        self.all[arguments.next().filter(|_| arguments.next().is_none())?.phrase].marker
     }
 
     pub(super) fn is_function(&self, attribute: Atom) -> bool {

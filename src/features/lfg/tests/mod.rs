@@ -3,6 +3,7 @@
 mod imports;
 #[path = "../../../../tests/xle/notation.rs"]
 mod notation;
+mod phrase_order;
 mod published;
 mod samples;
 mod structures;
