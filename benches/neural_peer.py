@@ -4,6 +4,9 @@ Usage: neural_peer.py MODEL_FOLDER. Each line of input is a JSON list of sentenc
 of output has their log-probabilities and the time taken.
 """
 
+# The type check runs without these large packages.
+# mypy: disable-error-code="import-not-found"
+
 import json
 import sys
 import time
@@ -24,7 +27,9 @@ def main(folder: str) -> None:
         width = max(map(len, rows))
         # Padding on the right needs no attention mask, and a last token need not be read.
         tokens = torch.tensor([row + [0] * (width - len(row)) for row in rows])
-        counted = torch.tensor([[len(opening) <= i < len(r) for i in range(1, width)] for r in rows])
+        counted = torch.tensor(
+            [[len(opening) <= i < len(r) for i in range(1, width)] for r in rows]
+        )
         logits = model(tokens[:, :-1], use_cache=False).logits
         chosen = logits.log_softmax(-1).gather(-1, tokens[:, 1:, None])[..., 0]
         return [float(total) for total in (chosen.double() * counted).sum(-1)]

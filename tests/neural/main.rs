@@ -7,13 +7,7 @@ mod common;
 mod folders;
 mod hosts;
 mod hub;
+mod mock_hub;
 mod oracle;
 mod scoring;
 mod tiny;
-
-// The command's own modules, which no library exports.
-#[allow(dead_code, reason = "only the download's part is used")]
-#[path = "../../src/bin/realrank/console.rs"]
-mod console;
-#[path = "../../src/bin/realrank/neural_hub.rs"]
-mod neural_hub;

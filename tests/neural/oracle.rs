@@ -1,23 +1,24 @@
-//! Scores against those that `record.py` took from transformers.
+//! The command's scores against those that `record.py` took from transformers.
 
 use std::path::Path;
 
-use realrank::lm::neural::NeuralModel;
+use serde_json::{Value, json};
 
-use crate::common::{assert_close, project};
-use crate::tiny::{Tiny, borrowed};
+use crate::common::{assert_close, json_lines, project, run_on};
+use crate::tiny::Tiny;
 
 #[track_caller]
-pub fn assert_matches_transformers(folder: &Path, name: &str) {
-    let model = NeuralModel::open(folder).unwrap();
+fn assert_matches_transformers(name_or_folder: &str, recorded_as: &str) {
     let text = std::fs::read_to_string(project("tests/neural/transformers.json")).unwrap();
-    let recorded: serde_json::Value = serde_json::from_str(&text).unwrap();
-    let sentences: Vec<String> = serde_json::from_value(recorded["sentences"].clone()).unwrap();
-    let found = model.ln_probs(&borrowed(&sentences)).unwrap();
-    let expected: Vec<f64> = serde_json::from_value(recorded["ln_probs"][name].clone()).unwrap();
-    assert_eq!(found.len(), expected.len());
-    for (found, expected) in found.into_iter().zip(expected) {
-        assert_close(found, expected, 0.002);
+    let recorded: Value = serde_json::from_str(&text).unwrap();
+    let sentences = recorded["sentences"].as_array().unwrap();
+    let candidates: Vec<_> = sentences.iter().map(|string| json!({"string": string})).collect();
+    let item = json!({"candidates": candidates}).to_string();
+    let printed = run_on(&["rank", "--json", "--neural", name_or_folder, "-"], item);
+    let (found, expected) =
+        (&json_lines(&printed.out)[0]["scores"], &recorded["ln_probs"][recorded_as]);
+    for index in 0..sentences.len() {
+        assert_close(found[index].as_f64().unwrap(), expected[index].as_f64().unwrap(), 0.002);
     }
 }
 
@@ -30,6 +31,13 @@ fn tiny_models_match_transformers() {
         tiny.write(folder.join(name));
     }
     for (name, _) in models {
-        assert_matches_transformers(&folder.join(name), name);
+        assert_matches_transformers(folder.join(name).to_str().unwrap(), name);
     }
+}
+
+#[test]
+#[ignore = "needs a download"]
+fn smollm2_matches_transformers() {
+    let name = "HuggingFaceTB/SmolLM2-135M";
+    assert_matches_transformers(name, name);
 }

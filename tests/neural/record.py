@@ -4,6 +4,9 @@ Needs torch and transformers, and the tiny models that `cargo test --features ne
 leaves under target/tmp.
 """
 
+# The type check runs without these large packages.
+# mypy: disable-error-code="import-not-found"
+
 import json
 import subprocess
 import sys

@@ -1,16 +1,21 @@
 //! Neural models by name, from the Hugging Face Hub through the cache that its tools share.
 
-use std::env;
+use std::error::Error as _;
 use std::path::{Path, PathBuf};
+use std::{env, fs, iter};
 
-use hf_hub::progress::{DownloadEvent, Progress, ProgressEvent, ProgressHandler};
+use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
 use hf_hub::repository::RepoTypeModel;
 use hf_hub::{HFClientSync, HFError, HFRepositorySync};
 use indicatif::ProgressBar;
-use realrank::lm::neural::{self, NeuralModel};
+use realrank::lm::neural::{
+    self, CONFIG_FILE, INDEX_FILE, NeuralModel, TOKENIZER_FILE, WEIGHTS_FILE,
+};
 use realrank::{Error, ErrorKind, Result};
 
 use crate::console;
+
+type Repository = HFRepositorySync<RepoTypeModel>;
 
 /// The folder of a model: `name_or_folder` itself if it exists, and otherwise the cached copy of
 /// the Hub's model of that name, which is downloaded if it is not whole.
@@ -27,8 +32,7 @@ fn from_hub(full_name: &str) -> Result<PathBuf> {
     let Some((owner, name)) = parts else {
         return Err(no_such_folder());
     };
-    let repository = HFClientSync::new().map_err(hub_error)?.model(owner, name);
-    if let Ok(folder) = (Source { repository: &repository, online: false }).snapshot() {
+    if let Some(folder) = cached(owner, name) {
         return Ok(folder);
     }
     // With a folder `models` here, `models/smol` is a mistyped path and none of the Hub's business.
@@ -36,8 +40,11 @@ fn from_hub(full_name: &str) -> Result<PathBuf> {
         return Err(no_such_folder());
     }
     let offline = env::var("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
-    let online = !matches!(offline.as_str(), "1" | "true" | "yes" | "on");
-    Source { repository: &repository, online }.snapshot()
+    if matches!(offline.as_str(), "1" | "true" | "yes" | "on") {
+        let cause = "no such folder or cached model, and HF_HUB_OFFLINE forbids a download";
+        return Err(Error::new(ErrorKind::Io, cause));
+    }
+    download(&HFClientSync::new().map_err(download_failed)?.model(owner, name))
 }
 
 fn is_name(part: &str) -> bool {
@@ -50,50 +57,45 @@ fn no_such_folder() -> Error {
         .with_remedy("give a neural model's folder, or a name such as HuggingFaceTB/SmolLM2-135M")
 }
 
-fn hub_error(error: HFError) -> Error {
-    let cause = match error {
-        HFError::LocalEntryNotFound { .. } => "HF_HUB_OFFLINE forbids a download".to_owned(),
-        other => format!("the download from the Hugging Face Hub failed: {other}"),
-    };
-    Error::new(ErrorKind::Io, format!("no such folder, and {cause}"))
+fn download_failed(error: HFError) -> Error {
+    // An HTTP error keeps what matters, such as a refused connection, in its innermost source.
+    let reason = iter::successors(error.source(), |&outer| outer.source()).last();
+    let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+    let cause = "no such folder, and the download from the Hugging Face Hub failed";
+    Error::new(ErrorKind::Io, format!("{cause}: {error}{reason}"))
 }
 
-struct Source<'a> {
-    repository: &'a HFRepositorySync<RepoTypeModel>,
-    online: bool,
+/// The cached snapshot, if it is whole. The Hub's client is not asked, since it does not even
+/// start on a machine without root certificates.
+fn cached(owner: &str, name: &str) -> Option<PathBuf> {
+    let repository = hf_hub::resolve_cache_dir().join(format!("models--{owner}--{name}"));
+    let commit = fs::read_to_string(repository.join("refs/main")).ok()?;
+    let folder = repository.join("snapshots").join(commit.trim());
+    let weights = neural::weight_files(&folder).ok()?;
+    let mut needed = weights.iter().map(String::as_str).chain([CONFIG_FILE, TOKENIZER_FILE]);
+    needed.all(|file| folder.join(file).exists()).then_some(folder)
 }
 
-impl Source<'_> {
-    /// The folder in the cache, once it has all that the model needs.
-    fn snapshot(&self) -> Result<PathBuf> {
-        let mut folder = self.fetch(neural::CONFIG_FILE, None).map_err(hub_error)?;
-        folder.pop();
-        NeuralModel::check_supported(&folder)?;
-        // The folder is named for its commit, and the other files must be of the same one.
-        let commit = folder.file_name().and_then(|name| name.to_str());
-        self.fetch(neural::TOKENIZER_FILE, commit).map_err(hub_error)?;
-        if let Err(error) = self.fetch(neural::WEIGHTS_FILE, commit) {
-            self.fetch(neural::INDEX_FILE, commit).map_err(|_| hub_error(error))?;
-            for file in neural::weight_files(&folder)? {
-                self.fetch(&file, commit).map_err(hub_error)?;
-            }
+fn download(repository: &Repository) -> Result<PathBuf> {
+    let mut folder = fetch(repository, CONFIG_FILE, None).map_err(download_failed)?;
+    folder.pop();
+    NeuralModel::check_supported(&folder)?;
+    // The folder is named for its commit, and the other files must be of the same one.
+    let commit = folder.file_name().and_then(|name| name.to_str());
+    fetch(repository, TOKENIZER_FILE, commit).map_err(download_failed)?;
+    if let Err(error) = fetch(repository, WEIGHTS_FILE, commit) {
+        fetch(repository, INDEX_FILE, commit).map_err(|_| download_failed(error))?;
+        for file in neural::weight_files(&folder)? {
+            fetch(repository, &file, commit).map_err(download_failed)?;
         }
-        Ok(folder)
     }
+    Ok(folder)
+}
 
-    fn fetch(&self, file: &str, commit: Option<&str>) -> Result<PathBuf, HFError> {
-        let progress = self.online.then(|| {
-            let task = format!("downloading {file} of {}", self.repository.repo_path());
-            Progress::new(Meter { bar: console::progress(file, "MB"), task })
-        });
-        self.repository
-            .download_file()
-            .filename(file)
-            .maybe_revision(commit)
-            .local_files_only(!self.online)
-            .maybe_progress(progress)
-            .send()
-    }
+fn fetch(repository: &Repository, file: &str, commit: Option<&str>) -> Result<PathBuf, HFError> {
+    let task = format!("downloading {file} of {}", repository.repo_path());
+    let meter = Meter { task, bar: console::progress(file, "MB") };
+    repository.download_file().filename(file).maybe_revision(commit).progress(meter).send()
 }
 
 struct Meter {
