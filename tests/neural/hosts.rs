@@ -44,7 +44,7 @@ fn threads_with_small_stacks_open_and_share_a_model() {
 
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
-fn the_hosts_floating_point_traps_do_not_fire() {
+fn scoring_does_not_fire_the_callers_floating_point_traps() {
     unsafe extern "C" {
         safe fn feenableexcept(traps: libc::c_int) -> libc::c_int;
         safe fn fedisableexcept(traps: libc::c_int) -> libc::c_int;
@@ -52,13 +52,11 @@ fn the_hosts_floating_point_traps_do_not_fire() {
     // Even the trap for inexact results, which any arithmetic on this thread would set off.
     const ALL: libc::c_int = 0x3d;
 
-    let scratch = Scratch::new();
-    Tiny::llama().write(scratch.path("tiny"));
+    let model = Tiny::llama().open();
     feenableexcept(ALL);
-    let scores =
-        NeuralModel::open(scratch.path("tiny")).and_then(|model| model.ln_probs(&["a dog"]));
+    let scores = model.ln_probs(&["a dog"]);
     assert_eq!(fedisableexcept(ALL), ALL);
-    assert_eq!(scores.unwrap(), Tiny::llama().open().ln_probs(&["a dog"]).unwrap());
+    assert_eq!(scores.unwrap(), model.ln_probs(&["a dog"]).unwrap());
 }
 
 #[test]

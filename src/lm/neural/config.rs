@@ -67,7 +67,7 @@ impl Config {
         let (hidden, heads) = (size(written.hidden_size), size(written.num_attention_heads));
         let key_heads = written.num_key_value_heads.map_or(heads, size);
         let head_size = written.head_dim.map_or(hidden / heads, size);
-        if heads % key_heads != 0 || head_size == 0 || head_size % 2 != 0 {
+        if !heads.is_multiple_of(key_heads) || head_size == 0 || !head_size.is_multiple_of(2) {
             return Err(unsupported(format!(
                 "attention with {heads} heads of size {head_size} and {key_heads} key heads"
             )));
@@ -123,7 +123,8 @@ fn check_architecture(json: &Value) -> Result<()> {
 
 fn frequencies(json: &Value, head_size: usize) -> Result<Vec<f64>> {
     // transformers 5 gathers under rope_parameters what earlier versions wrote in two places.
-    let rope = json.get("rope_parameters").unwrap_or(&json["rope_scaling"]);
+    let rope =
+        &json[if json["rope_parameters"].is_null() { "rope_scaling" } else { "rope_parameters" }];
     let theta = rope["rope_theta"].as_f64().or(json["rope_theta"].as_f64()).unwrap_or(10_000.0);
     let plain = (0..head_size / 2).map(|pair| theta.powf(-2.0 * pair as f64 / head_size as f64));
     match rope["rope_type"].as_str().or(rope["type"].as_str()) {

@@ -1,6 +1,8 @@
 //! The model's own threads, which keep its work off the host's stack and away from its traps.
+//!
+//! A thread inherits the floating-point modes of its creator. These start when the model opens,
+//! which the C ABI does with the host's traps masked.
 
-use std::ffi::c_int;
 use std::{mem, process};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -20,7 +22,6 @@ impl Workers {
         let pool = ThreadPoolBuilder::new()
             .thread_name(|index| format!("realrank-{index}"))
             .stack_size(STACK_BYTES)
-            .start_handler(|_| mask_float_traps())
             .build()
             .map_err(|error| {
                 Error::new(
@@ -52,18 +53,4 @@ impl Drop for Workers {
             mem::forget(self.pool.take());
         }
     }
-}
-
-/// A new thread inherits its creator's floating-point traps, and SBCL has some on.
-fn mask_float_traps() {
-    /// Room for any platform's `fenv_t`.
-    #[repr(C, align(16))]
-    struct Environment([u8; 256]);
-
-    unsafe extern "C" {
-        fn feholdexcept(saved: *mut Environment) -> c_int;
-    }
-    // SAFETY: C99's feholdexcept writes one fenv_t, and leaves this thread with all traps masked,
-    // which is the state that Rust code assumes.
-    unsafe { feholdexcept(&mut Environment([0; 256])) };
 }
