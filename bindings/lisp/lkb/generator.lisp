@@ -1,0 +1,74 @@
+;;;; Reranks what the generator finds, and guides its unpacking.
+;;;;
+;;;; The LKB has no hook for finished lists, so CHART-GENERATE is wrapped.
+
+(in-package #:realrank-lkb)
+
+(defvar *ranker* nil
+  "The ranker that START-RANKING opened, or NIL.")
+
+(defvar *undo* '()
+  "Functions that put the LKB back as it was, and close what was opened.")
+
+(defmacro set-until-stopped (place value)
+  "Sets PLACE. STOP-RANKING restores it, unless something else has changed it since."
+  `(let ((old ,place)
+         (new ,value))
+     (push (lambda () (when (eql ,place new) (setf ,place old))) *undo*)
+     (setf ,place new)))
+
+(defun for-the-lkb (score)
+  "The LKB prints scores into derivations, where other programs cannot read 1.5d0."
+  (coerce score 'single-float))
+
+(defun rerank-record ()
+  (let ((ranking (realrank:rank *ranker* *gen-record* :key #'edge-candidate)))
+    (setf *gen-record*
+          (loop for ranked in ranking
+                for edge = (realrank:ranked-candidate ranked)
+                do (locally (declare (notinline (setf edge-score)))
+                     (setf (edge-score edge) (for-the-lkb (realrank:ranked-score ranked))))
+                collect edge))))
+
+(defun reranking (generate)
+  "GENERATE, but with its first value, the strings, best first."
+  (lambda (&rest arguments)
+    (let ((statistics (rest (multiple-value-list (apply generate arguments)))))
+      (rerank-record)
+      (values-list (cons (mapcar #'extract-string-from-g-edge *gen-record*) statistics)))))
+
+(defun local-scorer (model)
+  (lambda (edge daughters)
+    (if (root-edge-p edge)
+        0.0
+        (for-the-lkb (realrank:weight model (local-tree-name edge daughters))))))
+
+(defun stop-ranking ()
+  "Gives the generator back its own order and settings, and closes the ranker."
+  (loop while *undo* do (funcall (pop *undo*))))
+
+(defun install (ranker model n-best)
+  (stop-ranking)
+  (push (lambda () (mapc #'realrank:close-handle (remove nil (list ranker model)))) *undo*)
+  (set-until-stopped *ranker* ranker)
+  (set-until-stopped (fdefinition 'chart-generate) (reranking (fdefinition 'chart-generate)))
+  (when model
+    (set-until-stopped *unpacking-scoring-hook* (local-scorer model)))
+  (when n-best
+    (set-until-stopped *gen-maximal-number-of-realizations* n-best))
+  ranker)
+
+(defun start-ranking (&rest arguments &key model n-best &allow-other-keys)
+  "Makes the generator return its sentences, and leave *GEN-RECORD*, best first. MODEL is a file.
+With N-BEST it unpacks only that many trees, chosen by MODEL's local trees, and reranks those.
+Other ARGUMENTS are those of REALRANK:OPEN-RANKER. A second call replaces the first."
+  (check-type n-best (or null (integer 1)))
+  (when (and n-best (not model))
+    (error 'realrank:argument-error :message ":n-best needs a :model to choose by"))
+  (let ((model (and model (realrank:open-model model)))
+        (options (uiop:remove-plist-keys '(:model :n-best) arguments))
+        (ranker nil))
+    (unwind-protect (setf ranker (apply #'realrank:open-ranker :model model options))
+      (when (and model (not ranker))
+        (realrank:close-handle model)))
+    (install ranker model n-best)))

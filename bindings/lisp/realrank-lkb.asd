@@ -1,0 +1,10 @@
+(defsystem "realrank-lkb"
+  :description "Makes the LKB's generator return its sentences best first. Load it into the LKB."
+  :license "MIT"
+  :depends-on ("realrank")
+  :pathname "lkb"
+  :serial t
+  :components ((:file "package")
+               (:file "edges")
+               (:file "generator")
+               (:file "items")))

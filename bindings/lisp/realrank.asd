@@ -1,0 +1,18 @@
+(defsystem "realrank"
+  :description "Ranks the sentences that a grammar-based generator produces."
+  :license "MIT"
+  :depends-on ("cffi" "uiop")
+  :pathname "src"
+  :serial t
+  :components ((:file "package")
+               (:file "implementation")
+               (:file "conditions")
+               (:file "library")
+               (:file "abi")
+               (:file "marshal")
+               (:file "handle")
+               (:file "models")
+               (:file "derivation")
+               (:file "candidate")
+               (:file "ranker")
+               (:file "packed")))

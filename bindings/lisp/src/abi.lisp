@@ -1,0 +1,72 @@
+;;;; include/realrank.h in Lisp.
+
+(in-package #:realrank)
+
+(cffi:defctype status :int32)
+(cffi:defctype utf-8 (:string :encoding :utf-8))
+
+(cffi:defcstruct c-feature
+  (name :pointer) (name-length :size)
+  (value :double))
+
+(cffi:defcstruct c-candidate
+  (string :pointer) (string-length :size)
+  (derivation :pointer) (derivation-length :size)
+  (xle :pointer) (xle-length :size)
+  (features :pointer) (feature-count :size)
+  (base :double) (has-base :int64))
+
+(define-symbol-macro +candidate-size+
+    (load-time-value (cffi:foreign-type-size '(:struct c-candidate))))
+
+(define-c-function %version utf-8)
+
+(define-c-function %error-message utf-8 failure)
+(define-c-function %error-candidate :int64 failure)
+(define-c-function %error-offset :int64 failure)
+(define-c-function %error-free :void failure)
+
+(define-c-function %model-open status (path utf-8) model failure)
+(define-c-function %model-from-bytes status bytes (length :size) model failure)
+(define-c-function %model-verify status model failure)
+(define-c-function %model-weight status model name (length :size) weight is-known failure)
+(define-c-function %model-free :void model)
+
+(define-c-function %lm-open status (path utf-8) lm failure)
+(define-c-function %lm-from-bytes status bytes (length :size) lm failure)
+(define-c-function %lm-verify status lm failure)
+(define-c-function %lm-log10-prob status lm text (length :size) log10-prob failure)
+(define-c-function %lm-free :void lm)
+
+(define-c-function %options-new :pointer)
+(define-c-function %options-set-lm-weight :void options (weight :double))
+(define-c-function %options-set-tokenized :void options (tokenized (:boolean :int32)))
+(define-c-function %options-set-neural status options (folder utf-8) failure)
+(define-c-function %options-set-neural-weight :void options (weight :double))
+(define-c-function %options-set-neural-best :void options (strings :size))
+(define-c-function %options-free :void options)
+
+(define-c-function %ranker-new status model lms (lm-count :size) options ranker failure)
+(define-c-function %ranker-rank status
+  ranker candidates (count :size) (size :size) scores probabilities order failure)
+(define-c-function %ranker-score status ranker candidate (size :size) score failure)
+(define-c-function %ranker-explain status
+  ranker candidates (count :size) (size :size) (index :size) explanation failure)
+(define-c-function %ranker-free :void ranker)
+
+(define-c-function %explanation-score :double explanation)
+(define-c-function %explanation-count :size explanation)
+(define-c-function %explanation-feature :pointer
+  explanation (index :size) name-length value weight contribution)
+(define-c-function %explanation-free :void explanation)
+
+(define-c-function %list-from-packed-xle status text (length :size) list failure)
+(define-c-function %list-from-packed-string status text (length :size) list failure)
+(define-c-function %list-count :size list)
+(define-c-function %list-choices utf-8 list (index :size) length)
+(define-c-function %list-candidates status list candidates (size :size) failure)
+(define-c-function %list-free :void list)
+
+(defun library-version ()
+  "The shared library's version, such as \"0.1.0\"."
+  (%version))

@@ -1,0 +1,69 @@
+;;;; Memory, text, outputs and failures across the C boundary.
+
+(in-package #:realrank)
+
+(defmacro with-freed ((variable form free) &body body)
+  `(let ((,variable ,form))
+     (unwind-protect (progn ,@body)
+       (funcall ,free ,variable))))
+
+(defmacro with-arena ((arena) &body body)
+  "Whatever BODY allocates in ARENA is freed when it ends."
+  `(with-freed (,arena (list :arena) #'free-arena) ,@body))
+
+(defun free-arena (arena)
+  (mapc #'cffi:foreign-free (rest arena)))
+
+(defun allocate (arena type count)
+  (first (push (cffi:foreign-alloc type :count (max count 1)) (rest arena))))
+
+(defun encode (arena text)
+  "The address and length of TEXT in UTF-8; for NIL, those of absent text."
+  (if text
+      (multiple-value-bind (address size) (cffi:foreign-string-alloc text :encoding :utf-8)
+        (push address (rest arena))
+        (values address (1- size)))
+      (values (cffi:null-pointer) 0)))
+
+(defmacro with-encoded ((address length text) &body body)
+  (let ((arena (gensym "ARENA")))
+    `(with-arena (,arena)
+       (multiple-value-bind (,address ,length) (encode ,arena ,text)
+         ,@body))))
+
+(defun decode (address length)
+  "The text at ADDRESS, or NIL for a null pointer."
+  (values (cffi:foreign-string-to-lisp address :count length :encoding :utf-8)))
+
+(defun to-double (number)
+  (coerce number 'double-float))
+
+(defun take-failure (status failure)
+  "Makes a condition of FAILURE and frees it."
+  (flet ((known (index) (and (>= index 0) index)))
+    (unwind-protect (make-condition (status-condition-type status)
+                                    :message (%error-message failure)
+                                    :candidate (known (%error-candidate failure))
+                                    :offset (known (%error-offset failure)))
+      (%error-free failure))))
+
+(defmacro checked ((function &rest arguments) &rest output-types)
+  "Calls a C function that can fail, with a place for each output after ARGUMENTS. Returns the
+outputs, or signals the failure."
+  (let ((outputs (loop for type in output-types collect (list (gensym "OUTPUT") type)))
+        (failure (gensym "FAILURE"))
+        (status (gensym "STATUS")))
+    `(cffi:with-foreign-objects (,@outputs (,failure :pointer))
+       (let ((,status (,function ,@arguments ,@(mapcar #'first outputs) ,failure)))
+         (unless (zerop ,status)
+           (error (take-failure ,status (cffi:mem-ref ,failure :pointer))))
+         (values ,@(loop for output in outputs collect `(cffi:mem-ref ,@output)))))))
+
+(defun native-path (file)
+  "FILE's absolute name. A string is taken as the system spells it, so `*' and `[' are letters."
+  (let ((path (uiop:native-namestring
+               (merge-pathnames (if (stringp file) (uiop:parse-native-namestring file) file)
+                                (uiop:pathname-directory-pathname (uiop:get-pathname-defaults))))))
+    (when (find (code-char 0) path)
+      (error 'argument-error :message "a file's name holds a NUL"))
+    path))
