@@ -1,0 +1,164 @@
+package realrank;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.function.ToIntFunction;
+
+/** include/realrank.h in Java. Addresses and sizes are longs, and outputs are arrays of one. */
+final class Abi {
+    static {
+        if (Native.POINTER_SIZE != Long.BYTES) {
+            throw new UnsatisfiedLinkError("realrank needs a 64-bit Java");
+        }
+        Native.register(Abi.class, NativeLibrary.getInstance(library()));
+    }
+
+    private Abi() {}
+
+    /** The user's choice, else the library in the jar, else an installed one. */
+    private static String library() {
+        String chosen = System.getProperty("realrank.library");
+        if (chosen != null) {
+            return chosen;
+        }
+        try {
+            return Native.extractFromResourcePath("realrank", Abi.class.getClassLoader()).getPath();
+        } catch (IOException notInTheJar) {
+            return "realrank";
+        }
+    }
+
+    /** Gives {@code call} the place for its error, and throws that error if it fails. */
+    static void check(ToIntFunction<long[]> call) {
+        long[] error = new long[1];
+        int status = call.applyAsInt(error);
+        if (status == 0) {
+            return;
+        }
+        try {
+            throw new RealrankException(
+                    RealrankException.Kind.of(status),
+                    text(realrank_error_message(error[0])),
+                    realrank_error_candidate(error[0]),
+                    realrank_error_offset(error[0]));
+        } finally {
+            realrank_error_free(error[0]);
+        }
+    }
+
+    @FunctionalInterface
+    interface Constructor {
+        int call(long[] handle, long[] error);
+    }
+
+    /** The address of what {@code constructor} makes, for the caller to free. */
+    static long create(Constructor constructor) {
+        long[] handle = new long[1];
+        check(error -> constructor.call(handle, error));
+        return handle[0];
+    }
+
+    static byte[] utf8(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** The text at {@code address} that ends in NUL. */
+    static String text(long address) {
+        return new Pointer(address).getString(0, "UTF-8");
+    }
+
+    static String text(long address, long length) {
+        byte[] bytes = new Pointer(address).getByteArray(0, Math.toIntExact(length));
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    static native long realrank_version();
+
+    static native long realrank_error_message(long error);
+
+    static native long realrank_error_candidate(long error);
+
+    static native long realrank_error_offset(long error);
+
+    static native void realrank_error_free(long error);
+
+    static native int realrank_model_open(byte[] path, long[] model, long[] error);
+
+    static native int realrank_model_from_bytes(
+            byte[] bytes, long length, long[] model, long[] error);
+
+    static native int realrank_model_verify(long model, long[] error);
+
+    static native int realrank_model_weight(
+            long model, byte[] name, long length, double[] weight, int[] isKnown, long[] error);
+
+    static native void realrank_model_free(long model);
+
+    static native int realrank_lm_open(byte[] path, long[] lm, long[] error);
+
+    static native int realrank_lm_from_bytes(byte[] bytes, long length, long[] lm, long[] error);
+
+    static native int realrank_lm_verify(long lm, long[] error);
+
+    static native int realrank_lm_log10_prob(
+            long lm, byte[] text, long length, double[] log10Prob, long[] error);
+
+    static native void realrank_lm_free(long lm);
+
+    static native long realrank_options_new();
+
+    static native void realrank_options_set_lm_weight(long options, double weight);
+
+    static native void realrank_options_set_tokenized(long options, int tokenized);
+
+    static native int realrank_options_set_neural(long options, byte[] folder, long[] error);
+
+    static native void realrank_options_set_neural_weight(long options, double weight);
+
+    static native void realrank_options_set_neural_best(long options, long strings);
+
+    static native void realrank_options_free(long options);
+
+    static native int realrank_ranker_new(
+            long model, long[] lms, long lmCount, long options, long[] ranker, long[] error);
+
+    static native int realrank_ranker_rank(
+            long ranker, long candidates, long count, long size,
+            double[] scores, double[] probabilities, long[] order, long[] error);
+
+    static native int realrank_ranker_score(
+            long ranker, long candidate, long size, double[] score, long[] error);
+
+    static native int realrank_ranker_explain(
+            long ranker, long candidates, long count, long size,
+            long index, long[] explanation, long[] error);
+
+    static native void realrank_ranker_free(long ranker);
+
+    static native double realrank_explanation_score(long explanation);
+
+    static native long realrank_explanation_count(long explanation);
+
+    static native long realrank_explanation_feature(
+            long explanation, long index,
+            long[] nameLength, double[] value, double[] weight, double[] contribution);
+
+    static native void realrank_explanation_free(long explanation);
+
+    static native int realrank_list_from_packed_xle(
+            byte[] text, long length, long[] list, long[] error);
+
+    static native int realrank_list_from_packed_string(
+            byte[] text, long length, long[] list, long[] error);
+
+    static native long realrank_list_count(long list);
+
+    static native long realrank_list_choices(long list, long index, long[] length);
+
+    static native int realrank_list_candidates(long list, long candidates, long size, long[] error);
+
+    static native void realrank_list_free(long list);
+}

@@ -1,0 +1,50 @@
+package realrank;
+
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Native memory for one call, in blocks, so that copying a string in costs no foreign call. */
+final class Arena implements AutoCloseable {
+    /** Below the size at which malloc maps fresh pages. */
+    private static final int TEXT_BLOCK_BYTES = 64 << 10;
+
+    record Block(long address, ByteBuffer bytes) {}
+
+    private final List<Long> addresses = new ArrayList<>();
+    private Block text;
+
+    Block allocate(long size) {
+        if (size > Integer.MAX_VALUE) {
+            throw new RealrankException(
+                    RealrankException.Kind.LIMIT, "the list is too long", -1, -1);
+        }
+        long address = Native.malloc(Math.max(size, 1));
+        if (address == 0) {
+            throw new OutOfMemoryError("cannot allocate " + size + " bytes of native memory");
+        }
+        addresses.add(address);
+        return new Block(address, new Pointer(address).getByteBuffer(0, size));
+    }
+
+    /** Appends to {@code struct} the address and length of a copy of {@code string}, or zeros. */
+    void putText(ByteBuffer struct, String string) {
+        if (string == null) {
+            struct.putLong(0).putLong(0);
+            return;
+        }
+        byte[] bytes = Abi.utf8(string);
+        if (text == null || text.bytes.remaining() < bytes.length) {
+            text = allocate(Math.max(bytes.length, TEXT_BLOCK_BYTES));
+        }
+        struct.putLong(text.address + text.bytes.position()).putLong(bytes.length);
+        text.bytes.put(bytes);
+    }
+
+    @Override
+    public void close() {
+        addresses.forEach(Native::free);
+    }
+}

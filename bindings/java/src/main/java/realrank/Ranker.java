@@ -1,0 +1,90 @@
+package realrank;
+
+import static realrank.CandidateStructs.SIZE;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Scores candidates with a model, language models or both. Threads may call it at once. */
+public final class Ranker implements AutoCloseable {
+    private final Handle handle;
+
+    Ranker(long address) {
+        handle = new Handle("ranker", address, Abi::realrank_ranker_free);
+    }
+
+    /** A builder without parts. */
+    public static RankerBuilder builder() {
+        return new RankerBuilder();
+    }
+
+    /** The native library's version, such as "0.1.0". */
+    public static String version() {
+        return Abi.text(Abi.realrank_version());
+    }
+
+    /** The candidates for one input, best first. Ties keep their order. */
+    public List<Ranked<Candidate>> rank(List<Candidate> candidates) {
+        return rank(candidates, Function.identity());
+    }
+
+    /** Ranks objects of your own, or strings with {@code Candidate::of}. */
+    public <T> List<Ranked<T>> rank(
+            List<? extends T> items, Function<? super T, Candidate> asCandidate) {
+        List<T> given = List.copyOf(items);
+        int count = given.size();
+        List<Candidate> candidates = new ArrayList<>(count);
+        given.forEach(item -> candidates.add(asCandidate.apply(item)));
+        double[] scores = new double[count];
+        double[] probabilities = new double[count];
+        long[] order = new long[count];
+        call(candidates, (ranker, array, error) -> Abi.realrank_ranker_rank(
+                ranker, array, count, SIZE, scores, probabilities, order, error));
+        List<Ranked<T>> ranking = new ArrayList<>(count);
+        for (long next : order) {
+            int index = (int) next;
+            ranking.add(new Ranked<>(given.get(index), index, scores[index], probabilities[index]));
+        }
+        return Collections.unmodifiableList(ranking);
+    }
+
+    /** One candidate's score: the same as in any list, unless a neural model rescores. */
+    public double score(Candidate candidate) {
+        double[] score = new double[1];
+        call(List.of(candidate), (ranker, array, error) ->
+                Abi.realrank_ranker_score(ranker, array, SIZE, score, error));
+        return score[0];
+    }
+
+    /** Explains the score that the candidate at {@code index} has in this list. */
+    public Explanation explain(List<Candidate> candidates, int index) {
+        List<Candidate> given = List.copyOf(candidates);
+        Objects.checkIndex(index, given.size());
+        long[] explanation = new long[1];
+        call(given, (ranker, array, error) -> Abi.realrank_ranker_explain(
+                ranker, array, given.size(), SIZE, index, explanation, error));
+        return Explanation.take(explanation[0]);
+    }
+
+    /** Waits for calls in flight, and frees the ranker. */
+    @Override
+    public void close() {
+        handle.close();
+    }
+
+    @FunctionalInterface
+    private interface Call {
+        int run(long ranker, long candidates, long[] error);
+    }
+
+    private void call(List<Candidate> candidates, Call call) {
+        handle.call((ranker, error) -> {
+            try (Arena arena = new Arena()) {
+                return call.run(ranker, CandidateStructs.write(arena, candidates), error);
+            }
+        });
+    }
+}

@@ -1,0 +1,59 @@
+package realrank;
+
+import java.util.OptionalInt;
+
+/** Why the library refused a call. The object that threw it stays usable. */
+public final class RealrankException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** What kind of fault it is. */
+    public enum Kind {
+        /** A NaN, a setting that makes no sense or the like. */
+        ARGUMENT,
+        /** A file could not be read. */
+        IO,
+        /** A broken derivation, XLE term or packed string. */
+        SYNTAX,
+        /** A model or LM file that is cut, damaged, foreign or too new. */
+        BAD_FILE,
+        /** Parts that do not belong together, such as a model and another grammar's trees. */
+        MISMATCH,
+        /** Input beyond a limit. */
+        LIMIT,
+        /** A fault in realrank. */
+        INTERNAL,
+        /** A kind that only a newer library knows. */
+        OTHER;
+
+        /** The constants are in the order of the C statuses, which start at 1. */
+        static Kind of(int status) {
+            return status >= 1 && status <= OTHER.ordinal() ? values()[status - 1] : OTHER;
+        }
+    }
+
+    private final Kind kind;
+    private final int candidate;
+    private final int offset;
+
+    RealrankException(Kind kind, String message, long candidate, long offset) {
+        super(message);
+        this.kind = kind;
+        this.candidate = (int) candidate;
+        this.offset = (int) offset;
+    }
+
+    /** What kind of fault it is. */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The index of the candidate at fault. */
+    public OptionalInt candidate() {
+        return candidate < 0 ? OptionalInt.empty() : OptionalInt.of(candidate);
+    }
+
+    /** The UTF-8 byte at fault in the text that the message names, counted from 0. */
+    public OptionalInt offset() {
+        return offset < 0 ? OptionalInt.empty() : OptionalInt.of(offset);
+    }
+}

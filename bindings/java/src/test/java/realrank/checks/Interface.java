@@ -1,0 +1,143 @@
+package realrank.checks;
+
+import static realrank.RealrankException.Kind.ARGUMENT;
+import static realrank.RealrankException.Kind.BAD_FILE;
+import static realrank.RealrankException.Kind.LIMIT;
+import static realrank.RealrankException.Kind.MISMATCH;
+import static realrank.RealrankException.Kind.SYNTAX;
+import static realrank.checks.Checks.near;
+import static realrank.checks.Checks.refused;
+import static realrank.checks.Checks.thrown;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import realrank.Candidate;
+import realrank.LanguageModel;
+import realrank.Model;
+import realrank.Packed;
+import realrank.Ranked;
+import realrank.Ranker;
+import realrank.RankerBuilder;
+import realrank.RealrankException;
+
+final class Interface {
+    private static final String PACKED_TERM = """
+            fstructure('', [], [choice([A1,A2],1)], [],
+              [cf(A1,eq(attr(var(0),'NUM'),'sg')), cf(A2,eq(attr(var(0),'NUM'),'pl'))],
+              [cf(A1,subtree(1,'N',-,2)), cf(A2,subtree(1,'N',-,3)), cf(1,phi(1,var(0))),
+               cf(A1,terminal(2,'Bär',[4])), cf(A2,terminal(3,'Bären',[5])),
+               cf(A1,surfaceform(4,'Bär',1,2)), cf(A2,surfaceform(5,'Bären',1,2))]).
+            """;
+
+    public static void partsOpenFromStreams() throws IOException {
+        try (InputStream model = Files.newInputStream(Fixtures.MODEL);
+                InputStream lm = Files.newInputStream(Fixtures.LM);
+                Ranker ranker = Fixtures.ranker(Model.read(model), LanguageModel.read(lm))) {
+            Fixtures.assertScoresOfC(ranker);
+        }
+    }
+
+    public static void partsOpenFromInsideAZip() throws IOException {
+        Path file = Path.of("parts.zip");
+        try (FileSystem zip = FileSystems.newFileSystem(file, Map.of("create", true));
+                Ranker ranker = Fixtures.ranker(
+                        Model.open(Files.copy(Fixtures.MODEL, zip.getPath("model"))),
+                        LanguageModel.open(Files.copy(Fixtures.LM, zip.getPath("lm"))))) {
+            Fixtures.assertScoresOfC(ranker);
+        }
+    }
+
+    public static void stringsRankByALanguageModel() throws IOException {
+        try (LanguageModel lm = LanguageModel.open(Fixtures.LM);
+                Ranker ranker = Ranker.builder().lm(lm).lmWeight(2).build();
+                Ranker tokenized = Ranker.builder().lm(lm).lmWeight(2).tokenized(true).build()) {
+            lm.verify();
+            String good = "Die Bären schlafen.";
+            List<Ranked<String>> ranking = ranker.rank(List.of("", good), Candidate::of);
+            Ranked<String> found = ranking.stream().filter(it -> it.index() == 1).findAny().get();
+            assert found.candidate().equals(good);
+            assert near(found.score(), 2 * Math.log(10) * lm.log10Prob(good));
+            double odds = Math.exp(ranking.get(1).score() - ranking.get(0).score());
+            assert near(ranking.get(0).probability(), 1 / (1 + odds));
+            assert ranker.rank(List.of()).isEmpty();
+            assert tokenized.score(Candidate.of(good)) != found.score();
+            assert tokenized.score(Candidate.of("die bären schlafen .")) == found.score();
+        }
+    }
+
+    public static void longListsAndTextsArriveWhole() throws IOException {
+        try (Ranker ranker = Fixtures.ranker()) {
+            Candidate plain = Fixtures.firstItem().get(0);
+            double score = ranker.score(plain);
+            assert ranker.rank(Collections.nCopies(3000, plain)).stream()
+                    .allMatch(ranked -> ranked.score() == score);
+            String padded = " ".repeat(100_000) + plain.derivation();
+            assert ranker.score(Candidate.of(plain.string(), padded)) == score;
+        }
+    }
+
+    public static void weightsAreFoundByName() throws IOException {
+        try (Model model = Model.open(Fixtures.MODEL)) {
+            model.verify();
+            assert near(model.weight("feature Lücken").orElseThrow(), -0.35);
+            assert model.weight("1 (0) no such").isEmpty();
+        }
+    }
+
+    public static void packedOutputExpandsAndRanks() throws IOException {
+        assert Packed.expandString("Bären { schlafen | gähnen } früh")
+                .equals(List.of("Bären schlafen früh", "Bären gähnen früh"));
+        try (Model model = Model.open(Path.of("lfg.model"));
+                Ranker ranker = Ranker.builder().model(model).build()) {
+            Ranked<Packed.Reading> best =
+                    ranker.rank(Packed.expandXle(PACKED_TERM), Packed.Reading::candidate).get(0);
+            Candidate reading = best.candidate().candidate();
+            assert best.score() == 2.5 && best.candidate().choices().equals("A2");
+            assert reading.equals(Candidate.ofXle("Bären", reading.xle()));
+        }
+    }
+
+    public static void badCandidatesAreExceptions() throws IOException {
+        try (Ranker ranker = Fixtures.ranker()) {
+            RealrankException cut = refused(SYNTAX, () -> ranker.rank(Fixtures.brokenItem()));
+            assert cut.candidate().orElseThrow() == 1 && cut.offset().orElseThrow() > 0;
+            assert cut.getMessage().contains("broken derivation");
+            assert refused(MISMATCH, () -> ranker.score(Candidate.of("die"))).offset().isEmpty();
+            refused(ARGUMENT, () -> ranker.score(Fixtures.firstItem().get(0).withBase(Double.NaN)));
+            refused(LIMIT, () -> ranker.rank(Collections.nCopies(1_000_001, Candidate.of(""))));
+            thrown(IndexOutOfBoundsException.class, () -> ranker.explain(Fixtures.firstItem(), -1));
+            Fixtures.assertScoresOfC(ranker);
+        }
+        refused(SYNTAX, () -> Packed.expandXle("fstructure("));
+    }
+
+    public static void badPartsAreExceptions() throws IOException {
+        assert thrown(IOException.class, () -> Model.open(Path.of("absent.model")))
+                .getMessage().contains("absent.model");
+        refused(BAD_FILE, () -> Model.open(Fixtures.LM));
+        refused(BAD_FILE, () -> LanguageModel.of(new byte[0]));
+        refused(ARGUMENT, Ranker.builder()::build);
+        try (Model model = Model.open(Fixtures.MODEL)) {
+            refused(MISMATCH, Ranker.builder().model(model)::build);
+        }
+    }
+
+    public static void neuralOptionsReachTheLibrary() {
+        RankerBuilder builder =
+                Ranker.builder().neural(Path.of("no-neural")).neuralWeight(0.5).neuralBest(3);
+        assert thrown(RealrankException.class, builder::build).getMessage().contains("neural");
+    }
+
+    public static void theLibraryComesFromTheJar() {
+        assert Ranker.version().matches("\\d+\\.\\d+\\.\\d+");
+        String resource = com.sun.jna.Platform.RESOURCE_PREFIX + "/librealrank.so";
+        assert ClassLoader.getSystemResource(resource).getProtocol().equals("jar");
+    }
+}

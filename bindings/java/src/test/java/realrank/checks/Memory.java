@@ -1,0 +1,40 @@
+package realrank.checks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import realrank.Candidate;
+import realrank.Packed;
+import realrank.Ranker;
+import realrank.RealrankException;
+
+final class Memory {
+    public static void memoryStaysFlat() throws IOException {
+        try (Ranker ranker = Fixtures.ranker()) {
+            callOften(ranker, 20_000);
+            long before = residentBytes();
+            callOften(ranker, 100_000);
+            long growth = residentBytes() - before;
+            // Less than the errors alone would take.
+            assert growth < 1 << 20 : "memory grew by " + growth + " bytes";
+        }
+    }
+
+    private static void callOften(Ranker ranker, int count) throws IOException {
+        List<Candidate> item = Fixtures.firstItem();
+        List<Candidate> broken = Fixtures.brokenItem();
+        for (int call = 0; call < count; call++) {
+            switch (call % 10) {
+                case 0 -> Checks.refused(RealrankException.Kind.SYNTAX, () -> ranker.rank(broken));
+                case 1 -> ranker.explain(item, 0);
+                case 2 -> Packed.expandString("Bären { schlafen | gähnen }");
+                default -> ranker.rank(item);
+            }
+        }
+    }
+
+    private static long residentBytes() throws IOException {
+        return 4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
+    }
+}
