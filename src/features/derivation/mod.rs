@@ -106,3 +106,6 @@ impl Head {
         sink.count(feature, 1);
     }
 }
+
+#[cfg(all(test, feature = "train"))]
+mod tests;

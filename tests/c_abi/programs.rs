@@ -1,0 +1,160 @@
+//! C programs, compiled against the header and linked to the library that cargo built.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::process::Command;
+
+use crate::common::{Scratch, assert_close, json_lines, project, run, shared};
+
+const VALGRIND: [&str; 4] = [
+    "valgrind",
+    "--error-exitcode=1",
+    "--leak-check=full",
+    "--errors-for-leak-kinds=definite,indirect",
+];
+
+fn library(name: &str) -> String {
+    std::env::current_exe().unwrap().with_file_name(name).to_str().unwrap().to_owned()
+}
+
+fn output_of(command: &[&str]) -> String {
+    let output = Command::new(command[0]).args(&command[1..]).output();
+    let output = output.unwrap_or_else(|error| panic!("{}: {error}", command[0]));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// A header beside the source is found before the current one.
+fn compile(scratch: &Scratch, source: &str, library_name: &str, flags: &[&str]) -> String {
+    let (program, include) = (scratch.path("program"), project("include"));
+    let strict = ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-g", "-pthread"];
+    let files =
+        ["-I", &include, &project(source), &library(library_name), "-lm", "-ldl", "-o", &program];
+    output_of(&[&strict, flags, &files].concat());
+    program
+}
+
+fn run_contract(flags: &[&str], runner: &[&str]) {
+    let scratch = Scratch::new();
+    let program = compile(&scratch, "tests/c_abi/contract.c", "librealrank.so", flags);
+    let files = ["v1.model", "v1.lm"].map(|name| project(&format!("tests/c_abi/v1/{name}")));
+    assert_eq!(
+        output_of(&[runner, &[&program, &files[0], &files[1]]].concat()),
+        "the contract holds\n"
+    );
+}
+
+#[test]
+fn the_contract_in_the_header_holds() {
+    run_contract(&[], &[]);
+}
+
+#[test]
+#[ignore = "needs AddressSanitizer"]
+fn the_contract_holds_under_address_sanitizer() {
+    run_contract(&["-fsanitize=address,undefined", "-fno-sanitize-recover=all"], &[]);
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn the_contract_holds_under_valgrind() {
+    run_contract(&[], &VALGRIND);
+}
+
+#[test]
+fn a_program_and_files_of_version_1_give_their_scores() {
+    let scratch = Scratch::new();
+    let program = compile(&scratch, "tests/c_abi/v1/program.c", "librealrank.so", &[]);
+    let expected = fs::read_to_string(project("tests/c_abi/v1/scores.txt")).unwrap();
+    assert_eq!(output_of(&[&program, &project("tests/c_abi/v1")]), expected);
+    for name in ["v1.model", "v1-lfg.model", "v1.lm"] {
+        assert!(run(&["inspect", &project(&format!("tests/c_abi/v1/{name}"))]).out.contains("ok"));
+    }
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn the_example_links_statically_and_scores_as_the_command_does() {
+    let scratch = Scratch::new();
+    let (items, model, lm) =
+        (project("examples/hiking.jsonl"), scratch.path("model"), project("tests/c_abi/v1/v1.lm"));
+    run(&["train", &items, "--lm", &lm, "--variance", "1", "-o", &model]);
+    let expected =
+        &json_lines(&run(&["rank", &items, "--json", "--model", &model, "--lm", &lm]).out)[0];
+    let program = compile(&scratch, "examples/rank.c", "librealrank.a", &[]);
+    let printed = output_of(&[&VALGRIND[..], &[&program, &model, &lm]].concat());
+    let winner = printed.lines().next().unwrap();
+    assert!(winner.ends_with("The dog barks loudly at night."), "{printed}");
+    assert_close(
+        winner.split_whitespace().nth(1).unwrap().parse().unwrap(),
+        expected["scores"][0].as_f64().unwrap(),
+        1e-6,
+    );
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and nm"]
+fn the_header_is_cpp_too_and_declares_all_that_is_exported() {
+    let header = project("include/realrank.h");
+    output_of(&[
+        "c++",
+        "-std=c++11",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-pedantic",
+        "-fsyntax-only",
+        "-x",
+        "c++",
+        &header,
+    ]);
+    let symbols = output_of(&[
+        "nm",
+        "--dynamic",
+        "--defined-only",
+        "--format=just-symbols",
+        &library("librealrank.so"),
+    ]);
+    let header = fs::read_to_string(header).unwrap();
+    let before_brackets = header.split('(').filter_map(|text| text.rsplit([' ', '*']).next());
+    let declared: BTreeSet<&str> =
+        before_brackets.filter(|name| name.starts_with("realrank_")).collect();
+    assert_eq!(symbols.lines().collect::<BTreeSet<_>>(), declared);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_generator_output_gets_the_scores_of_incr_tsdb() {
+    let scratch = Scratch::new();
+    let data = |name: &str| shared(&format!("erg-generation/{name}"));
+    let model = scratch.path("model");
+    run(&[
+        "model",
+        "import",
+        &data("generation.mem.xz"),
+        "--lexicon",
+        &data("lexicon.tsv"),
+        "-o",
+        &model,
+    ]);
+    let mut table = String::new();
+    for item in json_lines(&run(&["convert", &data("test.jsonl.xz")]).out) {
+        for candidate in item["candidates"].as_array().unwrap() {
+            table +=
+                &format!("{}\t\t{}\t-\t-\n", item["id"], candidate["derivation"].as_str().unwrap());
+        }
+    }
+    let program =
+        compile(&scratch, "tests/c_abi/score_table.c", "librealrank.so", &["-D_DEFAULT_SOURCE"]);
+    let scores = output_of(&[&program, &model, &scratch.write("items.tsv", table)]);
+    let expected = fs::read_to_string(data("test.scores")).unwrap();
+    assert_eq!(scores.lines().count(), 12_205);
+    for (score, expected) in scores.lines().zip(expected.lines()) {
+        assert_close(score.parse().unwrap(), expected.parse().unwrap(), 1e-4);
+    }
+}

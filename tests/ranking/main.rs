@@ -1,0 +1,14 @@
+//! Models and rankers, through the Rust API and the command line.
+
+mod allocation;
+mod command;
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/counting_allocator.rs"]
+mod counting_allocator;
+mod files;
+mod fixtures;
+mod limits;
+mod published;
+mod scores;
+mod text_models;
