@@ -153,7 +153,7 @@ pub(super) const SEPARATORS: [u8; 4] = *b" \t\n\r";
 
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
-    SEPARATORS.iter().any(|&separator| separator == byte)
+    SEPARATORS.into_iter().any(|separator| separator == byte)
 }
 
 /// The words of tokenized text.

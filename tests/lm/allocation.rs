@@ -50,7 +50,7 @@ fn warm_scoring_allocates_nothing() {
 fn huge_input_leaves_no_huge_buffers() {
     let lm = estimate(&random_text(1, 50), EstimateOptions::default());
     let long_list: Vec<String> = (0..70_000).map(|number| format!("a {number}")).collect();
-    for sentences in [long_list, vec!["a b ".repeat(50_000)]] {
+    for sentences in [long_list, vec!["a b ".repeat(300_000), "a".into(), "b".into(), "c".into()]] {
         let before = HELD_BYTES.get();
         score_all(&lm, &sentences, true);
         assert!(HELD_BYTES.get() - before < 1 << 20);

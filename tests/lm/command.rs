@@ -61,6 +61,8 @@ fn mistakes_are_named_and_lose_nothing() {
     fails(&["lm", "build", &scratch.write("empty", "\n \n"), "-o", &out], &["no words"]);
     fails(&["lm", "build", &text, "-o", &text], &["also an input"]);
     fails(&["lm", "import", &text, "-o", &out], &["text", "not an ARPA file"]);
+    let arpa = scratch.write("x.arpa", CLEAN);
+    fails(&["lm", "score", "--lm", &arpa, &scratch.write("mac", "a\rb\r")], &["carriage return"]);
     let kenlm = scratch.write("kenlm", b"mmap lm http://kheafield.com/code\0\xff");
     fails(&["lm", "score", "--lm", &kenlm, &text], &["binary file of KenLM"]);
     assert_eq!(std::fs::read_to_string(&out).unwrap(), "earlier");

@@ -82,6 +82,23 @@ fn a_sentence_gets_the_same_bits_alone_as_in_any_list() {
 }
 
 #[test]
+fn a_sentence_longer_than_a_batch_is_scored_whole() {
+    let mut random = Rng::with_seed(6);
+    let long = random_text(7, 2000).replace('\n', " ");
+    for order in [1, 2, 5] {
+        let arpa = random_arpa(&mut random, order);
+        let lm = import(&arpa);
+        let scores = score_all(&lm, &["a b", "a b", &long, "b", "a b", "b"], true);
+        assert_close(scores[2].log10_prob, PlainModel::new(&arpa).score(&long), 1e-2);
+        assert_eq!(scores[2].words as usize, long.split_whitespace().count());
+        assert_eq!(
+            [scores[1], scores[4], scores[5]],
+            ["a b", "a b", "b"].map(|text| lm.score(text))
+        );
+    }
+}
+
+#[test]
 fn threads_get_the_same_bits() {
     let mut random = Rng::with_seed(4);
     let lm = import(&random_arpa(&mut random, 4));

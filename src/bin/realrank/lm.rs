@@ -8,6 +8,7 @@ use realrank::lm::{EstimateOptions, Estimator, LanguageModel, Smoothing};
 use realrank::{Error, FileKind, Result};
 
 use crate::console::{note, printable, progress};
+use crate::ranker_args::open_lm;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -108,13 +109,10 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-/// Opens a language model file or an ARPA file, and shows any warnings.
-pub fn open(path: &Path, tokenized: bool) -> Result<LanguageModel> {
-    let bar = progress("reading the language model", "files");
-    let (lm, warnings) = LanguageModel::open_any(path, tokenized)?;
-    drop(bar);
-    warnings.iter().for_each(|warning| note(format_args!("{}: {warning}", path.display())));
-    Ok(lm)
+fn open(path: &Path, tokenized: bool) -> Result<LanguageModel> {
+    let bar = progress("reading", "language model");
+    bar.inc(1);
+    open_lm(path, tokenized)
 }
 
 fn build(args: Build) -> Result<()> {
@@ -135,7 +133,9 @@ fn build(args: Build) -> Result<()> {
     for path in &args.texts {
         let mut lines = Lines::open(path)?;
         while let Some(line) = lines.next_line()? {
-            estimator.add(line).map_err(|error| lines.locate(error))?;
+            // A carriage return alone is the line end of old Macintosh programs.
+            let added = line.split('\r').try_for_each(|sentence| estimator.add(sentence));
+            added.map_err(|error| lines.locate(error))?;
             bar.inc(1);
         }
     }
@@ -191,6 +191,10 @@ fn score(args: Score) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut scores, mut log10_prob, mut words, mut unknown) = (Vec::new(), 0.0, 0u64, 0u64);
     while let Some(line) = lines.next_line()? {
+        if scores.is_empty() && line.trim_end().contains('\r') {
+            let cause = "lines end in a carriage return alone; save the file with LF or CRLF";
+            return Err(lines.locate(Error::argument(cause)));
+        }
         lm.score_all(&[line], args.tokenized, &mut scores);
         writeln!(out, "{:.6}", scores[0].log10_prob)?;
         if answers_each_line {

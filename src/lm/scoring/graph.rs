@@ -51,22 +51,29 @@ impl Graph {
         &self.nodes
     }
 
-    /// A node for `word` after the state `previous`, and the state after it. With `SHARE`, either
-    /// may be one that is there already.
-    #[inline(always)]
-    pub fn step<const SHARE: bool>(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
-        if SHARE { self.find_or_add(previous, word) } else { self.add(previous, word) }
+    /// Adds a node for `word` after the last one.
+    #[inline]
+    pub fn append(&mut self, word: WordKey) {
+        self.add(self.nodes.len() as NodeId - 1, word);
+    }
+
+    /// Shortens a chain of appended nodes to those that a further word depends on.
+    pub fn keep_only_context(&mut self) {
+        let first_kept = self.nodes.len().saturating_sub(self.context_words as usize).max(1);
+        self.nodes.drain(1..first_kept);
+        self.nodes[1..].iter_mut().zip(ROOT..).for_each(|(node, before)| node.previous = before);
     }
 
     #[inline]
-    fn add(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
+    fn add(&mut self, previous: NodeId, word: WordKey) -> NodeId {
         let id = self.nodes.len() as NodeId;
         self.nodes.push(Node { word, previous, state: id, context_hash: 0 });
-        (id, id)
+        id
     }
 
+    /// The node for `word` after the state `previous`, and the state after it.
     #[inline(always)]
-    fn find_or_add(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
+    pub fn find_or_add(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
         let guess = self.by_previous_and_word.guess(word.quick_hash() ^ u64::from(previous));
         let node = &self.nodes[usize::from(*guess)];
         if node.word == word && node.previous == previous {
@@ -78,7 +85,8 @@ impl Graph {
 
     #[inline(never)]
     fn add_and_merge(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
-        let (id, mut state) = self.add(previous, word);
+        let id = self.add(previous, word);
+        let mut state = id;
         let older = self.nodes[previous as usize].context_hash;
         let context_hash = older.unbounded_shl(self.hash_bits_per_word) ^ word.hash();
         let guess = self.by_context.guess(mix(0, context_hash));

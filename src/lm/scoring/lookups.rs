@@ -6,6 +6,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::Sum;
 use super::graph::{Node, NodeId, ROOT};
 use crate::lm::layout::Sections;
 use crate::lm::table::{Key, LANES, NO_SLOT, Slot, TOP_LANES, Table};
@@ -14,9 +15,9 @@ use crate::store::prefetch;
 
 /// What is known of a node after the orders so far.
 #[derive(Clone, Copy)]
-pub(super) struct Match {
-    pub word: WordId,
-    pub log10_prob: f32,
+struct Match {
+    word: WordId,
+    log10_prob: f32,
     /// Of the n-gram of the last order that ends here, if it is listed; else `NO_SLOT` and zero.
     slot: Slot,
     log10_backoff: f32,
@@ -33,6 +34,7 @@ struct Query {
 pub(super) struct Lookups {
     matches: Vec<Match>,
     queries: Vec<Query>,
+    terms: Vec<Sum>,
 }
 
 impl Lookups {
@@ -49,11 +51,15 @@ impl Lookups {
                 _ => self.answer::<TOP_LANES>(table, asked),
             }
         }
+        self.terms.clear();
+        self.terms.extend(self.matches.iter().map(|found| {
+            Sum([f64::from(found.log10_prob), f64::from(u8::from(found.word == UNKNOWN))])
+        }));
     }
 
-    /// One for each node of the last run.
-    pub fn matches(&self) -> &[Match] {
-        &self.matches
+    /// What each node of the last run adds to a sentence.
+    pub fn terms(&self) -> &[Sum] {
+        &self.terms
     }
 
     fn find_words(&mut self, sections: Sections, nodes: &[Node]) {

@@ -4,7 +4,7 @@ const MIN_SLOTS: usize = 1 << 10;
 const MAX_SLOTS: usize = 1 << 12;
 
 /// Remembers one small number for each class of hashes, zero at first. Its user checks every
-/// guess, so a collision, or a number too large to keep, only costs time.
+/// guess, so a collision only costs time.
 #[derive(Default)]
 pub(super) struct Memo(Vec<u16>);
 

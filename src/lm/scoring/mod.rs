@@ -1,4 +1,4 @@
-//! Scores a list of sentences, doing once what they have in common.
+//! Scores sentences, alone or as a list, in bounded scratch space.
 //!
 //! Sentences become paths through a [`Graph`] of words in context; [`Lookups`] gives each node its
 //! probability; and each path is summed from left to right, so that sharing changes no bit.
@@ -6,22 +6,23 @@
 mod graph;
 mod lookups;
 mod memo;
+mod paths;
 mod scan;
 
-use graph::{Graph, NodeId, ROOT};
+use graph::Graph;
 use lookups::Lookups;
-use memo::Memo;
+use paths::Paths;
 
 use super::layout::Sections;
 use super::tokenizer::Tokenizer;
-use super::vocabulary::{END, UNKNOWN, Vocabulary, WordKey};
-use crate::store::hash_text;
+use super::vocabulary::{END, WordKey};
 
-/// A batch ends with the sentence that takes it past one of these, so that it stays in the cache.
+/// Lookups run when the graph has this many nodes, so that it stays in the cache.
 const BATCH_NODES: usize = 4096;
-const BATCH_STEPS: usize = 1 << 16;
-/// Scratch space that has held a longer sentence is given back.
-const KEPT_SENTENCE_BYTES: usize = 1 << 16;
+/// A longer sentence is scored alone, piece by piece.
+const MAX_SHARING_BYTES: usize = 4096;
+/// A text buffer that has grown larger is given back.
+const KEPT_TEXT_BYTES: usize = 1 << 16;
 
 /// What a language model makes of a sentence.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,41 +35,34 @@ pub struct SentenceScore {
     pub unknown_words: u32,
 }
 
-/// How to get a sentence's score once the lookups are done.
-enum Plan {
-    /// It equals the sentence with this index.
-    Repeat(usize),
-    /// It starts with `shared` words of the last path, and goes on for `steps` nodes.
-    Path { shared: usize, steps: usize },
-}
-
-/// The place after a word of the last sentence.
-#[derive(Clone, Copy)]
-struct Mark {
-    /// At most `u32::MAX`, which no common prefix is taken to pass.
-    offset: u32,
-    state: NodeId,
-}
-
 /// A log10 probability and a count of unknown words, which one instruction can add as a pair.
-type Sum = [f64; 2];
+#[derive(Clone, Copy, Default)]
+struct Sum([f64; 2]);
+
+impl Sum {
+    #[inline]
+    fn plus(self, term: Self) -> Self {
+        Self([self.0[0] + term.0[0], self.0[1] + term.0[1]])
+    }
+
+    #[inline]
+    fn over(self, words: usize) -> SentenceScore {
+        SentenceScore {
+            log10_prob: self.0[0],
+            words: words as u32,
+            unknown_words: self.0[1] as u32,
+        }
+    }
+}
 
 /// Buffers for scoring. They carry no result from one call to the next.
 #[derive(Default)]
 pub(crate) struct LmScratch {
     text: String,
-    last_text: String,
     spare_text: String,
-    marks: Vec<Mark>,
-    seen_sentences: Memo,
     graph: Graph,
-    steps: Vec<NodeId>,
-    plans: Vec<Plan>,
+    paths: Paths,
     lookups: Lookups,
-    /// What each node adds to a path.
-    terms: Vec<Sum>,
-    /// The sum of the last path before each of its nodes, and after all of them.
-    sums: Vec<Sum>,
 }
 
 impl LmScratch {
@@ -80,123 +74,68 @@ impl LmScratch {
         tokenized: bool,
         out: &mut Vec<SentenceScore>,
     ) {
+        let tokenize = |sentence: &str, scratch: &mut Self| {
+            tokenizer.tokenize(sentence, tokenized, &mut scratch.spare_text, &mut scratch.text);
+            scratch.text.push_str(scan::PADDING);
+        };
         out.clear();
-        let vocabulary = sections.vocabulary();
-        let is_list = sentences.len() > 1;
-        while out.len() < sentences.len() {
-            self.start_batch(sections.order, is_list.then_some(sentences.len() - out.len()));
-            for index in out.len()..sentences.len() {
-                if is_list && let Some(earlier) = self.earlier_copy(sentences, out.len(), index) {
-                    self.plans.push(Plan::Repeat(earlier));
-                } else {
-                    std::mem::swap(&mut self.text, &mut self.last_text);
-                    let (spare, text) = (&mut self.spare_text, &mut self.text);
-                    tokenizer.tokenize(sentences[index], tokenized, spare, text);
-                    match is_list {
-                        true => self.add_path::<true>(vocabulary),
-                        false => self.add_path::<false>(vocabulary),
-                    }
+        while let rest @ [first, ..] = &sentences[out.len()..] {
+            self.graph.reset(sections.order);
+            if rest.len() == 1 || first.len() > MAX_SHARING_BYTES {
+                tokenize(first, self);
+                out.push(self.score_alone(sections));
+                if self.text.capacity().max(self.spare_text.capacity()) > KEPT_TEXT_BYTES {
+                    (self.text, self.spare_text) = Default::default();
                 }
-                let steps = self.steps.len() + self.plans.len();
-                if self.graph.nodes().len() >= BATCH_NODES || steps >= BATCH_STEPS {
-                    break;
-                }
+            } else {
+                self.score_some(sections, rest, tokenize, out);
             }
-            self.lookups.run(sections, self.graph.nodes());
-            self.sum_paths(out);
-        }
-        let texts = [&self.text, &self.last_text, &self.spare_text];
-        if texts.iter().any(|text| text.capacity() > KEPT_SENTENCE_BYTES) {
-            *self = Self::default();
         }
     }
 
-    fn start_batch(&mut self, order: usize, listed_sentences: Option<usize>) {
-        self.graph.reset(order);
-        if let Some(sentences) = listed_sentences {
-            self.graph.reset_sharing(sentences);
-            self.seen_sentences.reset(8 * sentences);
+    /// Scores `self.text`, without looking for anything to share.
+    fn score_alone(&mut self, sections: Sections) -> SentenceScore {
+        let Self { text, graph, lookups, .. } = self;
+        let (mut sum, mut summed_nodes, mut words) = (Sum::default(), 1, 0);
+        let mut add_up = |graph: &mut Graph| {
+            lookups.run(sections, graph.nodes());
+            sum = lookups.terms()[summed_nodes..].iter().copied().fold(sum, Sum::plus);
+            graph.keep_only_context();
+            summed_nodes = graph.nodes().len();
+        };
+        scan::for_each_word(text.as_bytes(), 0, sections.vocabulary(), |word, _| {
+            graph.append(word);
+            words += 1;
+            if graph.nodes().len() >= BATCH_NODES {
+                add_up(graph);
+            }
+        });
+        graph.append(WordKey::of_id(END));
+        add_up(graph);
+        sum.over(words)
+    }
+
+    /// Scores as many of the first `sentences` as make one batch.
+    fn score_some(
+        &mut self,
+        sections: Sections,
+        sentences: &[&str],
+        tokenize: impl Fn(&str, &mut Self),
+        out: &mut Vec<SentenceScore>,
+    ) {
+        let vocabulary = sections.vocabulary();
+        self.graph.reset_sharing(sentences.len());
+        self.paths.reset(sentences.len());
+        for sentence in sentences.iter().take_while(|text| text.len() <= MAX_SHARING_BYTES) {
+            if !self.paths.add_if_repeat(sentences) {
+                tokenize(sentence, self);
+                self.paths.add(&mut self.text, vocabulary, &mut self.graph);
+            }
+            if self.graph.nodes().len() >= BATCH_NODES || self.paths.is_full() {
+                break;
+            }
         }
-        self.text.clear();
-        self.marks.clear();
-        self.steps.clear();
-        self.plans.clear();
+        self.lookups.run(sections, self.graph.nodes());
+        self.paths.add_up(self.lookups.terms(), out);
     }
-
-    /// Generators give one string several times, with different trees.
-    fn earlier_copy(&mut self, sentences: &[&str], batch: usize, index: usize) -> Option<usize> {
-        let guess = self.seen_sentences.guess(hash_text(sentences[index].as_bytes()));
-        let earlier = batch + usize::from(std::mem::replace(guess, (index - batch) as u16));
-        (earlier < index && sentences[earlier] == sentences[index]).then_some(earlier)
-    }
-
-    /// Plans the path of `self.text`. Looking for nodes to share pays only in a list.
-    #[inline(never)]
-    fn add_path<const SHARE: bool>(&mut self, vocabulary: Vocabulary) {
-        self.text.push_str(scan::PADDING);
-        let text = self.text.as_bytes();
-        let common = saturated(scan::common_prefix(text, self.last_text.as_bytes()));
-        let shared =
-            self.marks.iter().map(|mark| u32::from(mark.offset < common)).sum::<u32>() as usize;
-        self.marks.truncate(shared);
-        let Mark { offset, mut state } =
-            *self.marks.last().unwrap_or(&Mark { offset: 0, state: ROOT });
-        let Self { graph, marks, steps, .. } = self;
-        scan::for_each_word(
-            text,
-            offset as usize,
-            vocabulary,
-            #[inline(always)]
-            |word, offset| {
-                let node;
-                (node, state) = graph.step::<SHARE>(state, word);
-                marks.push(Mark { offset: saturated(offset), state });
-                steps.push(node);
-            },
-        );
-        steps.push(graph.step::<SHARE>(state, WordKey::of_id(END)).0);
-        self.plans.push(Plan::Path { shared, steps: self.marks.len() + 1 - shared });
-    }
-
-    fn sum_paths(&mut self, out: &mut Vec<SentenceScore>) {
-        self.terms.clear();
-        self.terms.extend(self.lookups.matches().iter().map(|found| {
-            [f64::from(found.log10_prob), f64::from(u8::from(found.word == UNKNOWN))]
-        }));
-        let terms = self.terms.as_slice();
-        let mut remaining = self.steps.as_slice();
-        for plan in &self.plans {
-            let score = match *plan {
-                Plan::Repeat(earlier) => out[earlier],
-                Plan::Path { shared, steps } => {
-                    let path;
-                    (path, remaining) = remaining.split_at(steps);
-                    let sum = sum_path(path, terms, &mut self.sums, shared);
-                    let words = (shared + steps - 1) as u32;
-                    SentenceScore { log10_prob: sum[0], words, unknown_words: sum[1] as u32 }
-                }
-            };
-            out.push(score);
-        }
-    }
-}
-
-/// Goes on from `sums[shared]` through the nodes of `path`, and records every sum on the way.
-#[inline]
-fn sum_path(path: &[NodeId], terms: &[Sum], sums: &mut Vec<Sum>, shared: usize) -> Sum {
-    if sums.len() <= shared + path.len() {
-        sums.resize(shared + path.len() + 1, Sum::default());
-    }
-    let mut sum = sums[shared];
-    for (recorded, &node) in sums[shared + 1..].iter_mut().zip(path) {
-        let term = terms[node as usize];
-        sum = [sum[0] + term[0], sum[1] + term[1]];
-        *recorded = sum;
-    }
-    sum
-}
-
-#[inline]
-fn saturated(offset: usize) -> u32 {
-    offset.try_into().unwrap_or(u32::MAX)
 }
