@@ -1,5 +1,6 @@
 //! XLE's Prolog export and packed strings.
 
+mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;

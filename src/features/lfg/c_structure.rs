@@ -75,7 +75,7 @@ impl TreeCounter {
         let seen = &mut self.seen[label.index()];
         // In pre-order, an ancestor that comes before the last such node has that one below it.
         for &(ancestor, _) in self.open.iter().rev().take_while(|it| it.0 >= seen.last_node) {
-            tally.budget.spend(1)?;
+            tally.budget.spend_on_features(1)?;
             tally.count(&[SUB_LABEL], [tree.nodes[ancestor].label, label]);
         }
         (seen.count, seen.last_node) = (seen.count + 1, index);

@@ -4,7 +4,7 @@ use super::LfgTemplates;
 use super::grammar::lists;
 use super::phrases::Phrases;
 use super::property::Lists;
-use super::tally::Tally;
+use super::tally::{AtomCounts, Budget, Tally};
 use crate::Result;
 use crate::features::{Sink, Symbol, symbols_of};
 use crate::structure::lfg::{Atom, Atoms, FStructure, Value, Walk};
@@ -28,7 +28,34 @@ pub(super) struct GraphCounter {
     edges: Vec<Edge>,
     /// A function, and the edge of another function of the same f-structure.
     aunts: Vec<(Atom, Edge)>,
+    inside: Inside,
+}
+
+/// Counts the attributes anywhere inside some values, each occurrence once.
+#[derive(Default)]
+struct Inside {
     walk: Walk,
+    counts: AtomCounts,
+}
+
+impl Inside {
+    fn of(
+        &mut self,
+        values: impl Iterator<Item = Value>,
+        graph: &FStructure,
+        budget: &mut Budget,
+    ) -> Result<&AtomCounts> {
+        self.counts.clear();
+        let mut steps = 0;
+        self.walk.reach(values, |value| {
+            graph.attributes(value).for_each(|(attribute, _)| self.counts.increment(attribute));
+            steps += 1 + graph.parts(value).count();
+            graph.parts(value)
+        });
+        budget.spend(steps)?;
+        budget.spend_on_features(self.counts.iter().len())?;
+        Ok(&self.counts)
+    }
 }
 
 impl GraphCounter {
@@ -49,7 +76,7 @@ impl GraphCounter {
         self.count_aunts(graph, phrases, tally)?;
         count_predicates(phrases, tally);
         for property in &templates.listed {
-            let count = self.evaluate(&property.lists, graph, phrases, atoms);
+            let count = self.evaluate(&property.lists, graph, phrases, atoms, &mut tally.budget)?;
             if count > 0 {
                 let name: Vec<_> = symbols_of(&property.name).map(Symbol::new).collect();
                 tally.add(&name, [], count);
@@ -67,8 +94,8 @@ impl GraphCounter {
             let attribute = edges[0].0;
             tally.add(&[ATTRS], [attribute], edges.len());
             for edge in edges {
-                for &value in self.walk.reach([edge.2], |set| graph.members(set)) {
-                    tally.budget.spend(1 + graph.parts(value).count())?;
+                for &value in self.inside.walk.reach([edge.2], |set| graph.members(set)) {
+                    tally.budget.spend_on_features(1 + graph.parts(value).count())?;
                     if let Some(atom) = graph.atom(value) {
                         tally.count(&[ATTR_VAL], [attribute, atom]);
                     }
@@ -77,9 +104,9 @@ impl GraphCounter {
                         .for_each(|it| tally.count(&[ADJ_ATTRS], [attribute, it.0]));
                 }
             }
-            for &value in self.walk.reach(edges.iter().map(|edge| edge.2), |it| graph.parts(it)) {
-                tally.budget.spend(1 + graph.parts(value).count())?;
-                graph.attributes(value).for_each(|it| tally.count(&[SUB_ATTRS], [attribute, it.0]));
+            let values = edges.iter().map(|edge| edge.2);
+            for (inner, count) in self.inside.of(values, graph, &mut tally.budget)?.iter() {
+                tally.add(&[SUB_ATTRS], [attribute, inner], count);
             }
         }
         Ok(())
@@ -101,11 +128,9 @@ impl GraphCounter {
         self.aunts.sort_unstable_by_key(|&(aunt, parent)| (aunt, parent.0));
         for pairs in self.aunts.chunk_by(|one, other| (one.0, one.1.0) == (other.0, other.1.0)) {
             let (aunt, parent) = (tally.symbol(pairs[0].0), tally.symbol(pairs[0].1.0));
-            for &value in self.walk.reach(pairs.iter().map(|it| it.1.2), |it| graph.parts(it)) {
-                tally.budget.spend(1 + graph.parts(value).count())?;
-                for (descendant, _) in functions(value) {
-                    tally.count(&[AUNT_SUB_ATTRS, ONE, aunt, ONE, parent, ONE], [descendant]);
-                }
+            let inside = self.inside.of(pairs.iter().map(|it| it.1.2), graph, &mut tally.budget)?;
+            for (descendant, count) in inside.iter().filter(|it| phrases.is_function(it.0)) {
+                tally.add(&[AUNT_SUB_ATTRS, ONE, aunt, ONE, parent, ONE], [descendant], count);
             }
         }
         Ok(())
@@ -117,12 +142,13 @@ impl GraphCounter {
         graph: &FStructure,
         phrases: &Phrases,
         atoms: &Atoms,
-    ) -> usize {
+        budget: &mut Budget,
+    ) -> Result<usize> {
         let among = |names: &[String], atom: Atom| lists(names, atoms.text(atom));
-        match it {
+        Ok(match it {
             Lists::Attributes(names) => self.edges.iter().filter(|it| among(names, it.0)).count(),
             Lists::Frames { lemma, frames } => {
-                let Some(lemma) = atoms.find(lemma) else { return 0 };
+                let Some(lemma) = atoms.find(lemma) else { return Ok(0) };
                 let uses = phrases.all.iter().filter(|phrase| phrase.lemma == Some(lemma));
                 uses.filter(|phrase| phrase.frame.is_some_and(|it| among(frames, it))).count()
             }
@@ -132,11 +158,10 @@ impl GraphCounter {
                     sisters.any(|aunt| aunt != edge.0 && graph.get(edge.1, aunt).is_some())
                 };
                 let starts = self.edges.iter().filter(|it| among(parents, it.0) && has_aunt(it));
-                let inside = self.walk.reach(starts.map(|edge| edge.2), |it| graph.parts(it));
-                let attributes = inside.iter().flat_map(|&value| graph.attributes(value));
-                attributes.filter(|it| among(descendants, it.0)).count()
+                let inside = self.inside.of(starts.map(|edge| edge.2), graph, budget)?;
+                inside.iter().filter(|it| among(descendants, it.0)).map(|it| it.1).sum()
             }
-        }
+        })
     }
 }
 

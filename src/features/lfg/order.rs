@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::phrases::{Displaced, Link, Phrase, Phrases, Role};
 use super::placement::Placement;
-use super::tally::{ADD_PROP, NUMERIC, Tally, increment};
+use super::tally::{ADD_PROP, AtomCounts, NUMERIC, Tally};
 use crate::Result;
 use crate::features::{Sink, Symbol};
 use crate::structure::lfg::Atom;
@@ -32,7 +32,7 @@ impl Path {
 pub(super) struct OrderCounter {
     /// The dependents of one head that have words, sorted by their first.
     placed: Vec<(u32, Link)>,
-    earlier: Vec<(Atom, usize)>,
+    earlier: AtomCounts,
     /// The best path to each phrase found so far, and its length.
     paths: FxHashMap<usize, (usize, Path)>,
     queue: Vec<usize>,
@@ -99,13 +99,10 @@ impl OrderCounter {
         for tied in self.placed.chunk_by(|one, other| one.0 == other.0) {
             let classes = tied.iter().filter_map(|placed| class(placed.1));
             for later in classes.clone() {
-                tally.budget.spend(self.earlier.len())?;
+                tally.budget.spend_on_features(self.earlier.iter().len())?;
                 self.earlier.iter().for_each(|it| tally.add(template, [it.0, later], it.1));
             }
-            for class in classes {
-                tally.budget.spend(self.earlier.len())?;
-                increment(&mut self.earlier, class);
-            }
+            classes.for_each(|class| self.earlier.increment(class));
         }
         Ok(())
     }

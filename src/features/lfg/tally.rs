@@ -63,7 +63,13 @@ pub(super) struct Budget(usize);
 
 impl Budget {
     pub(super) fn for_text(text: &str) -> Self {
-        Self(2_000_000 + 4 * text.len())
+        Self(16_000_000 + 4 * text.len())
+    }
+
+    /// A feature costs more than a step, because the sink keeps it.
+    #[inline]
+    pub(super) fn spend_on_features(&mut self, features: usize) -> Result<()> {
+        self.spend(8 * features)
     }
 
     #[inline]
@@ -123,10 +129,31 @@ impl<'a, S: Sink> Tally<'a, S> {
     }
 }
 
-/// Counts of a few different things, in the order of their first occurrence.
-pub(super) fn increment<T: PartialEq>(counts: &mut Vec<(T, usize)>, thing: T) {
-    match counts.iter_mut().find(|(known, _)| *known == thing) {
-        Some((_, count)) => *count += 1,
-        None => counts.push((thing, 1)),
+/// How often each of some atoms has occurred.
+#[derive(Default)]
+pub(super) struct AtomCounts {
+    /// By atom.
+    counts: Vec<usize>,
+    atoms: Vec<Atom>,
+}
+
+impl AtomCounts {
+    pub(super) fn clear(&mut self) {
+        self.atoms.drain(..).for_each(|atom| self.counts[atom.index()] = 0);
+    }
+
+    #[inline]
+    pub(super) fn increment(&mut self, atom: Atom) {
+        if self.counts.len() <= atom.index() {
+            self.counts.resize(atom.index() + 1, 0);
+        }
+        if self.counts[atom.index()] == 0 {
+            self.atoms.push(atom);
+        }
+        self.counts[atom.index()] += 1;
+    }
+
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (Atom, usize)> {
+        self.atoms.iter().map(|&atom| (atom, self.counts[atom.index()]))
     }
 }

@@ -1,7 +1,9 @@
 //! An f-structure as a bag of dependencies, for comparing two readings.
 
 use super::unpacked::Analysis;
-use crate::structure::lfg::{CONJUNCT, PREDICATE, Value, Walk, is_bookkeeping, outermost};
+use crate::structure::lfg::{
+    CONJUNCT, FStructure, PREDICATE, Value, Walk, is_bookkeeping, outermost,
+};
 use crate::{Error, Result};
 
 /// The name of a coordination, which has no predicate.
@@ -27,42 +29,65 @@ pub struct Triple {
 pub fn dependency_triples(text: &str) -> Result<Vec<Triple>> {
     let analysis = Analysis::read(text)?;
     let root = outermost(&analysis.tree, &analysis.graph);
-    let names = analysis.names(root);
-    let (mut all, mut inner, mut in_sets) = (Walk::default(), Walk::default(), Walk::default());
-    let is_unnamed = |value: &Value| names[value.index()].is_none();
-    // Many heads can share one large value, and then the triples outgrow the term.
-    let mut room = 16 * text.len();
-    let mut triples = Vec::new();
+    let (names, graph) = (analysis.names(root), &analysis.graph);
+    let mut bag = Bag {
+        graph,
+        names: &names,
+        room: 16 * text.len(),
+        triples: Vec::new(),
+        walk: Walk::default(),
+    };
+    let (mut all, mut inner) = (Walk::default(), Walk::default());
+    let unnamed_parts = |value| analysis.parts(value).filter(|part| names[part.index()].is_none());
     for &owner in all.reach(root, |value| analysis.parts(value)) {
         let Some(head) = names[owner.index()] else { continue };
-        let parts = inner.reach([owner], |value| analysis.parts(value).filter(is_unnamed));
-        let conjuncts = Some((CONJUNCT, owner)).into_iter();
-        let relations = parts.iter().flat_map(|&part| analysis.relations(part));
-        for (relation, value) in conjuncts.chain(relations) {
-            let opens = |set: &Value| is_unnamed(set) || (relation == CONJUNCT && *set == owner);
-            let members =
-                |set| Some(set).filter(opens).into_iter().flat_map(|it| analysis.graph.members(it));
-            let found = in_sets.reach([value], members);
-            for dependent in &found[usize::from(opens(&value))..] {
-                let dependent = names[dependent.index()].unwrap_or_default();
-                room = spend(room, relation.len() + head.len() + dependent.len())?;
-                if !dependent.is_empty() {
-                    let [relation, head, dependent] =
-                        [relation, head, dependent].map(str::to_owned);
-                    triples.push(Triple { relation, head, dependent });
-                }
-            }
-            room = spend(room, 1)?;
+        bag.add(CONJUNCT, head, graph.members(owner))?;
+        for &part in inner.reach([owner], unnamed_parts) {
+            bag.spend(1 + graph.parts(part).count())?;
+            analysis.relations(part).try_for_each(|(name, value)| bag.add(name, head, [value]))?;
         }
-        room = spend(room, parts.len())?;
     }
-    triples.sort_unstable();
-    Ok(triples)
+    bag.triples.sort_unstable();
+    Ok(bag.triples)
 }
 
-fn spend(room: usize, amount: usize) -> Result<usize> {
-    let cause = "the f-structure shares values so widely that its triples are over the limit";
-    room.checked_sub(amount).ok_or_else(|| Error::limit(cause))
+struct Bag<'a> {
+    graph: &'a FStructure,
+    names: &'a [Option<&'a str>],
+    /// Bytes and steps left. Many heads can share one large value, whose triples they all get.
+    room: usize,
+    triples: Vec<Triple>,
+    walk: Walk,
+}
+
+impl Bag<'_> {
+    /// Adds a triple for each of `values`, or for its members if it is a set without a name.
+    fn add(
+        &mut self,
+        relation: &str,
+        head: &str,
+        values: impl IntoIterator<Item = Value>,
+    ) -> Result<()> {
+        let name = |value: Value| self.names[value.index()];
+        let members = |set| self.graph.members(set).take_while(move |_| name(set).is_none());
+        let found = self.walk.reach(values, members);
+        let mut cost = found.len();
+        for dependent in found.iter().filter_map(|&value| name(value)) {
+            cost += relation.len() + head.len() + dependent.len();
+            if cost > self.room {
+                break;
+            }
+            let [relation, head, dependent] = [relation, head, dependent].map(str::to_owned);
+            self.triples.push(Triple { relation, head, dependent });
+        }
+        self.spend(cost)
+    }
+
+    fn spend(&mut self, cost: usize) -> Result<()> {
+        let cause = "the f-structure shares values so widely that its triples are over the limit";
+        self.room = self.room.checked_sub(cost).ok_or_else(|| Error::limit(cause))?;
+        Ok(())
+    }
 }
 
 impl Analysis {

@@ -185,7 +185,7 @@ impl Phrases {
                 let members =
                     |set| Some(set).filter(is_set).into_iter().flat_map(|it| graph.members(it));
                 for &filler in self.walk.reach([value], members) {
-                    budget.spend(1 + members(filler).count())?;
+                    budget.spend_on_features(1 + members(filler).count())?;
                     let link = |phrase| Link { function, role, phrase, is_argument };
                     self.links.extend(phrase_of[filler.index()].map(link));
                 }
@@ -207,7 +207,7 @@ impl Phrases {
         for attribute in grammar.displaced.iter().filter_map(|name| atoms.find(name)) {
             for (clause, owner) in self.all.iter().enumerate() {
                 let Some(value) = graph.get(owner.value, attribute) else { continue };
-                budget.spend(graph.members(value).len())?;
+                budget.spend_on_features(graph.members(value).len())?;
                 let displaced = |phrase| Displaced { clause, attribute, phrase };
                 match self.phrase_of[value.index()] {
                     Some(phrase) => self.displaced.push(displaced(phrase)),
