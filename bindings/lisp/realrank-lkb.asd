@@ -5,6 +5,8 @@
   :pathname "lkb"
   :serial t
   :components ((:file "package")
+               (:file "slots")
                (:file "edges")
+               (:file "unpacking")
                (:file "generator")
                (:file "items")))

@@ -1,4 +1,4 @@
-;;;; Reranks what the generator finds, and guides its unpacking.
+;;;; Reranks what the generator finds.
 ;;;;
 ;;;; The LKB has no hook for finished lists, so CHART-GENERATE is wrapped.
 
@@ -17,17 +17,12 @@
      (push (lambda () (when (eql ,place new) (setf ,place old))) *undo*)
      (setf ,place new)))
 
-(defun for-the-lkb (score)
-  "The LKB prints scores into derivations, where other programs cannot read 1.5d0."
-  (coerce score 'single-float))
-
 (defun rerank-record ()
   (let ((ranking (realrank:rank *ranker* *gen-record* :key #'edge-candidate)))
     (setf *gen-record*
           (loop for ranked in ranking
                 for edge = (realrank:ranked-candidate ranked)
-                do (locally (declare (notinline (setf edge-score)))
-                     (setf (edge-score edge) (for-the-lkb (realrank:ranked-score ranked))))
+                do (setf (edge-score edge) (for-the-lkb (realrank:ranked-score ranked)))
                 collect edge))))
 
 (defun reranking (generate)
@@ -36,12 +31,6 @@
     (let ((statistics (rest (multiple-value-list (apply generate arguments)))))
       (rerank-record)
       (values-list (cons (mapcar #'extract-string-from-g-edge *gen-record*) statistics)))))
-
-(defun local-scorer (model)
-  (lambda (edge daughters)
-    (if (root-edge-p edge)
-        0.0
-        (for-the-lkb (realrank:weight model (local-tree-name edge daughters))))))
 
 (defun stop-ranking ()
   "Gives the generator back its own order and settings, and closes the ranker."
@@ -53,7 +42,9 @@
   (set-until-stopped *ranker* ranker)
   (set-until-stopped (fdefinition 'chart-generate) (reranking (fdefinition 'chart-generate)))
   (when model
-    (set-until-stopped *unpacking-scoring-hook* (local-scorer model)))
+    (set-until-stopped *unpacking-scoring-hook* (local-scorer model))
+    (set-until-stopped (fdefinition 'selectively-unpack-edges)
+                       (mended (fdefinition 'selectively-unpack-edges))))
   (when n-best
     (set-until-stopped *gen-maximal-number-of-realizations* n-best))
   ranker)

@@ -13,7 +13,7 @@
   "A property list from entries to their types.")
 
 (defstruct rule id)
-(defstruct edge (id 0) rule children lex-ids score)
+(defstruct edge (id 0) rule children lex-ids score packed equivalent (has-the-meaning-p t))
 (defstruct lex-entry full-fs)
 (defstruct tdfs type)
 
@@ -34,11 +34,18 @@
           :key #'unpacking-score
           :initial-value (funcall *unpacking-scoring-hook* edge (edge-children edge))))
 
+(defun selectively-unpack-edges (edges n &key test limit)
+  (flet ((at-most (count list) (subseq list 0 (and count (min count (length list))))))
+    (if (and n *unpacking-scoring-hook*)
+        (let ((sorted (stable-sort (copy-list edges) #'> :key #'unpacking-score)))
+          (assert (null (intersection edges (loop for edge in edges append (edge-children edge)))))
+          (at-most n (remove-if-not test (at-most limit sorted))))
+        (remove-if-not test edges))))
+
 (defun chart-generate (edges &key nanalyses)
-  (setf *gen-record*
-        (if (and nanalyses *unpacking-scoring-hook*)
-            (subseq (sort (copy-list edges) #'> :key #'unpacking-score) 0 nanalyses)
-            edges))
+  (setf *gen-record* (selectively-unpack-edges edges nanalyses
+                                               :test #'edge-has-the-meaning-p
+                                               :limit (and nanalyses (* 2 nanalyses))))
   (values (mapcar #'extract-string-from-g-edge *gen-record*) :statistics))
 
 (defun generate-from-mrs (edges &key (nanalyses *gen-maximal-number-of-realizations*))

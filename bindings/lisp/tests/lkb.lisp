@@ -47,12 +47,22 @@
       (assert (equal (first-words (lkb::generate-from-mrs (list worst best worst)))
                      '("die" "\"𠮷田\" (2)"))))))
 
+(deftest rejected-trees-do-not-use-up-the-n-best (:lkb)
+  (with-ranking (:n-best 1)
+    (destructuring-bind (worst middle best) (generated-edges)
+      (setf (lkb::edge-has-the-meaning-p best) nil
+            (lkb::edge-has-the-meaning-p worst) nil)
+      (assert (equal (first-words (lkb::generate-from-mrs (list best best best worst middle)))
+                     '("früh"))))))
+
 (deftest a-root-edge-changes-no-score (:lkb)
-  (with-ranking ()
+  ;; One complete edge is also the other's daughter, which the LKB cannot unpack unaided.
+  (with-ranking (:n-best 2)
     (let* ((bare (third (generated-edges)))
            (rooted (lkb::make-edge :rule 'root :children (list bare))))
       (lkb::generate-from-mrs (list bare rooted))
-      (assert (= (lkb::edge-score bare) (lkb::edge-score rooted)))
+      (assert (= (lkb::edge-score (first lkb::*gen-record*))
+                 (lkb::edge-score (second lkb::*gen-record*))))
       (assert (= (lkb::unpacking-score bare) (lkb::unpacking-score rooted))))))
 
 (deftest a-reloaded-script-replaces-the-ranker (:lkb)
