@@ -20,7 +20,7 @@ pub mod train;
 
 pub use error::{Error, ErrorKind, Result};
 pub use features::Templates;
-pub use features::derivation::DerivationTemplates;
+pub use features::derivation::{DerivationTemplates, ExtraTemplate};
 pub use features::lfg::{LfgClass, LfgGrammar, LfgGroup, LfgTemplates};
 pub use lm::LanguageModel;
 pub use rank::{Contribution, Explanation, Model, Ranker, RankerBuilder, Ranking};

@@ -44,6 +44,21 @@ pub(crate) struct Word {
     pub(crate) lexical_type: Name,
     pub(crate) is_typed: bool,
     pub(crate) form: Name,
+    /// Default names, unless the reader was asked for them.
+    pub(crate) parts: WordParts,
+}
+
+/// What realrank's own templates see of a word.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct WordParts {
+    /// The preterminal's label.
+    pub(crate) tag: Name,
+    /// The label up to its first underscore, which by convention is the part of speech.
+    pub(crate) class: Name,
+    /// The form without punctuation at its ends: `"hut"` for `"(hut),"`.
+    pub(crate) bare: Name,
+    /// The punctuation at its end: `"),"`.
+    pub(crate) punctuation: Name,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +140,11 @@ impl Forest {
         self.word(self.yields[node.words.start as usize])
     }
 
+    #[inline]
+    pub(crate) fn last_word(&self, node: &Node) -> &Word {
+        self.word(self.yields[node.words.end as usize - 1])
+    }
+
     /// This cannot panic, so it costs nothing where only the hash is used.
     #[inline]
     pub(crate) fn text(&self, name: Name) -> &str {
@@ -138,6 +158,27 @@ impl Forest {
         spell(&mut self.text);
         let hash = hash_text(&self.text.as_bytes()[start..]);
         Name { hash, text: Span::new(start, self.text.len()) }
+    }
+
+    pub(crate) fn add_parts(&mut self, tag: Name, form: Name) -> WordParts {
+        let label = self.text(tag);
+        let class = label.split('_').next().filter(|class| !class.is_empty()).unwrap_or(label);
+        let class_text = Span { end: tag.text.start + class.len() as u32, ..tag.text };
+        let class = Name { hash: hash_text(class.as_bytes()), text: class_text };
+
+        let (start, end) = (form.text.start as usize + 1, form.text.end as usize - 1);
+        let is_mark = |character: char| !character.is_alphanumeric();
+        let unmarked = self.text[start..end].trim_end_matches(is_mark);
+        let word_end = start + unmarked.len();
+        let word_start = word_end - unmarked.trim_start_matches(is_mark).len();
+        let [bare, punctuation] = [word_start..word_end, word_end..end].map(|part| {
+            self.add_name(|text| {
+                text.push('"');
+                text.extend_from_within(part);
+                text.push('"');
+            })
+        });
+        WordParts { tag, class, bare, punctuation }
     }
 
     /// Where the next word will stand; [`Self::add_rule`] wants this from before its daughters.

@@ -26,14 +26,16 @@ pub struct Validated {
     pub bleu: Option<f64>,
     /// The mean loss of an item, without the penalty. Lower is better.
     pub loss: f64,
+    /// That loss for each item that has better and worse candidates.
+    pub losses: Vec<f64>,
     /// How many features have a weight, on average over the folds.
     pub features: usize,
 }
 
 impl Validated {
     /// The one with the least loss, which is far less noisy than exact match or BLEU.
-    pub fn best(results: &[Self]) -> Option<&Self> {
-        results.iter().min_by(|one, other| one.loss.total_cmp(&other.loss))
+    pub fn best<'a>(results: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
+        results.into_iter().min_by(|one, other| one.loss.total_cmp(&other.loss))
     }
 
     pub(super) fn of(
@@ -60,6 +62,7 @@ impl Validated {
             bleu: (!bleu.is_empty())
                 .then(|| bleu.iter().copied().sum::<BleuCounts>().corpus_bleu()),
             loss: mean(&losses),
+            losses,
             per_item: if corpus.is_for_bleu() {
                 bleu.iter().map(BleuCounts::sentence_bleu).collect()
             } else {

@@ -1,7 +1,7 @@
 //! `realrank tune`.
 
 use clap::builder::BoolishValueParser;
-use realrank::eval::wilcoxon;
+use realrank::eval::{format_p_value, wilcoxon};
 use realrank::train::{Corpus, FeatureSet, Validated, validate};
 use realrank::{Error, Result};
 use serde_json::json;
@@ -158,31 +158,33 @@ fn expand<Value: Copy + std::fmt::Display>(
 
 /// Each row is tested against the first variant at its best penalty.
 fn print(rows: &[(&str, Validated)], as_json: bool) -> Result<()> {
-    let results = || rows.iter().map(|(_, result)| result.clone());
-    let first: Vec<Validated> =
-        results().take(rows.iter().take_while(|(name, _)| *name == rows[0].0).count()).collect();
-    let baseline = Validated::best(&first).map_or(&[][..], |best| &best.per_item);
-    let least_loss = results().map(|result| result.loss).fold(f64::INFINITY, f64::min);
-    let mut text =
-        if as_json { "" } else { "features\tpenalty\tsize\texact match\tBLEU\tloss\tp\n" }
-            .to_owned();
+    let results = || rows.iter().map(|(_, result)| result);
+    let of_first_variant = rows.iter().take_while(|(name, _)| *name == rows[0].0).count();
+    let Some(baseline) = Validated::best(results().take(of_first_variant)) else { return Ok(()) };
+    let least_loss = Validated::best(results()).map(|best| best.loss);
+    let heading = "features\tpenalty\tsize\texact match\tBLEU\tp\tloss\tp\n";
+    let mut text = if as_json { "" } else { heading }.to_owned();
     for (name, result) in rows {
         let Validated { penalty, exact_match, bleu, loss, features, .. } = result;
-        let (p_value, is_best) = (wilcoxon(&result.per_item, baseline), *loss == least_loss);
-        let figure =
-            |value: &Option<f64>| value.map_or("-".to_owned(), |value| format!("{value:.2}"));
+        let p_values = [
+            wilcoxon(&result.per_item, &baseline.per_item),
+            wilcoxon(&result.losses, &baseline.losses),
+        ];
+        let is_best = Some(*loss) == least_loss;
         text += &if as_json {
             let row = json!({
                 "features": name, "variance": penalty.variance, "l1": penalty.l1, "size": features,
-                "exact_match": exact_match, "bleu": bleu, "loss": loss, "p": p_value, "best": is_best,
+                "exact_match": exact_match, "bleu": bleu, "p": p_values[0], "loss": loss,
+                "loss_p": p_values[1], "best": is_best,
             });
             format!("{row}\n")
         } else {
-            let mark = if is_best { "  least loss" } else { "" };
+            let [exact_match, bleu] = [exact_match, bleu]
+                .map(|value| value.map_or("-".to_owned(), |value| format!("{value:.2}")));
+            let ([p, loss_p], mark) =
+                (p_values.map(format_p_value), if is_best { "  least loss" } else { "" });
             format!(
-                "{name}\t{penalty}\t{features}\t{}\t{}\t{loss:.4}\t{p_value:.3}{mark}\n",
-                figure(exact_match),
-                figure(bleu)
+                "{name}\t{penalty}\t{features}\t{exact_match}\t{bleu}\t{p}\t{loss:.4}\t{loss_p}{mark}\n"
             )
         };
     }

@@ -1,7 +1,7 @@
 //! Redwoods types 1, 2 and 5: local trees, active edges and constituent weights, each under every
 //! number of ancestors up to the grandparenting level (Velldal 2008).
 
-use super::{DerivationTemplates, Head, START, Template, symbol};
+use super::{DerivationTemplates, Extras, Head, START, Template, junctions, symbol};
 use crate::features::{Sink, Symbol};
 use crate::store::mix;
 use crate::structure::derivation::{Forest, Name, Node, NodeId};
@@ -21,6 +21,7 @@ pub(super) struct LocalTrees {
     active_edge: Vec<Head>,
     skew: Vec<Head>,
     length_bins: Vec<Head>,
+    extras: Extras,
 }
 
 /// The path from the top node to the node being visited.
@@ -43,6 +44,7 @@ impl LocalTrees {
         };
         Self {
             grandparenting,
+            extras: Extras::new(&templates.extras),
             local_tree: heads(templates.local_trees, |level| Template::LocalTree { level }),
             active_edge: heads(templates.active_edges, |level| Template::ActiveEdge { level }),
             skew: heads(templates.constituent_weight >= 1, |level| Template::Skew { level }),
@@ -96,6 +98,7 @@ impl LocalTrees {
             sink.close();
         } else {
             self.emit_rule(&place, sink);
+            junctions::emit(self.extras, forest, node, sink);
             let labels = path.iter().rev().map(|ancestor| ancestor.label.hash);
             let seen = [node.label.hash].into_iter().chain(labels).take(self.grandparenting);
             let context = seen.fold(START.hash, mix);

@@ -1,13 +1,18 @@
 //! Templates over DELPH-IN derivations.
 
+mod extras;
+mod junctions;
 mod local_trees;
 mod names;
 mod ngrams;
 mod templates;
+mod word_pairs;
 
+pub use extras::ExtraTemplate;
 pub(crate) use names::{RedwoodsName, Template};
 pub use templates::DerivationTemplates;
 
+use self::extras::Extras;
 use self::local_trees::{LocalTrees, Walk};
 use self::ngrams::Ngrams;
 use super::{Sink, Symbol};
@@ -24,6 +29,7 @@ const END: Symbol<'static> = Symbol::constant("$");
 pub(crate) struct DerivationExtractor {
     local_trees: LocalTrees,
     ngrams: [Ngrams; 2],
+    extras: Extras,
     by_entry: bool,
     fold_case: bool,
 }
@@ -53,6 +59,7 @@ impl DerivationExtractor {
                 Ngrams::new(templates.type_ngrams, true),
                 Ngrams::new(templates.entry_ngrams, false),
             ],
+            extras: Extras::new(&templates.extras),
             by_entry: templates.by_entry,
             fold_case: templates.fold_case,
         })
@@ -68,12 +75,18 @@ impl DerivationExtractor {
         scratch: &mut DerivationScratch,
         sink: &mut impl Sink,
     ) -> Result<()> {
-        let labelling = Labelling { type_of, by_entry: self.by_entry, fold_case: self.fold_case };
+        let labelling = Labelling {
+            type_of,
+            by_entry: self.by_entry,
+            fold_case: self.fold_case,
+            with_parts: self.extras.any(),
+        };
         let top = scratch.reader.read(candidate, text_of, &labelling)?;
         let forest = scratch.reader.forest();
         // [incr tsdb()] finds no features in a tree that is one word.
         if !forest.node(top).is_preterminal() {
             self.local_trees.emit(forest, top, &mut scratch.walk, sink);
+            word_pairs::emit(self.extras, forest, forest.words_under(forest.node(top)), sink);
             for ngrams in &self.ngrams {
                 ngrams.emit(forest, forest.words_under(forest.node(top)), sink);
             }

@@ -1,8 +1,10 @@
 //! Which features of a derivation a model counts.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::Template;
+use super::ExtraTemplate;
 use crate::limits::{MAX_DEPTH, MAX_ORDER};
 use crate::{Error, Result};
 
@@ -21,6 +23,8 @@ pub struct DerivationTemplates {
     pub type_ngrams: usize,
     /// Types 10 and 11: the longest n-gram of lexical entries, or 0.
     pub entry_ngrams: usize,
+    /// realrank's own templates, which a `.mem` file cannot hold.
+    pub extras: BTreeSet<ExtraTemplate>,
     /// Whether local trees name a preterminal by its entry rather than its lexical type.
     pub by_entry: bool,
     /// Whether word forms are lower-cased, since the LKB and ACE differ in their case.
@@ -41,7 +45,7 @@ impl DerivationTemplates {
 
     /// The published templates, and those that proved significantly better.
     pub fn recommended() -> Self {
-        Self::published()
+        Self { extras: ExtraTemplate::ALL.into(), ..Self::published() }
     }
 
     /// Names every word by its entry, so that no lexical types are needed.
@@ -53,6 +57,11 @@ impl DerivationTemplates {
     /// Switches on what the feature with this name needs.
     #[cfg(feature = "formats")]
     pub(crate) fn include_feature(&mut self, name: &str) -> Result<()> {
+        use super::Template;
+        if let Some(extra) = ExtraTemplate::named(name.split(' ').next().unwrap_or_default()) {
+            self.extras.insert(extra);
+            return Ok(());
+        }
         let (longest, needed) = match Template::of(name)? {
             Template::LocalTree { level } => {
                 self.local_trees = true;
@@ -95,6 +104,7 @@ impl DerivationTemplates {
     pub(crate) fn group_names() -> impl Iterator<Item = &'static str> {
         ["local-trees", "active-edges", "constituent-weights", "type-ngrams", "entry-ngrams"]
             .into_iter()
+            .chain(ExtraTemplate::ALL.map(ExtraTemplate::name))
     }
 
     /// Returns whether there is such a group. One that is on already keeps its size.
@@ -110,7 +120,11 @@ impl DerivationTemplates {
             "constituent-weights" => self.constituent_weight = if on { 2 } else { 0 },
             "type-ngrams" => resize(&mut self.type_ngrams, 3),
             "entry-ngrams" => resize(&mut self.entry_ngrams, 2),
-            _ => return false,
+            _ => match ExtraTemplate::named(group) {
+                Some(extra) if on => drop(self.extras.insert(extra)),
+                Some(extra) => drop(self.extras.remove(&extra)),
+                None => return false,
+            },
         }
         true
     }
@@ -149,6 +163,7 @@ impl std::fmt::Display for DerivationTemplates {
         ];
         let on: Vec<String> =
             switches.into_iter().filter_map(|(on, name)| on.then_some(name)).collect();
-        out.write_str(&on.join(", "))
+        let extras = self.extras.iter().map(|extra| extra.name().to_owned());
+        out.write_str(&on.into_iter().chain(extras).collect::<Vec<_>>().join(", "))
     }
 }

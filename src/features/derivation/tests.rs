@@ -96,6 +96,41 @@ fn each_template_yields_the_features_of_its_definition() {
 }
 
 #[test]
+fn each_extra_template_yields_the_features_of_its_definition() {
+    let tree = r#"(1 adjunct 0 -1 0 (2 unary 0 -1 0 (3 complement 0 -1 0 (4 see@v_np 0 -1 -1 ("(Saw"))
+        (5 a_few@n_pl 0 -1 -1 ("a few,")))) (6 then@av 0 -1 -1 ("then.")))"#;
+    let found = &counts(DerivationTemplates::recommended(), "", &[tree])[0];
+    let with_rule = |group: &str| {
+        let of_top = listed(found, group).into_iter().filter(|name| name.contains("adjunct"));
+        of_top
+            .map(|name| name[group.len()..].replace("adjunct", "R"))
+            .collect::<Vec<_>>()
+            .join("; ")
+    };
+    assert_eq!(
+        with_rule("lengths "),
+        "bins R 2 1; earlier-by-rules complement R 2; later-by-rules complement R 1shorter; left R 3; \
+         left-class R v 2; log2-left R; log2-right R x0; right R 1; right-class R av 1"
+    );
+    assert_eq!((found["lengths short-before-long"], found["lengths words-on-the-left"]), (-1, 4));
+    assert_eq!(
+        with_rule("edge-words "),
+        "classes-meet R n av; classes-start R v av; left-end R \"a few\"; left-end-tag R n_pl; \
+         left-start-class R v; right-end R \"then\"; right-end-tag R av; right-start-class R av; tags-meet R n_pl av"
+    );
+    assert_eq!(
+        with_rule("punctuation "),
+        r#"left-length R "," 2; left-start R "," "saw"; left-start-tag R "," v_np; right-start-tag R "," av; rule R ",""#
+    );
+    let starting = |start: &str| listed(found, start).join("; ").replace(start, "");
+    assert_eq!(starting("punctuation between "), r#"^ ^ v; av "." $; n "," av; v "" n"#);
+    assert_eq!(
+        starting("word-pairs words "),
+        r#""a few" "then"; "saw" "a few"; "then" $; ^ "saw""#
+    );
+}
+
+#[test]
 fn a_lone_word_has_no_features() {
     let word = r#"(1 hut_n1 0 0 1 ("hut"))"#;
     assert_eq!(counts(every_redwoods_template(), LEXICON, &[word]), [Counts::new()]);

@@ -12,7 +12,8 @@ use crate::structure::spelling::unescaped;
 
 /// A derivation's nodes in pre-order. Labels are in lower case; a preterminal's is its entry.
 pub fn outline(text: &str) -> Result<Vec<TreeNode>> {
-    let labelling = Labelling { type_of: &|_| None, by_entry: true, fold_case: false };
+    let labelling =
+        Labelling { type_of: &|_| None, by_entry: true, fold_case: false, with_parts: false };
     let mut reader = Reader::default();
     let top = reader.read(0, |_| text, &labelling)?;
     let forest = reader.forest();

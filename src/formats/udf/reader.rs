@@ -19,6 +19,8 @@ pub(crate) struct Labelling<'a> {
     /// Whether a preterminal's label is its entry rather than the entry's type.
     pub(crate) by_entry: bool,
     pub(crate) fold_case: bool,
+    /// Whether to fill in [`Word::parts`].
+    pub(crate) with_parts: bool,
 }
 
 /// A node whose closing bracket is still to come.
@@ -164,7 +166,9 @@ impl Reader {
         let spaces = || self.forest.text(form).bytes().filter(|&byte| byte == b' ').count();
         let length = length.unwrap_or_else(|| spaces() as u32 + 1);
         let label = if labelling.by_entry { entry } else { lexical_type };
-        let word = Word { entry, lexical_type, is_typed: known_type.is_some(), form };
+        let parts =
+            labelling.with_parts.then(|| self.forest.add_parts(label, form)).unwrap_or_default();
+        let word = Word { entry, lexical_type, is_typed: known_type.is_some(), form, parts };
         Ok(self.forest.add_preterminal(label, word, length))
     }
 
