@@ -14,16 +14,31 @@
 (defun free-arena (arena)
   (mapc #'cffi:foreign-free (rest arena)))
 
-(defun allocate (arena type count)
-  (first (push (cffi:foreign-alloc type :count (max count 1)) (rest arena))))
+(defmacro allocate (arena type count)
+  "A macro, so that CFFI works out TYPE's size when it compiles."
+  `(first (push (cffi:foreign-alloc ,type :count (max ,count 1)) (rest ,arena))))
+
+(defun copy-if-ascii (text address)
+  "Whether TEXT, all ASCII, is now at ADDRESS. Several times faster than CFFI's encoder."
+  (declare (type (simple-array character (*)) text)
+           (type cffi:foreign-pointer address)
+           (optimize (speed 2)))
+  (let ((all-bits 0))
+    (declare (type fixnum all-bits))
+    (dotimes (index (length text) (< all-bits 128))
+      (let ((code (char-code (schar text index))))
+        (setf all-bits (logior all-bits code)
+              (cffi:mem-aref address :uint8 index) (logand code 127))))))
 
 (defun encode (arena text)
   "The address and length of TEXT in UTF-8; for NIL, those of absent text."
-  (if text
-      (multiple-value-bind (address size) (cffi:foreign-string-alloc text :encoding :utf-8)
-        (push address (rest arena))
-        (values address (1- size)))
-      (values (cffi:null-pointer) 0)))
+  (let ((copy (and (typep text '(simple-array character (*)))
+                   (allocate arena :uint8 (length text)))))
+    (cond ((null text) (values (cffi:null-pointer) 0))
+          ((and copy (copy-if-ascii text copy)) (values copy (length text)))
+          (t (multiple-value-bind (address size) (cffi:foreign-string-alloc text :encoding :utf-8)
+               (push address (rest arena))
+               (values address (1- size)))))))
 
 (defmacro with-encoded ((address length text) &body body)
   (let ((arena (gensym "ARENA")))
