@@ -40,14 +40,14 @@ pub fn expand(text: &str) -> Result<Vec<String>> {
 
 /// Returns whether a space is due after `text`.
 fn append(string: &mut String, text: &str, space_is_due: bool) -> bool {
-    let mut words = text.split_ascii_whitespace();
+    let mut words = text.split_whitespace();
     let Some(first) = words.next() else { return space_is_due || !text.is_empty() };
     if (space_is_due || !text.starts_with(first)) && needs_space(string, first) {
         string.push(' ');
     }
     string.push_str(first);
     string.extend(words.flat_map(|word| [" ", word]));
-    text.trim_ascii_end().len() < text.len()
+    text.ends_with(char::is_whitespace)
 }
 
 /// Whether print has a space between the text `before` and the next `token`.

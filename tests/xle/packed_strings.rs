@@ -30,7 +30,7 @@ fn an_alternative_may_be_empty_or_part_of_a_word() {
 
 #[test]
 fn layout_is_normalised_and_repeats_are_dropped() {
-    assert_expands(" Kim\r\n\t{ ran  off\n  |ran off }  . ", &["Kim ran off."]);
+    assert_expands(" Kim\r\n\t{\u{a0}ran  off\n  |ran off }  . ", &["Kim ran off."]);
     assert_expands("Qui dort ? { .5 | ( a ) }", &["Qui dort ? .5", "Qui dort ? ( a )"]);
 }
 
