@@ -7,11 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use crate::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES};
+use crate::limits::{MAX_CANDIDATES, MAX_ITEM_BYTES, MAX_STRUCTURE_BYTES};
 use crate::{Candidate, Error, NamedValue, Result, Structure};
-
-/// Bytes of one item in a stream. The text and the item made from it then fit in 1 GB.
-pub const MAX_ITEM_BYTES: usize = 256 << 20;
 
 /// An item's name, kept as the input spelt it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -129,11 +126,7 @@ impl ItemCandidate {
                 Err(Error::syntax(r#"it has no "string", "derivation" or "xle""#))
             }
             [_, Some(_), Some(_)] => Err(Error::syntax(r#"it has both "derivation" and "xle""#)),
-            _ if texts.into_iter().flatten().any(|text| text.len() > MAX_STRUCTURE_BYTES) => {
-                let limit = MAX_STRUCTURE_BYTES >> 20;
-                Err(Error::limit(format!("its text is longer than the limit of {limit} MiB")))
-            }
-            _ => Ok(()),
+            _ => texts.into_iter().flatten().try_for_each(|text| check_text_bytes(text.len())),
         }
     }
 }
@@ -173,6 +166,8 @@ impl Item {
     /// Refuses a candidate with nothing to rank, and anything beyond the [`limits`](crate::limits).
     pub(crate) fn check(&self) -> Result<()> {
         check_candidate_count(self.candidates.len())?;
+        let mut originals = self.references.iter().chain(&self.reference_derivation);
+        originals.try_for_each(|text| check_text_bytes(text.len()))?;
         let mut candidates = self.candidates.iter().enumerate();
         candidates
             .try_for_each(|(index, one)| one.check().map_err(|error| error.in_candidate(index)))
@@ -183,6 +178,14 @@ pub(crate) fn check_candidate_count(count: usize) -> Result<()> {
     if count > MAX_CANDIDATES {
         let cause = format!("the list is longer than the limit of {MAX_CANDIDATES} candidates");
         return Err(Error::limit(cause));
+    }
+    Ok(())
+}
+
+fn check_text_bytes(length: usize) -> Result<()> {
+    if length > MAX_STRUCTURE_BYTES {
+        let limit = MAX_STRUCTURE_BYTES >> 20;
+        return Err(Error::limit(format!("its text is longer than the limit of {limit} MiB")));
     }
     Ok(())
 }

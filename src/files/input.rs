@@ -1,12 +1,12 @@
 //! Streams of bytes and of numbered lines.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::compression::{BUFFER_BYTES, Compression};
-use crate::limits::MAX_STRUCTURE_BYTES;
+use crate::limits::MAX_LINE_BYTES;
 use crate::{Error, Result};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -37,7 +37,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-/// The lines of a UTF-8 file, without line ends (LF or CRLF) or a leading byte-order mark.
+/// The lines of a UTF-8 file, without line ends (LF or CRLF) or byte-order marks.
 pub struct Lines {
     reader: Box<dyn BufRead + Send>,
     path: Arc<Path>,
@@ -54,38 +54,72 @@ impl Lines {
 
     /// Reads from `reader`, which messages call `path`.
     pub fn new(reader: Box<dyn BufRead + Send>, path: &Path) -> Self {
-        let max_bytes = 4 * MAX_STRUCTURE_BYTES;
-        Self { reader, path: path.into(), line: Vec::new(), number: 0, max_bytes }
+        Self { reader, path: path.into(), line: Vec::new(), number: 0, max_bytes: MAX_LINE_BYTES }
     }
 
-    /// Changes the longest line that is accepted. The default holds one structure, escaped.
+    /// Changes the longest line that is accepted, from [`MAX_LINE_BYTES`].
     pub fn with_max_bytes(self, max_bytes: usize) -> Self {
         Self { max_bytes, ..self }
     }
 
     /// The next line, or `None` at the end.
     pub fn next_line(&mut self) -> Result<Option<&str>> {
-        self.line.clear();
-        let mut bounded = (&mut self.reader).take(self.max_bytes as u64 + 1);
-        let read = bounded.read_until(b'\n', &mut self.line);
-        if matches!(read, Ok(0)) {
+        if !self.advance()? {
             return Ok(None);
         }
+        utf8(&self.line).map(Some).map_err(|error| self.locate(error))
+    }
+
+    /// Gives the next line away, and leaves `utf8` to the caller.
+    pub(crate) fn next_bytes(&mut self) -> Result<Option<Vec<u8>>> {
+        Ok(self.advance()?.then(|| std::mem::take(&mut self.line)))
+    }
+
+    /// Reads the next line into `self.line`, if there is one.
+    fn advance(&mut self) -> Result<bool> {
+        self.line.clear();
+        let read = self.read_through_line_feed();
+        if read.is_ok() && self.line.is_empty() {
+            return Ok(false);
+        }
         self.number += 1;
-        read.map_err(|error| self.locate(error.into()))?;
-        if self.line.len() > self.max_bytes {
-            let cause = format!("the line is longer than the limit of {} bytes", self.max_bytes);
-            return Err(self.locate(Error::limit(cause)));
+        let has_line_feed = self.line.pop_if(|byte| *byte == b'\n').is_some();
+        while self.line.pop_if(|byte| *byte == b'\r').is_some() {}
+        // Elsewhere a CR is a stray in a sentence, and breaking there would misalign references.
+        if (self.number == 1 || !has_line_feed) && memchr::memchr(b'\r', &self.line).is_some() {
+            let cause = "a line ends in CR alone; save the file with LF or CRLF line ends";
+            return Err(self.locate(Error::syntax(cause)));
         }
-        let mut line = self.line.strip_suffix(b"\n").unwrap_or(&self.line);
-        line = line.strip_suffix(b"\r").unwrap_or(line);
-        if self.number == 1 {
-            line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+        read.map_err(|error| self.locate(error))?;
+        // Files joined with `cat` have a mark on later lines too.
+        if self.line.starts_with(BYTE_ORDER_MARK) {
+            self.line.drain(..BYTE_ORDER_MARK.len());
         }
-        simdutf8::compat::from_utf8(line).map(Some).map_err(|error| {
-            let invalid = Error::syntax("invalid UTF-8; save the file as UTF-8 text");
-            self.locate(invalid.at_offset(error.valid_up_to()))
-        })
+        Ok(true)
+    }
+
+    /// Unlike `read_until`, this never reserves twice the limit.
+    fn read_through_line_feed(&mut self) -> Result<()> {
+        while self.line.last() != Some(&b'\n') {
+            let buffer = match self.reader.fill_buf() {
+                Ok([]) => break,
+                Ok(buffer) => buffer,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Err(error.into()),
+            };
+            let taken = memchr::memchr(b'\n', buffer).map_or(buffer.len(), |end| end + 1);
+            let length = self.line.len() + taken;
+            if length > self.max_bytes {
+                let limit = self.max_bytes >> 20;
+                return Err(Error::limit(format!(
+                    "the line is longer than the limit of {limit} MiB"
+                )));
+            }
+            self.line.reserve_exact(length.next_power_of_two() - self.line.len());
+            self.line.extend_from_slice(&buffer[..taken]);
+            self.reader.consume(taken);
+        }
+        Ok(())
     }
 
     /// The number of the line last read, from 1.
@@ -103,4 +137,12 @@ impl Lines {
         let error = error.in_file(&self.path);
         if self.number == 0 { error } else { error.at_line(self.number) }
     }
+}
+
+/// A line's bytes as text.
+pub(crate) fn utf8(line: &[u8]) -> Result<&str> {
+    simdutf8::compat::from_utf8(line).map_err(|error| {
+        let column = error.valid_up_to() + 1;
+        Error::syntax(format!("invalid UTF-8 at column {column}; save the file as UTF-8 text"))
+    })
 }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use crate::formats::items::byte_lines::{ByteLines, utf8};
+use super::trimmed;
+use crate::files::{Lines, utf8};
 use crate::item::check_item_bytes;
+use crate::limits::MAX_LINE_BYTES;
 use crate::{Error, Result};
 
 const MARKERS: [&str; 3] = ["NOTE: ", "WARNING: ", "ERROR: "];
@@ -31,13 +33,13 @@ const PHRASES: [&str; 12] = [
 const LIMITS: [&str; 2] = ["hit RAM limit", "timed out"];
 
 pub(super) struct OutputLines {
-    lines: ByteLines,
+    lines: Lines,
     last_message: Option<String>,
     warning: Option<String>,
 }
 
 impl OutputLines {
-    pub(super) fn new(lines: ByteLines) -> Self {
+    pub(super) fn new(lines: Lines) -> Self {
         Self { lines, last_message: None, warning: None }
     }
 
@@ -46,7 +48,7 @@ impl OutputLines {
         self.last_message = None;
         let mut joined = Vec::new();
         loop {
-            let Some(piece) = self.lines.next_line()? else {
+            let Some(mut piece) = self.lines.next_bytes()? else {
                 if joined.is_empty() {
                     return Ok(None);
                 }
@@ -54,16 +56,21 @@ impl OutputLines {
             };
             let message = message_start(&joined, &piece);
             check_item_bytes(joined.len() + piece.len())?;
-            joined.extend_from_slice(&piece[..message.unwrap_or(piece.len())]);
-            match message {
-                Some(start) => self.remember(&String::from_utf8_lossy(&piece[start..])),
-                None => break,
-            }
+            let Some(start) = message else {
+                piece.splice(..0, joined);
+                joined = piece;
+                break;
+            };
+            joined.extend_from_slice(&piece[..start]);
+            self.remember(&piece[start..]);
         }
-        Ok(Some(utf8(&joined)?.trim().to_owned()))
+        utf8(&joined)?;
+        Ok(String::from_utf8(joined).ok().map(trimmed))
     }
 
-    fn remember(&mut self, message: &str) {
+    fn remember(&mut self, message: &[u8]) {
+        // Enough to show that it is too long for a sentence.
+        let message = String::from_utf8_lossy(&message[..message.len().min(MAX_LINE_BYTES)]);
         if let Some(limit) = LIMITS.iter().find(|&limit| message.contains(limit)) {
             self.warning = Some(format!("ACE {limit}, so the best candidate may be missing"));
         }
@@ -80,11 +87,11 @@ impl OutputLines {
     }
 
     pub(super) fn number(&self) -> u64 {
-        self.lines.number
+        self.lines.number()
     }
 
     pub(super) fn path(&self) -> Arc<Path> {
-        self.lines.path.clone()
+        self.lines.path().clone()
     }
 
     pub(super) fn locate(&self, error: Error) -> Error {

@@ -13,8 +13,9 @@ use std::path::Path;
 use self::messages::OutputLines;
 use self::text::TextReader;
 use self::tsdb::TsdbReader;
-use super::items::byte_lines::ByteLines;
+use crate::files::Lines;
 use crate::item::{Item, ItemCandidate, check_item_bytes};
+use crate::limits::MAX_ITEM_BYTES;
 use crate::{Error, Result};
 
 /// An item for each input that ACE answered, with results or without, numbered from 1.
@@ -23,7 +24,7 @@ pub fn read_items(
     output: Box<dyn BufRead + Send>,
     path: &Path,
 ) -> impl Iterator<Item = Result<Item>> + Send + use<> {
-    let lines = OutputLines::new(ByteLines::new(output, path));
+    let lines = OutputLines::new(Lines::new(output, path).with_max_bytes(MAX_ITEM_BYTES));
     let mut reader = Reader { lines, text: TextReader::default(), tsdb: None, count: 0 };
     std::iter::from_fn(move || reader.next_item().transpose())
 }
@@ -80,6 +81,13 @@ impl Reader {
 fn announced_input(line: &str) -> Option<String> {
     let input = line.strip_prefix("SENT:").or_else(|| line.strip_prefix("SKIP:"))?;
     Some(input.trim().to_owned())
+}
+
+/// Trims in place, since a line may be most of the memory that there is.
+fn trimmed(mut text: String) -> String {
+    text.truncate(text.trim_end().len());
+    text.drain(..text.len() - text.trim_start().len());
+    text
 }
 
 fn cut_off() -> Error {

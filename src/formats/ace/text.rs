@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{announced_input, cut_off};
-use crate::item::{ItemCandidate, check_candidate_count};
+use crate::item::{ItemCandidate, check_candidate_count, check_item_bytes};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -43,7 +43,13 @@ impl TextReader {
             self.parse = Some(Parse::default());
         }
         match &mut self.parse {
-            Some(parse) => self.candidates.extend(parse.read(line)?),
+            Some(parse) => {
+                self.candidates.extend(parse.read(line)?);
+                // Each reading has a copy of the input.
+                check_item_bytes(
+                    self.candidates.len() * parse.input.as_ref().map_or(0, String::len),
+                )?;
+            }
             None => self.read_realisation(line, message_before)?,
         }
         check_candidate_count(self.candidates.len()).map(|()| None)

@@ -4,9 +4,9 @@
 
 use std::mem;
 
-use super::{announced_input, cut_off};
+use super::{announced_input, cut_off, trimmed};
 use crate::error::excerpt;
-use crate::item::{ItemCandidate, check_candidate_count};
+use crate::item::{ItemCandidate, check_candidate_count, check_item_bytes};
 use crate::{Error, Result};
 
 /// Open brackets inside `(:key . value)`, and inside `(:results . (((:key . value) …) …))`.
@@ -139,7 +139,10 @@ impl TsdbReader {
             FIELD_DEPTH => self.field.clear(),
             _ => {}
         }
-        check_candidate_count(self.run.candidates.len())
+        let count = self.run.candidates.len();
+        // Each result of a parser will get a copy of the input.
+        check_item_bytes(count * self.run.input.as_ref().map_or(0, String::len))?;
+        check_candidate_count(count)
     }
 
     fn close(&mut self) -> Result<()> {
@@ -169,15 +172,15 @@ impl TsdbReader {
 
     /// Goes on with a string, and gives what follows it on the line if it ends there.
     fn read_string<'a>(&mut self, mut string: String, rest: &'a str) -> Option<&'a str> {
-        let escaped_end = closing_quote(rest);
         let is_surface = self.depth == FIELD_DEPTH && self.field == ":surface";
-        let end = if is_surface { end_of_surface(rest) } else { escaped_end };
+        let end = if is_surface { end_of_surface(rest) } else { closing_quote(rest) };
         string.push_str(&rest[..end.unwrap_or(rest.len())]);
         let Some(end) = end else {
             self.string = Some(string + " ");
             return None;
         };
-        self.store(|| if escaped_end == Some(end) { unescape(&string) } else { string });
+        let is_escaped = !is_surface || closing_quote(&rest[..=end]) == Some(end);
+        self.store(|| if is_escaped { unescape(&string) } else { string });
         Some(&rest[end + 1..])
     }
 
@@ -190,7 +193,7 @@ impl TsdbReader {
             ":derivation" => &mut candidate.derivation,
             _ => return,
         };
-        *slot = Some(value().trim().to_owned());
+        *slot = Some(trimmed(value()));
     }
 }
 

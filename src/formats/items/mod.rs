@@ -1,6 +1,5 @@
 //! Items from any format, as one stream.
 
-pub(crate) mod byte_lines;
 mod format;
 mod pending;
 mod references;

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, iter, vec};
 
-use super::byte_lines::{ByteLines, utf8};
 use super::references::References;
 use super::{Format, ItemSource};
-use crate::files::{self, Lines};
+use crate::files::{self, Lines, utf8};
 use crate::formats::xle::{self, XleOptions};
 use crate::formats::{ace, jsonl, moses, packed_string, profile};
 use crate::item::Item;
+use crate::limits::MAX_ITEM_BYTES;
 use crate::{Error, Result};
 
 /// An item that has been cut from its input, but perhaps not parsed.
@@ -104,7 +104,7 @@ impl PendingItems {
 
     fn cut(&self, path: &Path) -> Result<Pieces> {
         Ok(match self.source.format_of(path) {
-            Format::Jsonl => json_lines(ByteLines::new(files::open(path)?, path)),
+            Format::Jsonl => json_lines(Lines::open(path)?.with_max_bytes(MAX_ITEM_BYTES)),
             Format::Profile => self.parsed(profile::read_items(path)?),
             Format::Ace => self.parsed(ace::read_items(files::open(path)?, path)),
             Format::Moses => {
@@ -145,10 +145,14 @@ impl Iterator for PendingItems {
     }
 }
 
-fn json_lines(mut lines: ByteLines) -> Pieces {
+fn json_lines(mut lines: Lines) -> Pieces {
     Box::new(iter::from_fn(move || {
-        let mut texts = iter::from_fn(|| lines.next_line().transpose());
+        let mut texts = iter::from_fn(|| lines.next_bytes().transpose());
         let text = texts.find(|text| !text.as_ref().is_ok_and(|t| t.trim_ascii().is_empty()))?;
-        Some(text.map(|text| Piece::Json { text, file: lines.path.clone(), line: lines.number }))
+        Some(text.map(|text| Piece::Json {
+            text,
+            file: lines.path().clone(),
+            line: lines.number(),
+        }))
     }))
 }

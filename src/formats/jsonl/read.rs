@@ -6,12 +6,12 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 
+use super::values::{Features, Flag, Name, Sentences, Text};
 use crate::error::excerpt;
 use crate::item::{Item, ItemCandidate, ItemId, check_candidate_count};
 use crate::limits::MAX_CANDIDATES;
-use crate::{Error, NamedValue, Result};
+use crate::{Error, Result};
 
 /// Parses one line. `position`, from 1, is the id of an item that has none.
 pub fn parse_item(line: &str, position: u64) -> Result<Item> {
@@ -110,11 +110,10 @@ impl<'de> Visitor<'de> for &mut Draft {
             match key {
                 ItemKey::Id => self.id = map.next_value::<Name>()?.0,
                 ItemKey::Group => item.group = map.next_value::<Name>()?.into_text(),
-                ItemKey::Reference => {
-                    let sentences = map.next_value::<Sentences>()?.0.into_iter();
-                    item.references.extend(sentences.filter(|one| !one.trim().is_empty()));
+                ItemKey::Reference => map.next_value_seed(Sentences(&mut item.references))?,
+                ItemKey::ReferenceDerivation => {
+                    item.reference_derivation = map.next_value::<Text>()?.0
                 }
-                ItemKey::ReferenceDerivation => item.reference_derivation = map.next_value()?,
                 ItemKey::Tokenized => item.tokenized = map.next_value::<Flag>()?.0 == Some(true),
                 ItemKey::Nbest => item.is_nbest = map.next_value::<Flag>()?.0 == Some(true),
                 ItemKey::Candidates if self.list == ListState::Closed => {
@@ -151,9 +150,9 @@ impl<'de> Visitor<'de> for CandidateList<'_> {
         while let Some(fields) = list.next_element::<CandidateFields>()? {
             item.has_gold_marks |= fields.gold.0.is_some();
             item.candidates.push(ItemCandidate {
-                string: fields.string,
-                derivation: fields.derivation,
-                xle: fields.xle,
+                string: fields.string.0,
+                derivation: fields.derivation.0,
+                xle: fields.xle.0,
                 gold: fields.gold.0 == Some(true),
                 features: fields.features.map(|features| features.0).unwrap_or_default(),
                 base: fields.base,
@@ -171,94 +170,11 @@ impl<'de> Visitor<'de> for CandidateList<'_> {
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "an object such as {\"string\": \"…\"}")]
 struct CandidateFields {
-    string: Option<String>,
-    derivation: Option<String>,
-    xle: Option<String>,
+    string: Text,
+    derivation: Text,
+    xle: Text,
     gold: Flag,
     features: Option<Features>,
     base: Option<f64>,
     name: Name,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(try_from = "Value")]
-struct Name(Option<ItemId>);
-
-impl Name {
-    fn into_text(self) -> Option<String> {
-        self.0.map(|name| name.to_string())
-    }
-}
-
-impl TryFrom<Value> for Name {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<Self, Self::Error> {
-        match value {
-            Value::Null => Ok(Self(None)),
-            Value::Number(number) => Ok(Self(Some(ItemId::Number(number)))),
-            Value::String(text) => Ok(Self(Some(ItemId::Text(text)))),
-            _ => Err("expected a string or a number"),
-        }
-    }
-}
-
-/// Data frames and Lisp programs write truth values as 0 and 1.
-#[derive(Default, Deserialize)]
-#[serde(try_from = "Value")]
-struct Flag(Option<bool>);
-
-impl TryFrom<Value> for Flag {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<Self, Self::Error> {
-        match value {
-            Value::Null => Ok(Self(None)),
-            Value::Bool(flag) => Ok(Self(Some(flag))),
-            _ if value == 0.0 || value == 1.0 => Ok(Self(Some(value == 1.0))),
-            _ => Err("expected true or false"),
-        }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "Value")]
-struct Sentences(Vec<String>);
-
-impl TryFrom<Value> for Sentences {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<Self, Self::Error> {
-        match value {
-            Value::Null => Ok(Self(Vec::new())),
-            Value::String(sentence) => Ok(Self(vec![sentence])),
-            _ => serde_json::from_value(value)
-                .map(Self)
-                .map_err(|_| "expected a sentence or a list of sentences"),
-        }
-    }
-}
-
-/// In the input's order, which a map would lose.
-struct Features(Vec<NamedValue<'static>>);
-
-impl<'de> Deserialize<'de> for Features {
-    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        parser.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Features {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("an object of names and numbers")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((name, value)) = map.next_entry::<String, f64>()? {
-            self.0.push(NamedValue { name: name.into(), value });
-        }
-        Ok(self)
-    }
 }

@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use serde::{Serialize, Serializer};
 
-use crate::item::{Item, ItemCandidate, ItemId};
+use crate::item::{Item, ItemCandidate, ItemId, check_item_bytes};
 use crate::{NamedValue, Result};
 
 /// Writes one line, from which [`parse_item`](super::parse_item) gives the same item.
@@ -27,6 +27,7 @@ pub fn write_item(item: &Item, out: &mut dyn Write) -> Result<()> {
     };
     let mut line = serde_json::to_vec(&fields).map_err(io::Error::from)?;
     line.push(b'\n');
+    check_item_bytes(line.len()).map_err(|error| item.locate(error))?;
     Ok(out.write_all(&line)?)
 }
 

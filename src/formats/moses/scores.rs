@@ -7,6 +7,8 @@ use crate::{Error, NamedValue, Result};
 
 /// The label of numbers that have none.
 const UNLABELLED: &str = "score";
+/// A label is copied for each of its numbers.
+const MAX_REPEATED_LABEL_BYTES: usize = 256;
 
 enum Token<'a> {
     /// `lm:` or `LM0=`, which owns every number up to the next label.
@@ -41,6 +43,11 @@ pub(super) fn parse(field: &str) -> Result<Vec<NamedValue<'static>>> {
             Token::Number(text) => (label, text),
         };
         let count = counts.entry(name).or_default();
+        if *count > 0 && name.len() > MAX_REPEATED_LABEL_BYTES {
+            let cause =
+                format!("a label is longer than the limit of {MAX_REPEATED_LABEL_BYTES} bytes");
+            return Err(Error::limit(cause));
+        }
         values.push((name, *count, number(text)?));
         *count += 1;
     }

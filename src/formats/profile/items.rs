@@ -6,16 +6,15 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
-use std::vec;
 
 use super::gold::gold_results;
 use super::table::{Database, Row, Rows};
-use crate::item::{Item, ItemCandidate, ItemId, Origin, check_candidate_count};
+use crate::item::{Item, ItemCandidate, ItemId, Origin, check_candidate_count, check_item_bytes};
 use crate::{Error, Result};
 
 pub(super) struct ProfileItems {
     /// Items that still lack their candidates.
-    heads: vec::IntoIter<Item>,
+    heads: Box<dyn Iterator<Item = Item> + Send>,
     results: Option<Results>,
 }
 
@@ -24,10 +23,11 @@ impl ProfileItems {
         let database = Database::open(folder)?;
         let gold = gold_results(&database)?;
         let heads = read_heads(&database, !gold.is_empty())?;
-        let parses: HashMap<_, _> = heads.iter().filter_map(parse_id).map(|id| (id, 0)).collect();
+        let parses: HashMap<_, _> =
+            heads.iter().flat_map(|(_, parses)| parses).map(|&id| (id, 0)).collect();
         let unprocessed = parses.is_empty() && !database.has("result");
         let results = (!unprocessed).then(|| Results::open(&database, parses, gold)).transpose()?;
-        Ok(Self { heads: heads.into_iter(), results })
+        Ok(Self { heads: Box::new(heads.into_iter().flat_map(one_for_each_parse)), results })
     }
 
     fn complete(&mut self, mut item: Item) -> Result<Item> {
@@ -36,6 +36,8 @@ impl ProfileItems {
         }
         // A parser's results are analyses of the input.
         if item.candidates.iter().all(|candidate| candidate.string.is_none()) {
+            let copies = item.candidates.len() * item.references.first().map_or(0, String::len);
+            check_item_bytes(copies).map_err(|error| item.locate(error))?;
             for candidate in &mut item.candidates {
                 candidate.string = item.references.first().cloned();
             }
@@ -61,7 +63,14 @@ fn parse_id(item: &Item) -> Option<i64> {
     }
 }
 
-fn read_heads(database: &Database, has_gold_marks: bool) -> Result<Vec<Item>> {
+fn one_for_each_parse((head, parses): (Item, Vec<i64>)) -> impl Iterator<Item = Item> {
+    let unprocessed = parses.is_empty().then_some(Origin::Unspecified);
+    let origins = parses.into_iter().map(|parse_id| Origin::Profile { parse_id });
+    origins.chain(unprocessed).map(move |origin| Item { origin, ..head.clone() })
+}
+
+/// Each input as an item, with its `parse-id`s.
+fn read_heads(database: &Database, has_gold_marks: bool) -> Result<Vec<(Item, Vec<i64>)>> {
     let inputs = read_inputs(database)?;
     let mut parses: HashMap<_, _> = inputs.iter().map(|(id, _)| (*id, Vec::new())).collect();
     let mut seen = HashSet::new();
@@ -76,7 +85,7 @@ fn read_heads(database: &Database, has_gold_marks: bool) -> Result<Vec<Item>> {
     let folder: Arc<Path> = database.folder.as_path().into();
     let mut heads = Vec::new();
     for (id, input) in inputs {
-        let parses = &parses[&id];
+        let parses = parses.remove(&id).unwrap_or_default();
         let head = Item {
             id: ItemId::Number(id.into()),
             // Generating from each of several gold meanings gives one sentence several parses.
@@ -86,9 +95,7 @@ fn read_heads(database: &Database, has_gold_marks: bool) -> Result<Vec<Item>> {
             file: Some(folder.clone()),
             ..Item::default()
         };
-        let origins = parses.iter().map(|&parse_id| Origin::Profile { parse_id });
-        heads.extend(origins.map(|origin| Item { origin, ..head.clone() }));
-        heads.extend(parses.is_empty().then_some(head));
+        heads.push((head, parses));
     }
     Ok(heads)
 }
