@@ -1,0 +1,17 @@
+//! The tables of a profile, read as items.
+#![no_main]
+
+use realrank::formats::profile;
+use realrank_fuzz::{items, write_parts};
+
+const FILES: [&str; 7] = ["relations", "item", "parse", "result", "preference", "tree", "virtual"];
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    // In `virtual`, a slash could name a folder elsewhere.
+    if input.contains(&b'/') {
+        return;
+    }
+    if let Ok(read) = profile::read_items(write_parts(input, &FILES)) {
+        items::check(read);
+    }
+});

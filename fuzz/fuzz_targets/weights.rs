@@ -1,0 +1,33 @@
+//! A `.mem` file or a list of weights: imported, used, exported and imported again.
+#![no_main]
+
+use realrank::Model;
+use realrank_fuzz::fixtures::import;
+use realrank_fuzz::ranking;
+
+fn as_list(model: &Model) -> Vec<u8> {
+    let mut list = Vec::new();
+    model.export_weights(&mut list).unwrap();
+    list
+}
+
+fn features(model: &Model) -> Vec<(&str, f64)> {
+    model.features().collect()
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Ok(model) = import(input, input.len() % 2 == 0) else { return };
+    ranking::use_model(&model);
+    if model.features().next().is_none() {
+        return;
+    }
+    let again = import(&as_list(&model), false).unwrap();
+    assert_eq!(features(&again), features(&model));
+    assert_eq!(again.templates(), model.templates());
+
+    let mut mem = Vec::new();
+    let is_mem = input.starts_with(b";") || input.starts_with(b":");
+    if model.export_mem(&mut mem).is_ok() && is_mem {
+        import(&mem, false).unwrap();
+    }
+});

@@ -1,0 +1,1 @@
+../../../examples/binoculars.pl
