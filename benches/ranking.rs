@@ -31,23 +31,51 @@ use realrank as _;
 
 unsafe extern "C" {
     fn realrank_model_open(path: *const c_char, model: *mut Handle, error: Handle) -> i32;
-    fn realrank_ranker_new(model: Handle, lms: *const Handle, lm_count: usize, options: Handle, ranker: *mut Handle, error: Handle) -> i32;
-    fn realrank_ranker_rank(ranker: Handle, candidates: *const Candidate, count: usize, size: usize, scores: *mut f64, probabilities: *mut f64, order: *mut usize, error: Handle) -> i32;
+    fn realrank_ranker_new(
+        model: Handle,
+        lms: *const Handle,
+        lm_count: usize,
+        options: Handle,
+        ranker: *mut Handle,
+        error: Handle,
+    ) -> i32;
+    fn realrank_ranker_rank(
+        ranker: Handle,
+        candidates: *const Candidate,
+        count: usize,
+        size: usize,
+        scores: *mut f64,
+        probabilities: *mut f64,
+        order: *mut usize,
+        error: Handle,
+    ) -> i32;
 }
 
 fn main() {
     let data = |name: &str| shared(&format!("erg-generation/{name}"));
     let items = json_lines(&run(&["convert", &data("test.jsonl.xz")]).out);
     let lists: Vec<Vec<&str>> = (items.iter().map(|item| item["candidates"].as_array().unwrap()))
-        .map(|list| list.iter().map(|candidate| candidate["derivation"].as_str().unwrap()).collect())
+        .map(|list| {
+            list.iter().map(|candidate| candidate["derivation"].as_str().unwrap()).collect()
+        })
         .collect();
     let count = lists.iter().map(Vec::len).sum::<usize>() as f64;
     let microseconds = |seconds: f64| 1e6 * seconds / count;
 
     let scratch = Scratch::new();
-    let (published, default, lexicon) = (scratch.path("published"), scratch.path("default"), data("lexicon.tsv"));
+    let (published, default, lexicon) =
+        (scratch.path("published"), scratch.path("default"), data("lexicon.tsv"));
     run(&["model", "import", &data("generation.mem.xz"), "--lexicon", &lexicon, "-o", &published]);
-    run(&["train", &data("train.jsonl.xz"), "--lexicon", &lexicon, "--variance", "1", "-o", &default]);
+    run(&[
+        "train",
+        &data("train.jsonl.xz"),
+        "--lexicon",
+        &lexicon,
+        "--variance",
+        "1",
+        "-o",
+        &default,
+    ]);
 
     let baseline = baseline_seconds(&lexicon, &data("test.jsonl.xz"));
     let hashing = fastest(|| {
@@ -55,14 +83,23 @@ fn main() {
             black_box(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
         }
     });
-    println!("baseline.py: {:.0} µs a candidate; xxh3: {:.2} µs", microseconds(baseline), microseconds(hashing));
+    println!(
+        "baseline.py: {:.0} µs a candidate; xxh3: {:.2} µs",
+        microseconds(baseline),
+        microseconds(hashing)
+    );
     for (name, model, list_len) in [
         ("published templates", &published, usize::MAX),
         ("published templates, one candidate a call", &published, 1),
         ("default templates", &default, usize::MAX),
     ] {
         let ours = ranking_seconds(model, &lists, list_len);
-        println!("{name}: {:.2} µs, {:.0} times the baseline's speed, {:.1} times xxh3's time", microseconds(ours), baseline / ours, ours / hashing);
+        println!(
+            "{name}: {:.2} µs, {:.0} times the baseline's speed, {:.1} times xxh3's time",
+            microseconds(ours),
+            baseline / ours,
+            ours / hashing
+        );
     }
 }
 
@@ -73,15 +110,34 @@ fn ranking_seconds(model_path: &str, lists: &[Vec<&str>], list_len: usize) -> f6
         assert_eq!(realrank_model_open(path.as_ptr(), &mut model, null_mut()), 0);
         assert_eq!(realrank_ranker_new(model, null(), 0, null_mut(), &mut ranker, null_mut()), 0);
     }
-    let candidate = |text: &&str| Candidate { string: [0; 2], derivation: text.as_ptr(), derivation_len: text.len(), absent: [0; 6] };
-    let lists: Vec<Vec<Candidate>> = lists.iter().flat_map(|list| list.chunks(list_len)).map(|list| list.iter().map(candidate).collect()).collect();
+    let candidate = |text: &&str| Candidate {
+        string: [0; 2],
+        derivation: text.as_ptr(),
+        derivation_len: text.len(),
+        absent: [0; 6],
+    };
+    let lists: Vec<Vec<Candidate>> = lists
+        .iter()
+        .flat_map(|list| list.chunks(list_len))
+        .map(|list| list.iter().map(candidate).collect())
+        .collect();
     let longest = lists.iter().map(Vec::len).max().unwrap();
-    let (mut scores, mut probabilities, mut order) = (vec![0.0; longest], vec![0.0; longest], vec![0; longest]);
+    let (mut scores, mut probabilities, mut order) =
+        (vec![0.0; longest], vec![0.0; longest], vec![0; longest]);
     fastest(|| {
         for list in &lists {
             // SAFETY: as above, and each output has room for the longest list.
             let status = unsafe {
-                realrank_ranker_rank(ranker, list.as_ptr(), list.len(), size_of::<Candidate>(), scores.as_mut_ptr(), probabilities.as_mut_ptr(), order.as_mut_ptr(), null_mut())
+                realrank_ranker_rank(
+                    ranker,
+                    list.as_ptr(),
+                    list.len(),
+                    size_of::<Candidate>(),
+                    scores.as_mut_ptr(),
+                    probabilities.as_mut_ptr(),
+                    order.as_mut_ptr(),
+                    null_mut(),
+                )
             };
             assert_eq!(status, 0);
         }
@@ -99,7 +155,13 @@ fn fastest(mut pass: impl FnMut()) -> f64 {
 
 fn baseline_seconds(lexicon: &str, items: &str) -> f64 {
     let mut python = Command::new("python3");
-    python.args(["-B", &project("benches/baseline_extraction.py"), &shared("../tools/baseline.py"), lexicon, items]);
+    python.args([
+        "-B",
+        &project("benches/baseline_extraction.py"),
+        &shared("../tools/baseline.py"),
+        lexicon,
+        items,
+    ]);
     let output = python.output().expect("python3 runs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()

@@ -182,7 +182,7 @@ pub(crate) fn check_candidate_count(count: usize) -> Result<()> {
     Ok(())
 }
 
-fn check_text_bytes(length: usize) -> Result<()> {
+pub(crate) fn check_text_bytes(length: usize) -> Result<()> {
     if length > MAX_STRUCTURE_BYTES {
         let limit = MAX_STRUCTURE_BYTES >> 20;
         return Err(Error::limit(format!("its text is longer than the limit of {limit} MiB")));

@@ -4,8 +4,8 @@
 pub const MAX_CANDIDATES: usize = 1_000_000;
 /// Bytes of one derivation, XLE term or string.
 pub const MAX_STRUCTURE_BYTES: usize = 16 << 20;
-/// Bytes of one item's text in a file, or unpacked. The item made from it then fits in 1 GB.
-/// A list that a host hands to a ranker has no such limit.
+/// Bytes of one item's text in JSON Lines, ACE's output or an n-best list.
+/// A profile, and a list that a host hands to a ranker, have no such limit.
 pub const MAX_ITEM_BYTES: usize = 256 << 20;
 /// Bytes of a line that holds less than a whole item: enough for one structure, escaped.
 pub const MAX_LINE_BYTES: usize = 4 * MAX_STRUCTURE_BYTES;

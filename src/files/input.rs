@@ -85,9 +85,9 @@ impl Lines {
         self.number += 1;
         let has_line_feed = self.line.pop_if(|byte| *byte == b'\n').is_some();
         while self.line.pop_if(|byte| *byte == b'\r').is_some() {}
-        // Elsewhere a CR is a stray in a sentence, and breaking there would misalign references.
-        if (self.number == 1 || !has_line_feed) && memchr::memchr(b'\r', &self.line).is_some() {
-            let cause = "a line ends in CR alone; save the file with LF or CRLF line ends";
+        // Before an LF a CR is a stray in a sentence, and breaking there would misalign references.
+        if !has_line_feed && memchr::memchr(b'\r', &self.line).is_some() {
+            let cause = "lines end in a carriage return alone; save the file with LF or CRLF";
             return Err(self.locate(Error::syntax(cause)));
         }
         read.map_err(|error| self.locate(error))?;

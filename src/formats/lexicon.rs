@@ -57,7 +57,17 @@ pub fn parse_table(text: &str) -> Result<Vec<(String, String)>> {
             }
         }
     }
-    Ok(entries)
+    check_column_order(&entries).map(|()| entries)
+}
+
+/// Each entry has one type, so there cannot be more types than entries.
+fn check_column_order(entries: &[Entry]) -> Result<()> {
+    let (names, types): (HashSet<_>, HashSet<_>) = entries.iter().map(|(a, b)| (a, b)).unzip();
+    if types.len() > names.len() {
+        let cause = format!("the table has {} types for {} entries", types.len(), names.len());
+        return Err(Error::syntax(cause).with_remedy("put the entry first, and then its type"));
+    }
+    Ok(())
 }
 
 enum Part {

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{announced_input, cut_off};
-use crate::item::{ItemCandidate, check_candidate_count, check_item_bytes};
+use crate::item::{ItemCandidate, check_candidate_count, check_item_bytes, check_text_bytes};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -134,6 +134,7 @@ impl Parse {
 
 fn derivation(text: &str) -> Result<String> {
     let text = text.trim();
+    check_text_bytes(text.len())?;
     if text.starts_with("(\"") {
         let remedy = "run ACE without --report-labels";
         return Err(Error::syntax("a tree of labels stands for the derivation").with_remedy(remedy));

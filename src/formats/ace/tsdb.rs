@@ -6,7 +6,7 @@ use std::mem;
 
 use super::{announced_input, cut_off, trimmed};
 use crate::error::excerpt;
-use crate::item::{ItemCandidate, check_candidate_count, check_item_bytes};
+use crate::item::{ItemCandidate, check_candidate_count, check_item_bytes, check_text_bytes};
 use crate::{Error, Result};
 
 /// Open brackets inside `(:key . value)`, and inside `(:results . (((:key . value) …) …))`.
@@ -106,7 +106,7 @@ impl TsdbReader {
     fn scan(&mut self, mut rest: &str) -> Result<()> {
         loop {
             if let Some(string) = self.string.take() {
-                let Some(after) = self.read_string(string, rest) else { return Ok(()) };
+                let Some(after) = self.read_string(string, rest)? else { return Ok(()) };
                 rest = after;
             }
             rest = rest.trim_start();
@@ -171,17 +171,20 @@ impl TsdbReader {
     }
 
     /// Goes on with a string, and gives what follows it on the line if it ends there.
-    fn read_string<'a>(&mut self, mut string: String, rest: &'a str) -> Option<&'a str> {
+    fn read_string<'a>(&mut self, mut string: String, rest: &'a str) -> Result<Option<&'a str>> {
         let is_surface = self.depth == FIELD_DEPTH && self.field == ":surface";
         let end = if is_surface { end_of_surface(rest) } else { closing_quote(rest) };
-        string.push_str(&rest[..end.unwrap_or(rest.len())]);
+        let piece = &rest[..end.unwrap_or(rest.len())];
+        // Escaping at most doubles a text.
+        check_text_bytes((string.len() + piece.len()) / 2)?;
+        string.push_str(piece);
         let Some(end) = end else {
             self.string = Some(string + " ");
-            return None;
+            return Ok(None);
         };
         let is_escaped = !is_surface || closing_quote(&rest[..=end]) == Some(end);
         self.store(|| if is_escaped { unescape(&string) } else { string });
-        Some(&rest[end + 1..])
+        Ok(Some(&rest[end + 1..]))
     }
 
     fn store(&mut self, value: impl FnOnce() -> String) {

@@ -56,13 +56,17 @@ impl Visitor<'_> for Scalar {
         Ok(value.into())
     }
 
-    /// Copies no more than it takes to be over the limit.
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(text[..text.ceil_char_boundary(MAX_STRUCTURE_BYTES + 1)].into())
+        Ok(capped(text).into())
     }
 }
 
-/// A string or structure. One beyond the limit is cut, and `Item::check` refuses it.
+/// No more of `text` than `Item::check` needs to refuse it, which spares a giant copy.
+fn capped(text: &str) -> &str {
+    &text[..text.ceil_char_boundary(MAX_STRUCTURE_BYTES + 1)]
+}
+
+/// A string or structure.
 #[derive(Default)]
 pub(super) struct Text(pub(super) Option<String>);
 
@@ -113,7 +117,7 @@ impl Sentences<'_> {
         if self.0.len() == MAX_CANDIDATES {
             return Err(E::custom(format_args!("more than {MAX_CANDIDATES} references")));
         }
-        self.0.extend((!sentence.trim().is_empty()).then(|| sentence.to_owned()));
+        self.0.extend((!sentence.trim().is_empty()).then(|| capped(sentence).to_owned()));
         Ok(())
     }
 }

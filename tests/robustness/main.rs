@@ -1,0 +1,13 @@
+//! Files as people save them, input at the limits, and what fuzzing has found.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+#[cfg(target_os = "linux")]
+mod limits;
+mod saved_files;
+
+/// A seed of the fuzz targets.
+fn seed(name: &str) -> String {
+    std::fs::read_to_string(common::project(&format!("fuzz/seeds/{name}"))).unwrap()
+}
