@@ -125,17 +125,19 @@ impl Extractor {
         };
         match (self, candidates[index].structure) {
             (Self::NoStructure, _) => Ok(()),
-            (Self::Derivation(extractor), Some(Structure::Derivation(_))) => {
-                let text_of = |earlier: usize| match candidates[earlier].structure {
-                    Some(Structure::Derivation(text)) => text,
-                    _ => "",
-                };
-                extractor.emit(index, text_of, type_of, &mut found.derivations, &mut found.tally)
-            }
             (Self::Lfg(templates), Some(Structure::Xle(text))) => {
                 templates.emit(text, &mut found.lfg, &mut found.tally)
             }
-            (Self::Derivation(_), Some(_)) => refuse("a derivation", "an XLE structure"),
+            (Self::Derivation(_), Some(Structure::Xle(_))) => {
+                refuse("a derivation", "an XLE structure")
+            }
+            (Self::Derivation(extractor), Some(_)) => {
+                let text_of = |index: usize| {
+                    let structure = candidates.get(index).and_then(|candidate| candidate.structure);
+                    structure.and_then(Structure::derivation).unwrap_or_default()
+                };
+                extractor.emit(index, text_of, type_of, &mut found.derivations, &mut found.tally)
+            }
             (Self::Derivation(_), None) => refuse("a derivation", "none"),
             (Self::Lfg(_), Some(_)) => refuse("an XLE structure", "a derivation"),
             (Self::Lfg(_), None) => refuse("an XLE structure", "none"),

@@ -18,7 +18,7 @@ pub(crate) trait Sink {
 
     /// Starts a group of features that `identity`, a hash, determines wholly. Groups may nest.
     ///
-    /// Returns `false` if the item has had this group before. The sink has then counted it again,
+    /// Returns `false` if the sink remembers this group from the same item. The sink has then counted it again,
     /// and the template skips it and does not call [`Self::close`].
     fn open(&mut self, identity: u64) -> bool;
 

@@ -4,13 +4,10 @@
 //! groups. Weights are integers, so a stretch's total is a difference of running sums, exactly.
 //! Hence a score depends neither on the order of features nor on the other candidates.
 
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::{Key, Naming, Sink, Symbol};
-use crate::store::Table;
+use crate::store::{Recent, Table};
 
 /// How many lookups ahead a weight's cache line is asked for.
 const PREFETCH_DISTANCE: usize = 16;
@@ -18,8 +15,8 @@ const PREFETCH_DISTANCE: usize = 16;
 /// A place in both lists.
 #[derive(Clone, Copy, Default)]
 struct Mark {
-    counts: usize,
-    repeats: usize,
+    counts: u32,
+    repeats: u32,
 }
 
 #[derive(Default)]
@@ -27,10 +24,9 @@ pub(crate) struct Tally<Names: Naming> {
     pub(crate) names: Names,
     counts: Vec<(Names::Feature, i32)>,
     /// Indices into `groups`.
-    repeats: Vec<usize>,
-    groups: Vec<Range<Mark>>,
-    group_of: FxHashMap<u64, usize>,
-    open: Vec<usize>,
+    repeats: Vec<u32>,
+    groups: Recent<Range<Mark>, 4096>,
+    open: Vec<u32>,
     candidates: Vec<Range<Mark>>,
 }
 
@@ -44,8 +40,9 @@ pub(crate) struct Sums {
 impl Sums {
     #[inline]
     fn over(&self, stretch: &Range<Mark>) -> i128 {
-        self.counts[stretch.end.counts] - self.counts[stretch.start.counts]
-            + (self.repeats[stretch.end.repeats] - self.repeats[stretch.start.repeats])
+        let Range { start, end } = stretch;
+        self.counts[end.counts as usize] - self.counts[start.counts as usize]
+            + (self.repeats[end.repeats as usize] - self.repeats[start.repeats as usize])
     }
 }
 
@@ -55,7 +52,6 @@ impl<Names: Naming> Tally<Names> {
         self.counts.clear();
         self.repeats.clear();
         self.groups.clear();
-        self.group_of.clear();
         self.open.clear();
         self.candidates.clear();
     }
@@ -66,7 +62,7 @@ impl<Names: Naming> Tally<Names> {
 
     #[inline]
     fn mark(&self) -> Mark {
-        Mark { counts: self.counts.len(), repeats: self.repeats.len() }
+        Mark { counts: self.counts.len() as u32, repeats: self.repeats.len() as u32 }
     }
 
     /// Gives everything since the last call to one candidate.
@@ -85,9 +81,9 @@ impl<Names: Naming> Tally<Names> {
         let mut pending = vec![&self.candidates[candidate]];
         std::iter::from_fn(move || {
             let Range { start, end } = pending.pop()?;
-            let repeats = &self.repeats[start.repeats..end.repeats];
+            let repeats = &self.repeats[start.repeats as usize..end.repeats as usize];
             pending.extend(repeats.iter().map(|&group| &self.groups[group]));
-            Some(start.counts..end.counts)
+            Some(start.counts as usize..end.counts as usize)
         })
     }
 
@@ -98,22 +94,20 @@ impl<Names: Naming> Tally<Names> {
         sums: &'a mut Sums,
     ) -> impl Iterator<Item = i128> + use<'a, Names> {
         let key = |&(feature, _): &(Names::Feature, i32)| -> Key { Names::key(feature) };
+        sums.counts.resize(self.counts.len() + 1, 0);
+        sums.repeats.resize(self.repeats.len() + 1, 0);
         let mut sum = 0;
-        sums.counts.clear();
-        sums.counts.push(sum);
-        sums.counts.extend(self.counts.iter().enumerate().map(|(index, count)| {
+        for (index, (count, after)) in self.counts.iter().zip(&mut sums.counts[1..]).enumerate() {
             if let Some(ahead) = self.counts.get(index + PREFETCH_DISTANCE) {
                 weights.prefetch(key(ahead).0);
             }
             sum += i128::from(weights.get(key(count).0).cast_signed()) * i128::from(count.1);
-            sum
-        }));
+            *after = sum;
+        }
         sum = 0;
-        sums.repeats.clear();
-        sums.repeats.push(sum);
-        for &group in &self.repeats {
+        for (index, &group) in self.repeats.iter().enumerate() {
             sum += sums.over(&self.groups[group]);
-            sums.repeats.push(sum);
+            sums.repeats[index + 1] = sum;
         }
         self.candidates.iter().map(|candidate| sums.over(candidate))
     }
@@ -133,20 +127,14 @@ impl<Names: Naming> Sink for Tally<Names> {
         self.counts.push((feature, value));
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, identity: u64) -> bool {
-        let start = self.mark();
-        match self.group_of.entry(identity) {
-            Entry::Occupied(known) => {
-                self.repeats.push(*known.get());
-                false
-            }
-            Entry::Vacant(unknown) => {
-                self.open.push(*unknown.insert(self.groups.len()));
-                self.groups.push(start..start);
-                true
-            }
+        if let Some((known, _)) = self.groups.find(identity) {
+            self.repeats.push(known);
+            return false;
         }
+        self.open.push(self.groups.push(identity, self.mark()..self.mark()));
+        true
     }
 
     #[inline]

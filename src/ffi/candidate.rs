@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::pointers::{array, utf8};
+use super::pointers::{array, text_bytes, utf8};
 use crate::{Candidate, Error, NamedValue, Result, Structure};
 
 /// A number from the caller, which the model weights by its name.
@@ -107,14 +107,14 @@ unsafe fn convert<'a>(bytes: &[u8], features: &mut Vec<NamedValue<'a>>) -> Resul
         let name = name.ok_or_else(|| Error::argument("a feature's `name` is a null pointer"))?;
         features.push(NamedValue { name: name.into(), value: feature.value });
     }
-    let structure = match (
-        text(raw.derivation, raw.derivation_len, "derivation")?,
-        text(raw.xle, raw.xle_len, "xle")?,
-    ) {
-        (Some(_), Some(_)) => {
+    // SAFETY: as above.
+    let derivation = unsafe { text_bytes(raw.derivation, raw.derivation_len, "derivation") }?;
+    let structure = match (raw.derivation.is_null(), text(raw.xle, raw.xle_len, "xle")?) {
+        (false, Some(_)) => {
             return Err(Error::argument("it has both a derivation and an XLE term"));
         }
-        (derivation, xle) => derivation.map(Structure::Derivation).or(xle.map(Structure::Xle)),
+        (false, None) => Some(Structure::DerivationBytes(derivation)),
+        (true, xle) => xle.map(Structure::Xle),
     };
     if raw.has_base == 0 && raw.base != 0.0 {
         return Err(Error::argument("`base` is set, but `has_base` is 0"));

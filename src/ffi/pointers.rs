@@ -72,14 +72,26 @@ pub(super) unsafe fn array<'a, T>(pointer: *const T, len: usize, name: &str) -> 
 /// # Safety
 /// `pointer` is NULL or points to `len` bytes that stay unchanged for `'a`.
 #[inline]
-pub(super) unsafe fn utf8<'a>(pointer: *const c_char, len: usize, name: &str) -> Result<&'a str> {
+pub(super) unsafe fn text_bytes<'a>(
+    pointer: *const c_char,
+    len: usize,
+    name: &str,
+) -> Result<&'a [u8]> {
     if len > crate::limits::MAX_STRUCTURE_BYTES {
         return Err(Error::limit(format!(
             "`{name}` has {len} bytes, more than the limit of 16 MiB"
         )));
     }
     // SAFETY: the caller's promise is the one that `array` needs.
-    let bytes = unsafe { array(pointer.cast::<u8>(), len, name) }?;
+    unsafe { array(pointer.cast(), len, name) }
+}
+
+/// # Safety
+/// As for [`text_bytes`].
+#[inline]
+pub(super) unsafe fn utf8<'a>(pointer: *const c_char, len: usize, name: &str) -> Result<&'a str> {
+    // SAFETY: the caller's promise.
+    let bytes = unsafe { text_bytes(pointer, len, name) }?;
     simdutf8::compat::from_utf8(bytes).map_err(|error| {
         Error::syntax(format!("invalid UTF-8 in `{name}`")).at_offset(error.valid_up_to())
     })

@@ -3,11 +3,13 @@
 mod bytes;
 mod container;
 mod hash;
+mod recent;
 mod table;
 
 pub(crate) use container::Container;
 pub use container::FileKind;
 pub(crate) use hash::{bucket_of, hash_text, mix, prefetch};
+pub(crate) use recent::Recent;
 pub(crate) use table::{Bucket, Table};
 
 #[cfg(target_endian = "big")]

@@ -2,6 +2,8 @@
 //!
 //! A bucket is one cache line. A key that finds its bucket full moves on to the next one.
 
+use std::hint::{black_box, select_unpredictable};
+
 use bytemuck::{Pod, Zeroable};
 
 use super::{bucket_of, prefetch};
@@ -44,9 +46,11 @@ impl Table<'_> {
         for at in probes(key, self.0.len()) {
             let Some(bucket) = self.0.get(at) else { break };
             let slots = bucket.keys.iter().zip(&bucket.values);
-            let value =
-                slots.fold(0, |found, (&held, &value)| found | if held == key { value } else { 0 });
-            if (value != 0) | (bucket.values[BUCKET_SLOTS - 1] == 0) {
+            let matching = slots.map(|(&held, &value)| select_unpredictable(held == key, value, 0));
+            let value = matching.fold(0, |found, value| found | value);
+            // One branch that is nearly always taken. Left to itself the compiler makes two that
+            // are each a toss-up.
+            if black_box(value | u64::from(bucket.values[BUCKET_SLOTS - 1] == 0)) != 0 {
                 return value;
             }
         }

@@ -72,11 +72,27 @@ impl<'a> Candidate<'a> {
 
 /// The text of a candidate's analysis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Structure<'a> {
     /// A DELPH-IN derivation, in UDF or UDX.
     Derivation(&'a str),
+    /// The same, as bytes that are checked for UTF-8 as they are read. That is faster, because
+    /// most of a list's text repeats an earlier candidate's.
+    DerivationBytes(&'a [u8]),
     /// An XLE Prolog term, `fstructure(…).`, with one reading.
     Xle(&'a str),
+}
+
+impl<'a> Structure<'a> {
+    /// The bytes of a derivation in either form.
+    #[inline]
+    pub(crate) fn derivation(self) -> Option<&'a [u8]> {
+        match self {
+            Self::Derivation(text) => Some(text.as_bytes()),
+            Self::DerivationBytes(bytes) => Some(bytes),
+            Self::Xle(_) => None,
+        }
+    }
 }
 
 /// A numeric feature from the caller.

@@ -33,7 +33,8 @@ pub(crate) struct Name {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct NodeId(pub(crate) u32);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::NoUninit)]
+#[repr(transparent)]
 pub(crate) struct WordId(u32);
 
 /// A use of a lexical entry.
@@ -65,6 +66,8 @@ pub(crate) struct WordParts {
 pub(crate) struct Node {
     /// A hash of everything in the subtree that a feature can see.
     pub(crate) identity: u64,
+    /// A hash of the rule and its daughters' labels.
+    pub(crate) shape: u64,
     /// The rule; for a preterminal, the entry or its type.
     pub(crate) label: Name,
     /// In tokens.
@@ -194,6 +197,7 @@ impl Forest {
         let seen = [word.entry.hash, word.lexical_type.hash, word.form.hash];
         self.push(Node {
             identity: seen.into_iter().fold(length.into(), mix),
+            shape: label.hash,
             label,
             length,
             height: 1,
@@ -212,10 +216,11 @@ impl Forest {
         length: Option<u32>,
     ) -> NodeId {
         let (mut identity, mut summed, mut height) = (label.hash, 0u32, 0);
-        let start = self.daughters.len();
+        let (start, mut shape) = (self.daughters.len(), label.hash);
         for &id in daughters {
             let daughter = self.node(id);
             identity = mix(identity, daughter.identity);
+            shape = mix(shape, daughter.label.hash);
             summed = summed.saturating_add(daughter.length);
             height = height.max(daughter.height);
             self.daughters.push(id);
@@ -223,6 +228,7 @@ impl Forest {
         let length = length.unwrap_or(summed);
         self.push(Node {
             identity: mix(identity, length.into()),
+            shape,
             label,
             length,
             height: height + 1,

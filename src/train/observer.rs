@@ -116,8 +116,8 @@ impl Observer {
         Candidate::check_list(&candidates)?;
         let (family, extractor) = match candidates.iter().find_map(|candidate| candidate.structure)
         {
-            Some(Structure::Derivation(_)) => (Family::Derivation, &self.derivations),
             Some(Structure::Xle(_)) => (Family::Lfg, &self.lfg),
+            Some(_) => (Family::Derivation, &self.derivations),
             None => (Family::NoStructure, &Extractor::NoStructure),
         };
         let mut observed = Observed {

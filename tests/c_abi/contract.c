@@ -65,6 +65,7 @@ static void refuses(realrank_candidate bad, realrank_status status, const char *
 static void bad_candidates(void) {
     refuses(candidate("", "(1 s 0 0 x"), REALRANK_ERROR_SYNTAX, "candidate 1, byte 9", 9);
     refuses(candidate("ab\xff", pair[0].derivation), REALRANK_ERROR_SYNTAX, "UTF-8 in `string`", 2);
+    refuses(candidate("", "(1 \xc3"), REALRANK_ERROR_SYNTAX, "UTF-8 in `derivation`", 3);
     refuses(candidate("", NULL), REALRANK_ERROR_MISMATCH, "needs a derivation", -1);
     realrank_candidate bad = pair[1];
     bad.string = NULL;

@@ -97,7 +97,14 @@ impl LocalTrees {
             place.count_at_each_level(&self.local_tree, form, sink);
             sink.close();
         } else {
-            self.emit_rule(&place, sink);
+            // Most new subtrees have a local tree that an earlier candidate had in this context.
+            if sink.open(mix(!context, node.shape)) {
+                self.emit_shape(&place, sink);
+                sink.close();
+            }
+            if !self.skew.is_empty() {
+                self.emit_weights(&place, sink);
+            }
             junctions::emit(self.extras, forest, node, sink);
             let labels = path.iter().rev().map(|ancestor| ancestor.label.hash);
             let seen = [node.label.hash].into_iter().chain(labels).take(self.grandparenting);
@@ -107,29 +114,26 @@ impl LocalTrees {
     }
 
     #[inline]
-    fn emit_rule<S: Sink>(&self, place: &Place<'_>, sink: &mut S) {
-        let forest = place.forest;
-        let daughters = forest.daughters(place.node).iter().map(|&id| forest.node(id));
-        let with_daughters = |rest: S::Feature, sink: &mut S| {
-            let labels = daughters.clone().map(|daughter| symbol(forest, daughter.label));
-            labels.rfold(rest, |rest, label| sink.prepend(label, rest))
-        };
-        place.count_at_each_level(&self.local_tree, with_daughters(S::EMPTY, sink), sink);
-        if !self.active_edge.is_empty() && daughters.len() > 1 {
-            for daughter in daughters.clone() {
-                let edge = sink.prepend(symbol(forest, daughter.label), S::EMPTY);
+    fn emit_shape<S: Sink>(&self, place: &Place<'_>, sink: &mut S) {
+        place.count_at_each_level(&self.local_tree, place.daughters_before(S::EMPTY, sink), sink);
+        if !self.active_edge.is_empty() && place.daughters().len() > 1 {
+            for daughter in place.daughters() {
+                let edge = sink.prepend(symbol(place.forest, daughter.label), S::EMPTY);
                 place.count_at_each_level(&self.active_edge, edge, sink);
             }
         }
-        let lengths = daughters.clone().map(|daughter| daughter.length);
-        if !self.skew.is_empty() && daughters.len() > 1 {
+    }
+
+    fn emit_weights<S: Sink>(&self, place: &Place<'_>, sink: &mut S) {
+        let lengths = place.daughters().map(|daughter| daughter.length);
+        if lengths.len() > 1 {
             let skew = sink.prepend(DIGITS[skew(lengths.clone())], S::EMPTY);
-            place.count_at_each_level(&self.skew, with_daughters(skew, sink), sink);
+            place.count_at_each_level(&self.skew, place.daughters_before(skew, sink), sink);
         }
         if !self.length_bins.is_empty() {
             let bins =
                 lengths.rfold(S::EMPTY, |rest, length| sink.prepend(length_bin(length), rest));
-            place.count_at_each_level(&self.length_bins, with_daughters(bins, sink), sink);
+            place.count_at_each_level(&self.length_bins, place.daughters_before(bins, sink), sink);
         }
     }
 }
@@ -141,6 +145,17 @@ struct Place<'a> {
 }
 
 impl Place<'_> {
+    #[inline]
+    fn daughters(&self) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator + Clone {
+        self.forest.daughters(self.node).iter().map(|&id| self.forest.node(id))
+    }
+
+    #[inline]
+    fn daughters_before<S: Sink>(&self, rest: S::Feature, sink: &mut S) -> S::Feature {
+        self.daughters()
+            .rfold(rest, |rest, daughter| sink.prepend(symbol(self.forest, daughter.label), rest))
+    }
+
     /// Counts the node's label before `below`: alone, then under one more ancestor for each head.
     #[inline]
     fn count_at_each_level<S: Sink>(&self, heads: &[Head], below: S::Feature, sink: &mut S) {

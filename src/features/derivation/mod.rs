@@ -18,8 +18,10 @@ use self::ngrams::Ngrams;
 use super::{Sink, Symbol};
 use crate::Result;
 use crate::formats::udf::{Labelling, Reader};
+use crate::store::{hash_text, prefetch};
 use crate::structure::derivation::{Forest, Name};
 
+const PREFETCHED_BYTES: usize = 2048;
 /// Stands above the top node, and before the first word.
 const START: Symbol<'static> = Symbol::constant("^");
 /// Stands after the last word.
@@ -65,12 +67,12 @@ impl DerivationExtractor {
         })
     }
 
-    /// Emits the features of the derivation `text_of(candidate)`.
+    /// Emits the features of the derivation `text_of(candidate)`, which is empty past the list's end.
     #[inline]
     pub(crate) fn emit<'a, 'b>(
         &self,
         candidate: usize,
-        text_of: impl Fn(usize) -> &'a str,
+        text_of: impl Fn(usize) -> &'a [u8],
         type_of: &'b dyn Fn(u64) -> Option<&'b str>,
         scratch: &mut DerivationScratch,
         sink: &mut impl Sink,
@@ -81,15 +83,22 @@ impl DerivationExtractor {
             fold_case: self.fold_case,
             with_parts: self.extras.any(),
         };
-        let top = scratch.reader.read(candidate, text_of, &labelling)?;
+        let top = scratch.reader.read(candidate, &text_of, &labelling)?;
+        // The next text arrives while this one's features are found.
+        let next = text_of(candidate + 1);
+        (0..next.len().min(PREFETCHED_BYTES)).step_by(64).for_each(|line| prefetch(next, line));
         let forest = scratch.reader.forest();
         // [incr tsdb()] finds no features in a tree that is one word.
-        if !forest.node(top).is_preterminal() {
-            self.local_trees.emit(forest, top, &mut scratch.walk, sink);
-            word_pairs::emit(self.extras, forest, forest.words_under(forest.node(top)), sink);
-            for ngrams in &self.ngrams {
-                ngrams.emit(forest, forest.words_under(forest.node(top)), sink);
-            }
+        if forest.node(top).is_preterminal() {
+            return Ok(());
+        }
+        self.local_trees.emit(forest, top, &mut scratch.walk, sink);
+        // Many candidates differ only in how they bracket the same words.
+        let words = forest.words_under(forest.node(top));
+        if sink.open(hash_text(bytemuck::cast_slice(words))) {
+            self.ngrams.iter().for_each(|ngrams| ngrams.emit(forest, words, sink));
+            word_pairs::emit(self.extras, forest, words, sink);
+            sink.close();
         }
         Ok(())
     }

@@ -5,6 +5,9 @@ use crate::features::{Sink, Symbol};
 use crate::store::mix;
 use crate::structure::derivation::{Forest, WordId};
 
+/// Bits by which a tag's hash turns with each step back.
+const ROLL: u32 = 5;
+
 pub(super) struct Ngrams {
     of_types: bool,
     /// With and without the word, for each order from 1.
@@ -24,33 +27,52 @@ impl Ngrams {
 
     /// The n-grams that end at one position are a group.
     #[inline]
-    pub(super) fn emit<S: Sink>(&self, forest: &Forest, words: &[WordId], sink: &mut S) {
-        let Some((unigram, longer)) = self.heads.split_first() else { return };
-        let tag_of = |&id: &WordId| {
-            let word = forest.word(id);
-            symbol(forest, if self.of_types { word.lexical_type } else { word.entry })
-        };
+    pub(super) fn emit(&self, forest: &Forest, words: &[WordId], sink: &mut impl Sink) {
+        let Some((first, _)) = self.heads.first() else { return };
+        let order = self.heads.len();
+        // A rolling hash of the last `order` tags. Near the start it has fewer, which tells it apart.
+        let mut window = 0u64;
         for end in 0..=words.len() {
-            let last = words.get(end);
-            let (form, tag) =
-                last.map_or((END, END), |id| (symbol(forest, forest.word(*id).form), tag_of(id)));
-            let earlier = words[end.saturating_sub(longer.len())..end].iter().rev().map(tag_of);
-            let last_word = mix(mix(unigram.0.hash, form.hash), tag.hash);
-            if !sink.open(earlier.clone().fold(last_word, |identity, tag| mix(identity, tag.hash)))
-            {
-                continue;
+            let last = words
+                .get(end)
+                .map(|&id| (symbol(forest, forest.word(id).form), self.tag(forest, id)));
+            let (form, tag) = last.unwrap_or((END, END));
+            let leaving =
+                words.get(end.wrapping_sub(order)).map_or(0, |&id| self.tag(forest, id).hash);
+            window = window.rotate_left(ROLL) ^ tag.hash ^ leaving.rotate_left(ROLL * order as u32);
+            if sink.open(mix(form.hash.wrapping_add(first.hash), window)) {
+                self.emit_ending(forest, &words[..end], last, sink);
+                sink.close();
             }
-            let mut tags = sink.prepend(tag, S::EMPTY);
-            // A marker alone is not a unigram.
-            if last.is_some() {
-                count(unigram, form, tags, sink);
-            }
-            for (heads, tag) in longer.iter().zip(earlier.chain([START])) {
-                tags = sink.prepend(tag, tags);
-                count(heads, form, tags, sink);
-            }
-            sink.close();
         }
+    }
+
+    /// `last` is the form and tag after `earlier`, or `None` for the end of the sentence.
+    #[inline(never)]
+    fn emit_ending<S: Sink>(
+        &self,
+        forest: &Forest,
+        earlier: &[WordId],
+        last: Option<(Symbol<'_>, Symbol<'_>)>,
+        sink: &mut S,
+    ) {
+        let (form, tag) = last.unwrap_or((END, END));
+        let mut tags = sink.prepend(tag, S::EMPTY);
+        // A marker alone is not a unigram.
+        if last.is_some() {
+            count(&self.heads[0], form, tags, sink);
+        }
+        let earlier = earlier.iter().rev().map(|&id| self.tag(forest, id)).chain([START]);
+        for (heads, tag) in self.heads[1..].iter().zip(earlier) {
+            tags = sink.prepend(tag, tags);
+            count(heads, form, tags, sink);
+        }
+    }
+
+    #[inline]
+    fn tag<'a>(&self, forest: &'a Forest, id: WordId) -> Symbol<'a> {
+        let word = forest.word(id);
+        symbol(forest, if self.of_types { word.lexical_type } else { word.entry })
     }
 }
 

@@ -15,7 +15,7 @@ pub fn outline(text: &str) -> Result<Vec<TreeNode>> {
     let labelling =
         Labelling { type_of: &|_| None, by_entry: true, fold_case: false, with_parts: false };
     let mut reader = Reader::default();
-    let top = reader.read(0, |_| text, &labelling)?;
+    let top = reader.read(0, |_| text.as_bytes(), &labelling)?;
     let forest = reader.forest();
     let mut outline = Vec::new();
     let mut pending = vec![(top, 0)];

@@ -8,6 +8,7 @@
 use super::repeats::Repeats;
 use super::scanner::Scanner;
 use crate::limits::{MAX_DEPTH, MAX_STRUCTURE_BYTES};
+use crate::store::Recent;
 use crate::structure::derivation::{Forest, Name, NodeId, Span, Word};
 use crate::structure::spelling::{push_folded, push_form, undressed};
 use crate::{Error, Result};
@@ -38,6 +39,8 @@ struct Open {
 pub(crate) struct Reader {
     forest: Forest,
     repeats: Repeats,
+    /// Each name and declared type, by a hash of how the text spelt them.
+    names: Recent<(Name, Option<Name>), 512>,
     open: Vec<Open>,
     /// Nodes that wait for their mother to close.
     finished: Vec<NodeId>,
@@ -52,13 +55,14 @@ impl Reader {
     pub(crate) fn clear(&mut self) {
         self.forest.clear();
         self.repeats.clear();
+        self.names.clear();
     }
 
     /// Adds the derivation `text_of(candidate)` and returns its top node.
     pub(crate) fn read<'a>(
         &mut self,
         candidate: usize,
-        text_of: impl Fn(usize) -> &'a str,
+        text_of: impl Fn(usize) -> &'a [u8],
         labelling: &Labelling<'_>,
     ) -> Result<NodeId> {
         let text = text_of(candidate);
@@ -90,11 +94,11 @@ impl Reader {
         &mut self,
         scanner: &mut Scanner<'_>,
         candidate: usize,
-        text_of: impl Fn(usize) -> &'a str,
+        text_of: impl Fn(usize) -> &'a [u8],
         labelling: &Labelling<'_>,
     ) -> Result<()> {
         let offset = scanner.at;
-        let rest = &scanner.text.as_bytes()[offset..];
+        let rest = &scanner.text[offset..];
         let prefix = Repeats::prefix_of(rest);
         if let Some((id, bytes)) = self.repeats.find(prefix, rest, text_of) {
             self.check_depth(self.forest.node(id).height as usize, offset)?;
@@ -108,17 +112,11 @@ impl Reader {
         scanner.atom("a node's id")?;
         let (mut rule, mut length) = (None, None);
         if scanner.peek() != Some(b'(') {
-            let (name, is_dressed) = scanner.name()?;
-            let tidied = is_dressed.then(|| undressed(&without_surface(name)));
-            let (name, declared_type) = split_udx(tidied.as_deref().unwrap_or(name));
-            if name.is_empty() {
-                return Err(scanner.fault("the node has no name"));
-            }
-            let name = self.forest.add_name(|out| push_folded(name, out));
+            let (name, declared_type) = self.read_name(scanner)?;
             length = read_span(scanner)?;
             if at_terminal(scanner) {
                 let id = self.read_preterminal(scanner, name, declared_type, length, labelling)?;
-                self.repeats.record(id, prefix, candidate, Span::new(offset, scanner.at));
+                self.repeats.record(prefix, candidate, Span::new(offset, scanner.at));
                 self.finished.push(id);
                 return Ok(());
             }
@@ -127,6 +125,33 @@ impl Reader {
         let (first_daughter, first_position) = (self.finished.len(), self.forest.next_position());
         self.open.push(Open { rule, length, offset, prefix, first_daughter, first_position });
         Ok(())
+    }
+
+    #[inline(always)]
+    fn read_name(&mut self, scanner: &mut Scanner<'_>) -> Result<(Name, Option<Name>)> {
+        let (start, spelling) = (scanner.at, scanner.hash_to_space());
+        if let Some((hash, len)) = spelling
+            && let Some((_, &known)) = self.names.find(hash)
+        {
+            scanner.at += len;
+            return Ok(known);
+        }
+        let new = self.read_new_name(scanner)?;
+        if let Some((hash, _)) = spelling.filter(|&(_, len)| scanner.at == start + len) {
+            self.names.push(hash, new);
+        }
+        Ok(new)
+    }
+
+    fn read_new_name(&mut self, scanner: &mut Scanner<'_>) -> Result<(Name, Option<Name>)> {
+        let (name, is_dressed) = scanner.name()?;
+        let tidied = is_dressed.then(|| undressed(&without_surface(name)));
+        let (name, declared_type) = split_udx(tidied.as_deref().unwrap_or(name));
+        if name.is_empty() {
+            return Err(scanner.fault("the node has no name"));
+        }
+        let mut add = |name| self.forest.add_name(|out| push_folded(name, out));
+        Ok((add(name), declared_type.map(add)))
     }
 
     #[inline]
@@ -140,7 +165,7 @@ impl Reader {
             (Some(rule), _) => {
                 let id = self.forest.add_rule(rule, daughters, node.first_position, node.length);
                 let bytes = Span::new(node.offset, scanner.at + 1);
-                self.repeats.record(id, node.prefix, candidate, bytes);
+                self.repeats.record(node.prefix, candidate, bytes);
                 self.finished.truncate(node.first_daughter);
                 self.finished.push(id);
             }
@@ -153,16 +178,16 @@ impl Reader {
         &mut self,
         scanner: &mut Scanner<'_>,
         entry: Name,
-        declared_type: Option<&str>,
+        declared_type: Option<Name>,
         length: Option<u32>,
         labelling: &Labelling<'_>,
     ) -> Result<NodeId> {
         let mut terminals = Ok(());
         let form = self.forest.add_name(|out| terminals = read_terminals(scanner, labelling, out));
         terminals?;
-        let known_type = declared_type.or_else(|| (labelling.type_of)(entry.hash));
-        let lexical_type =
-            known_type.map_or(entry, |name| self.forest.add_name(|out| push_folded(name, out)));
+        let mut add = |name| self.forest.add_name(|out| push_folded(name, out));
+        let known_type = declared_type.or_else(|| (labelling.type_of)(entry.hash).map(&mut add));
+        let lexical_type = known_type.unwrap_or(entry);
         let spaces = || self.forest.text(form).bytes().filter(|&byte| byte == b' ').count();
         let length = length.unwrap_or_else(|| spaces() as u32 + 1);
         let label = if labelling.by_entry { entry } else { lexical_type };
@@ -183,7 +208,7 @@ impl Reader {
 }
 
 /// Skips the score and returns the span's length, if there is a span.
-#[inline]
+#[inline(always)]
 fn read_span(scanner: &mut Scanner<'_>) -> Result<Option<u32>> {
     scanner.atom("the node's score")?;
     let start = scanner.position("the node's start position")?;

@@ -3,10 +3,9 @@
 //! A generator builds its results from shared edges and prints each edge the same way every time.
 //! The table is only a hint: a subtree counts as repeated when all of its bytes compare equal.
 
-use crate::store::{bucket_of, mix};
+use crate::store::{Recent, mix};
 use crate::structure::derivation::{NodeId, Span};
 
-const SLOTS: usize = 4096;
 /// Enough for an edge's id and the start of its name, and shorter than any node.
 const PREFIX_BYTES: usize = 16;
 /// Failed comparisons may cost this many times a derivation's length, which keeps reading linear.
@@ -15,17 +14,14 @@ const WASTE_FACTOR: usize = 8;
 /// Where a node's text stands.
 #[derive(Clone, Copy)]
 struct Source {
-    prefix: u64,
     candidate: u32,
     bytes: Span,
 }
 
 #[derive(Default)]
 pub(super) struct Repeats {
-    /// By the hash of a node's first bytes. Stale ids are harmless, so this is never cleared.
-    slots: Vec<NodeId>,
-    /// By node id.
-    sources: Vec<Source>,
+    /// By node id, and by the hash of the node's first bytes.
+    sources: Recent<Source, 2048>,
     waste_left: usize,
 }
 
@@ -35,7 +31,6 @@ impl Repeats {
     }
 
     pub(super) fn begin(&mut self, derivation_bytes: usize) {
-        self.slots.resize(SLOTS, NodeId::default());
         self.waste_left = WASTE_FACTOR * derivation_bytes;
     }
 
@@ -52,13 +47,12 @@ impl Repeats {
         &mut self,
         prefix: u64,
         rest: &[u8],
-        text_of: impl Fn(usize) -> &'a str,
+        text_of: impl Fn(usize) -> &'a [u8],
     ) -> Option<(NodeId, usize)> {
-        let id = self.slots[bucket_of(prefix, SLOTS)];
-        let source = self.sources.get(id.0 as usize).filter(|source| source.prefix == prefix)?;
-        let earlier = &text_of(source.candidate as usize).as_bytes()[source.bytes.range()];
+        let (id, source) = self.sources.find(prefix)?;
+        let earlier = &text_of(source.candidate as usize)[source.bytes.range()];
         if earlier.len() <= self.waste_left && rest.starts_with(earlier) {
-            return Some((id, earlier.len()));
+            return Some((NodeId(id), earlier.len()));
         }
         self.waste_left = self.waste_left.saturating_sub(earlier.len());
         None
@@ -66,8 +60,7 @@ impl Repeats {
 
     /// Every new node is recorded, in the order of its id.
     #[inline]
-    pub(super) fn record(&mut self, id: NodeId, prefix: u64, candidate: usize, bytes: Span) {
-        self.slots[bucket_of(prefix, SLOTS)] = id;
-        self.sources.push(Source { prefix, candidate: candidate as u32, bytes });
+    pub(super) fn record(&mut self, prefix: u64, candidate: usize, bytes: Span) {
+        self.sources.push(prefix, Source { candidate: candidate as u32, bytes });
     }
 }

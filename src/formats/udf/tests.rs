@@ -66,6 +66,25 @@ fn every_cut_is_an_error() {
 }
 
 #[test]
+fn invalid_utf8_is_found_wherever_it_stands() {
+    let text = br#"(root (7 np 0.5 0 2 (5 a_long_name@type 0 0 1 ("a" 1 "t")) (6 a_long_name@type 0 1 2 ("b" 2 "token [ ]"))))"#;
+    let labelling = super::Labelling {
+        type_of: &|_| None,
+        by_entry: false,
+        fold_case: false,
+        with_parts: true,
+    };
+    for at in 0..=text.len() {
+        let damaged = [&text[..at], b"\xff", &text[at..]].concat();
+        let mut reader = super::Reader::default();
+        let text_of = |candidate: usize| [text, &damaged[..]][candidate];
+        reader.read(0, text_of, &labelling).unwrap();
+        let error = reader.read(1, text_of, &labelling).unwrap_err();
+        assert_eq!(error.to_string(), format!("byte {at}: invalid UTF-8 in `derivation`"));
+    }
+}
+
+#[test]
 fn depth_is_limited() {
     let nested = |levels: usize| {
         let rules = levels - 1;

@@ -1,0 +1,174 @@
+"""Trains every system of docs/accuracy.md and prints its tables: accuracy.py [SECTION]...
+
+The sections are english, neural, features, german and translation. It needs ../shared and a release
+build; `neural` needs one with --features neural. Its files stay in target/accuracy.
+"""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+REALRANK = Path(os.environ.get("REALRANK_BUILD", ROOT / "target/release")) / "realrank"
+DATA = ROOT.parent / "shared/data"
+ERG, GERMAN = DATA / "erg-generation", DATA / "german"
+WORK = ROOT / "target/accuracy"
+NEURAL = "HuggingFaceTB/SmolLM2-135M"
+
+Arguments = list[str | Path]
+
+
+def realrank(*arguments: str | Path) -> str:
+    return subprocess.check_output([REALRANK, *arguments], text=True)
+
+
+def made(name: str, *command: str | Path) -> Path:
+    realrank(*command, "-o", WORK / name)
+    return WORK / name
+
+
+@cache
+def lm(text: Path) -> tuple[str, Path]:
+    return "--lm", made(f"{text.parent.name}.lm", "lm", "build", text)
+
+
+def trained(name: str, training: Arguments, *parts: str | Path) -> Arguments:
+    """The ranker options for a new model. `parts` are the LMs that both steps need."""
+    return ["--model", made(f"{name}.model", "train", *training, *parts), *parts]
+
+
+def table(heading: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    columns = list(heading)
+    for row in [columns, ["---"] * len(columns), *rows]:
+        print("|", " | ".join(f"{x:.2f}" if isinstance(x, float) else str(x) for x in row), "|")
+    print(flush=True)
+
+
+def p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def steps(items: Path, systems: dict[str, Arguments], earlier: dict[str, str]) -> None:
+    """One row a system, tested against the system that `earlier` names for it."""
+    plain = made("items.jsonl", "convert", items)
+    named: Arguments = []
+    costs = {}
+    for number, (name, options) in enumerate(systems.items()):
+        start = cpu_seconds()
+        ranked = realrank("rank", plain, "--json", "--threads", "1", *options)
+        costs[name] = 1000 * (cpu_seconds() - start) / ranked.count("\n")
+        (WORK / f"{number}.jsonl").write_text(ranked)
+        named += ["-s", name, "--ranked", WORK / f"{number}.jsonl"]
+    result = json.loads(realrank("compare", plain, "--json", *named))
+    pairs = {(pair["first"], pair["second"]): pair for pair in result["pairs"]}
+
+    def row(system: dict[str, Any]) -> list[object]:
+        name = system["name"]
+        pair = pairs.get((earlier.get(name), name))
+        test = [f"{pair['difference']:+.2f}", p_value(pair["sign_test"])] if pair else ["", ""]
+        figures = [system["exact_match"], system["bleu"]]
+        return [name, *figures, earlier.get(name, ""), *test, costs[name]]
+
+    print(f"{items.parent.name}/{items.name}, random {result['systems'][0]['random']['exact_match']:.2f}\n")
+    heading = ["System", "Exact match", "BLEU", "Against", "Gain", "p", "CPU ms an item"]
+    table(heading, map(row, result["systems"]))
+
+
+def english(with_neural: bool = False) -> None:
+    ngrams = lm(DATA / "english/text.txt.xz")
+    default: Arguments = [ERG / "train.jsonl.xz", "--lexicon", ERG / "lexicon.tsv"]
+    published = [*default, "--features", "published"]
+    systems: dict[str, Arguments] = {
+        "LM": [*ngrams],
+        "published": trained("published", published),
+        "default": trained("default", default),
+        "published + LM": trained("published-lm", published, *ngrams),
+        "default + LM": trained("default-lm", default, *ngrams),
+    }
+    if with_neural:
+        systems["default + LM + neural"] = trained("neural", default, *ngrams, "--neural", NEURAL)
+    systems["starter"] = []
+    earlier = {
+        "published": "LM",
+        "default": "published",
+        "published + LM": "published",
+        "default + LM": "published + LM",
+        "default + LM + neural": "default + LM",
+    }
+    for name in ("test", "other-domains"):
+        steps(ERG / f"{name}.jsonl.xz", systems, earlier)
+
+
+def tuned(*arguments: str | Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in realrank("tune", "--json", *arguments).splitlines()]
+
+
+def features() -> None:
+    items: Arguments = [ERG / "train.jsonl.xz", ERG / "dev.jsonl.xz"]
+    items += ["--lexicon", ERG / "lexicon.tsv", *lm(DATA / "english/text.txt.xz")]
+    items += ["--features", "published", "--variance", "0.1"]
+    groups = "lengths,edge-words,punctuation,word-pairs"
+    rows = tuned(*items, "--try", "entry-ngrams,active-edges,constituent-weights")
+    rows += tuned(*items, "--try", groups, "--try-together")[1:]
+    table(
+        ["Features", "Exact match", "p", "Loss", "p"],
+        [
+            [r["features"], r["exact_match"], p_value(r["p"]), f"{r['loss']:.3f}", p_value(r["loss_p"])]
+            for r in rows
+        ],
+    )
+
+
+def german() -> None:
+    ngrams = lm(GERMAN / "lm-text.txt.xz")
+    default: Arguments = [GERMAN / "train.jsonl.xz", "--dev", GERMAN / "dev.jsonl.xz"]
+    systems: dict[str, Arguments] = {
+        "LM": [*ngrams],
+        "published + LM": trained("de-published", [*default, "--features", "published"], *ngrams),
+        "default + LM": trained("de-default", default, *ngrams),
+        "grafted": trained("de-grafted", [*default, "--graft"], *ngrams),
+    }
+    earlier = {"published + LM": "LM", "default + LM": "published + LM", "grafted": "default + LM"}
+    steps(GERMAN / "test.jsonl.xz", systems, earlier)
+    rows = tuned(*default, *ngrams, "--ablate")
+    heading = ["Features, on dev", "Exact match", "BLEU"]
+    table(heading, [[row["features"], row["exact_match"], row["bleu"]] for row in rows])
+
+
+def translation() -> None:
+    def split(corpus: str, name: str) -> Arguments:
+        folder = DATA / "mt" / corpus
+        references = [f"--references={path}" for path in sorted(folder.glob(f"{name}.ref*"))]
+        return [folder / f"{name}.nbest.xz", *references]
+
+    def row(corpus: str) -> list[object]:
+        model = trained(corpus, split(corpus, "train"))
+        result = json.loads(realrank("eval", "--json", *split(corpus, "test"), *model))
+        return [corpus, result["first_choice"]["bleu"], result["bleu"], result["upper_bound"]["bleu"]]
+
+    table(["Lists", "Decoder", "Reranked", "Oracle"], map(row, ["europarl", "hansard", "bengali"]))
+
+
+SECTIONS: dict[str, Callable[[], None]] = {
+    "english": english,
+    "neural": lambda: english(with_neural=True),
+    "features": features,
+    "german": german,
+    "translation": translation,
+}
+
+if __name__ == "__main__":
+    WORK.mkdir(parents=True, exist_ok=True)
+    for section in sys.argv[1:] or ["neural", "features", "german", "translation"]:
+        SECTIONS[section]()
