@@ -120,7 +120,7 @@ def features() -> None:
     items += ["--features", "published", "--variance", "0.1"]
     groups = "lengths,edge-words,punctuation,word-pairs"
     rows = tuned(*items, "--try", "entry-ngrams,active-edges,constituent-weights")
-    rows += tuned(*items, "--try", groups, "--try-together")[1:]
+    rows += tuned(*items, "--try", groups)[1:]
     table(
         ["Features", "Exact match", "p", "Loss", "p"],
         [

@@ -303,6 +303,12 @@ realrank_status realrank_ranker_score(const realrank_ranker *ranker,
                                       double *score,
                                       realrank_error **error);
 
+// 1 if the model has a weight for your feature of this name, else 0. An unknown feature counts for
+// nothing, so check each name once to catch a misspelling.
+int32_t realrank_ranker_knows_feature(const realrank_ranker *ranker,
+                                      const char *name,
+                                      size_t name_len);
+
 // Frees a ranker. No call on it may be running.
 void realrank_ranker_free(realrank_ranker *ranker);
 

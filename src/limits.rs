@@ -13,3 +13,5 @@ pub const MAX_LINE_BYTES: usize = 4 * MAX_STRUCTURE_BYTES;
 pub const MAX_DEPTH: usize = 10_000;
 /// Order of an n-gram, in a language model or a feature template.
 pub const MAX_ORDER: usize = 10;
+/// Bytes of a rule name, label or word in training, which copies it into many features' names.
+pub const MAX_TRAINED_SYMBOL_BYTES: usize = 1024;

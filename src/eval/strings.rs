@@ -9,7 +9,9 @@ use crate::item::Item;
 use crate::{Error, Result};
 
 /// Edit distance takes a step for each pair of a candidate's word and a right answer's word.
-const MAX_WORD_PAIRS: u64 = 10_000_000_000;
+const MAX_WORD_PAIRS: u64 = 2_000_000_000;
+/// What starting on a sentence costs, in words.
+const WORDS_PER_SENTENCE: usize = 8;
 
 /// The string measures, one entry per candidate.
 #[derive(Default)]
@@ -60,12 +62,14 @@ pub(super) fn largest(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 fn check_size(candidates: &[Vec<Word>], answers: &[Vec<Word>]) -> Result<()> {
-    let words = |sentences: &[Vec<Word>]| sentences.iter().map(Vec::len).sum::<usize>() as u64;
+    let words = |sentences: &[Vec<Word>]| {
+        sentences.iter().map(|words| words.len() + WORDS_PER_SENTENCE).sum::<usize>() as u64
+    };
     let (found, expected) = (words(candidates), words(answers));
     if found.saturating_mul(expected) > MAX_WORD_PAIRS {
         return Err(Error::limit(format!(
             "{found} words of candidates and {expected} words of gold strings or references \
-             are too many to compare; their product may be at most {MAX_WORD_PAIRS}"
+             are too many to compare; counting {WORDS_PER_SENTENCE} more for each sentence, their product may be at most {MAX_WORD_PAIRS}"
         )));
     }
     Ok(())

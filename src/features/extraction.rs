@@ -14,6 +14,7 @@ const RUN_SIZE: usize = 1 << 15;
 
 /// Which structure a model looks at, and for what.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "a model has one")]
 pub enum Templates {
     /// None: only the string and the caller's numbers count.
     #[default]
@@ -94,7 +95,7 @@ impl Extractor {
         candidates: &[Candidate<'_>],
         type_of: &'a dyn Fn(u64) -> Option<&'a str>,
         found: &mut Extraction<Names>,
-        mut consume: impl FnMut(std::ops::Range<usize>, &Extraction<Names>),
+        mut consume: impl FnMut(std::ops::Range<usize>, &Extraction<Names>) -> Result<()>,
     ) -> Result<()> {
         let mut first = 0;
         for index in 0..candidates.len() {
@@ -105,7 +106,7 @@ impl Extractor {
                 .map_err(|error| error.in_candidate(index))?;
             found.tally.end_candidate();
             if found.size() > RUN_SIZE || index + 1 == candidates.len() {
-                consume(first..index + 1, found);
+                consume(first..index + 1, found)?;
                 first = index + 1;
             }
         }

@@ -46,6 +46,12 @@ struct Link {
 }
 
 impl Named {
+    #[cfg(feature = "train")]
+    pub(crate) fn longest_symbol(&self) -> &str {
+        let symbols = self.text_of.values().map(|text| &self.texts[text.clone()]);
+        symbols.max_by_key(|symbol| symbol.len()).unwrap_or_default()
+    }
+
     /// Appends a feature's name.
     pub(crate) fn spell(&self, (_, first): (Key, usize), out: &mut String) {
         let links = std::iter::successors(self.links.get(first), |link| self.links.get(link.rest));

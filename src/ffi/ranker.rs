@@ -1,12 +1,14 @@
 //! `realrank_ranker`.
 
+use std::ffi::c_char;
+
 use super::boundary::boundary;
 use super::candidate::{realrank_candidate, with_candidates};
 use super::error::{realrank_error, realrank_status};
 use super::lm::realrank_lm;
 use super::model::realrank_model;
 use super::options::realrank_options;
-use super::pointers::{array, borrow, handle, output, release, write_if_wanted};
+use super::pointers::{array, borrow, handle, output, release, utf8, write_if_wanted};
 use crate::Ranker;
 
 /// Scores candidates with a model, LMs or both. Any number of threads may use one at once, and none
@@ -93,6 +95,19 @@ pub unsafe extern "C" fn realrank_ranker_score(
             Ok(())
         })
     }
+}
+
+/// 1 if the model has a weight for your feature of this name, else 0. An unknown feature counts for
+/// nothing, so check each name once to catch a misspelling.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_knows_feature(
+    ranker: *const realrank_ranker,
+    name: *const c_char,
+    name_len: usize,
+) -> i32 {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    let (ranker, name) = unsafe { (ranker.as_ref(), utf8(name, name_len, "name").ok()) };
+    ranker.zip(name).is_some_and(|(ranker, name)| ranker.0.knows_feature(name)).into()
 }
 
 /// Frees a ranker. No call on it may be running.

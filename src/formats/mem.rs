@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::error::excerpt;
 use crate::files::Lines;
-use crate::structure::spelling::{push_folded, push_form, undressed};
+use crate::structure::spelling::{push_symbol, undressed};
 use crate::{Error, Result};
 
 /// Tells realrank, and no other reader, that the forms are to be matched in any case.
@@ -90,13 +90,8 @@ fn read_feature(line: &str, fold_case: bool) -> Result<Option<(String, f64)>> {
         let symbol;
         (symbol, rest) = split_symbol(rest).ok_or_else(|| expected("`]` after the feature"))?;
         name.push(' ');
-        if let Some(form) = symbol.strip_prefix('"') {
-            name.push('"');
-            push_form(&form[..form.len() - 1], fold_case, &mut name);
-            name.push('"');
-        } else {
-            push_folded(&undressed(symbol), &mut name);
-        }
+        let symbol = if symbol.starts_with('"') { symbol.to_owned() } else { undressed(symbol) };
+        push_symbol(&symbol, fold_case, &mut name).ok_or_else(|| expected("a closing quote"))?;
     };
     let weight = after.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
     // Type -1 is the trainer's bookkeeping, and a feature cache has `null` for no weight.

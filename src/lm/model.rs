@@ -4,16 +4,11 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::layout::{Header, Sections};
 use super::scoring::{LmScratch, SentenceScore};
 use super::tokenizer::{Case, Tokenizer};
 use crate::Result;
-use crate::store::{Container, FileKind};
-
-/// Threads beyond this many at once allocate their own scratch space.
-const POOLED_SCRATCH: usize = 16;
+use crate::store::{Container, FileKind, Pool};
 
 /// A back-off n-gram language model with its tokenizer. Threads may share it, and a clone is cheap.
 #[derive(Clone)]
@@ -24,7 +19,7 @@ struct Shared {
     identity: u64,
     counts: Vec<u64>,
     tokenizer: Tokenizer,
-    pool: [Mutex<Workspace>; POOLED_SCRATCH],
+    pool: Pool<Workspace>,
 }
 
 #[derive(Default)]
@@ -50,7 +45,7 @@ impl LanguageModel {
         let Header { identity, counts, tokenizer } = container.header()?;
         Sections { container: &container, order: counts.len() }.check()?;
         let tokenizer = Tokenizer::new(tokenizer);
-        let pool = Default::default();
+        let pool = Pool::new();
         Ok(Self(Arc::new(Shared { container, identity, counts, tokenizer, pool })))
     }
 
@@ -136,12 +131,9 @@ impl LanguageModel {
         scratch.score(self.sections(), self.tokenizer(), sentences, tokenized, out);
     }
 
-    /// Never waits for a lock, so a forked child cannot deadlock.
+    /// The scratch space shrinks by itself after a huge list, so it is always worth keeping.
     fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
-        match self.0.pool.iter().find_map(Mutex::try_lock) {
-            Some(mut pooled) => work(&mut pooled),
-            None => work(&mut Workspace::default()),
-        }
+        self.0.pool.with(work, |_| true)
     }
 
     pub(super) fn sections(&self) -> Sections<'_> {

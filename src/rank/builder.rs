@@ -116,7 +116,7 @@ impl RankerBuilder {
             model: self.model,
             #[cfg(feature = "neural-scoring")]
             neural,
-            scratch: std::sync::Arc::new(super::pool::Pool::new()),
+            scratch: std::sync::Arc::new(crate::store::Pool::new()),
         })
     }
 }

@@ -133,5 +133,6 @@ fn add_structure(model: &Model, alone: &[Candidate<'_>], terms: &mut Terms) -> R
                 terms.add(name, value.into(), weight);
             }
         }
+        Ok(())
     })
 }

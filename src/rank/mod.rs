@@ -5,18 +5,21 @@ mod builder;
 pub(crate) mod cascade;
 mod coverage;
 mod explanation;
+#[cfg(feature = "formats")]
+mod export;
+#[cfg(feature = "formats")]
+mod import;
 mod model;
-mod pool;
 mod ranker;
 mod ranking;
 mod settings;
-#[cfg(feature = "formats")]
-mod text_models;
 #[cfg(feature = "formats")]
 mod weights;
 
 pub use builder::RankerBuilder;
 pub use explanation::{Contribution, Explanation};
+#[cfg(feature = "formats")]
+pub use import::{ImportOptions, Lexicon};
 pub use model::Model;
 pub use ranker::Ranker;
 pub use ranking::Ranking;
@@ -24,5 +27,3 @@ pub use ranking::Ranking;
 pub(crate) use settings::Cascade;
 #[cfg(feature = "train")]
 pub(crate) use settings::{BaseScore, LmIdentity, Settings};
-#[cfg(feature = "formats")]
-pub use text_models::{ImportOptions, Lexicon};

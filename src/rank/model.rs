@@ -7,9 +7,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::settings::{BaseScore, Settings};
-use crate::features::{Extractor, Key, Measure, Templates, symbols_of};
+use crate::features::derivation::respell;
+use crate::features::{Extractor, Key, Measure, Templates};
 use crate::store::{Bucket, Container, Table};
-use crate::structure::spelling::push_folded;
 use crate::{Error, FileKind, Result};
 
 /// The sections of a model file, in order.
@@ -105,16 +105,7 @@ impl Model {
         let Templates::Derivation(templates) = self.templates() else {
             return self.count_weight(Key::of_name(name));
         };
-        let mut folded = String::new();
-        for symbol in symbols_of(name) {
-            if symbol.starts_with('"') && !templates.fold_case {
-                folded.push_str(symbol);
-            } else {
-                push_folded(symbol, &mut folded);
-            }
-            folded.push(' ');
-        }
-        self.count_weight(Key::of_name(&folded))
+        self.count_weight(Key::of_name(&respell(name, templates.fold_case).ok()?))
     }
 
     /// Which structure the model looks at, and for what.

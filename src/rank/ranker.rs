@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::coverage::{self, Coverage};
-use super::pool::Pool;
 use super::settings::BaseScore;
 use super::{Model, RankerBuilder, Ranking};
 use crate::features::{Extraction, Measure, MeasureScratch, Measurer, Sums, Templates, Unnamed};
 use crate::lm::LanguageModel;
+use crate::store::Pool;
 use crate::{Candidate, Error, Result};
 
 /// Scratch space that one giant structure has grown beyond this is not kept.
@@ -54,6 +54,11 @@ impl Ranker {
     /// The log-linear model, if there is one.
     pub fn model(&self) -> Option<&Model> {
         self.model.as_ref()
+    }
+
+    /// Whether the model has a weight for the caller's feature `name`. If not, it counts for nothing.
+    pub fn knows_feature(&self, name: &str) -> bool {
+        self.weight_of(Measure::Caller(name)).is_some()
     }
 
     /// The same ranker for strings that are already split into tokens by white space.
@@ -166,6 +171,7 @@ impl Ranker {
                 for (score, total) in stage.scores[run].iter_mut().zip(totals) {
                     *score += total as f64 * unit;
                 }
+                Ok(())
             },
         )?;
         stage.unknown_entries = coverage.finish(model)?;

@@ -1,14 +1,16 @@
-//! The memory-mapped container and hashing that models and language models share.
+//! The memory-mapped container, hashing and scratch space that models and language models share.
 
 mod bytes;
 mod container;
 mod hash;
+mod pool;
 mod recent;
 mod table;
 
 pub(crate) use container::Container;
 pub use container::FileKind;
 pub(crate) use hash::{bucket_of, hash_text, mix, prefetch};
+pub(crate) use pool::Pool;
 pub(crate) use recent::Recent;
 pub(crate) use table::{Bucket, Table};
 

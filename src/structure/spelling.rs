@@ -51,3 +51,17 @@ pub(crate) fn unescaped(escaped: &str) -> String {
     })
     .collect()
 }
+
+/// Appends a name or a quoted form. `None` if the quote does not close.
+pub(crate) fn push_symbol(symbol: &str, fold_case: bool, out: &mut String) -> Option<()> {
+    let Some(quoted) = symbol.strip_prefix('"') else {
+        push_folded(symbol, out);
+        return Some(());
+    };
+    let is_unescaped =
+        |form: &&str| form.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0;
+    out.push('"');
+    push_form(quoted.strip_suffix('"').filter(is_unescaped)?, fold_case, out);
+    out.push('"');
+    Some(())
+}

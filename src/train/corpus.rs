@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::event::Event;
 use super::feature_set::Family;
+use super::treebank::Census;
 use super::{FeatureSet, Observed, Observer, Setup};
 use crate::features::Measure;
 use crate::item::Item;
@@ -126,16 +127,19 @@ impl<'a> Corpus<'a> {
 
     /// Fails, with the cause, if there is nothing to learn from.
     pub(super) fn check_trainable(&self) -> Result<()> {
-        let events = &self.events[self.training()];
-        let cause = if events.is_empty() {
-            "there are no items with candidates"
-        } else if events.iter().all(|event| event.gold.len() < 2) {
-            "no item has more than one candidate. If this is a thinned profile, which keeps only the \
-             gold tree, first generate from each gold meaning (`delphin process -g G.dat -e -s GOLD \
-             OUT`) and run `realrank treebank label OUT --references GOLD`"
-        } else if !self.is_for_bleu() && !events.iter().any(|event| event.gold.contains(&true)) {
-            "no candidate is marked gold; `realrank treebank label` or --references marks them"
-        } else if !events.iter().any(Event::is_informative) {
+        let file = self.items.first().and_then(|item| item.file.as_deref());
+        self.check_items().map_err(|error| file.iter().fold(error, Error::in_file))
+    }
+
+    fn check_items(&self) -> Result<()> {
+        if !self.is_for_bleu() {
+            let mut census = Census::default();
+            for item in &self.items[self.training()] {
+                census.add(item);
+            }
+            census.check_usable()?;
+        }
+        let cause = if !self.events[self.training()].iter().any(Event::is_informative) {
             "no item has both better and worse candidates, so there is nothing to learn"
         } else if self.first_held_out == Some(self.events.len()) {
             "there are no held-out items with candidates"
@@ -149,8 +153,7 @@ impl<'a> Corpus<'a> {
         } else {
             return Ok(());
         };
-        let file = self.items.first().and_then(|item| item.file.clone());
-        Err(file.iter().fold(Error::argument(format!("cannot train: {cause}")), Error::in_file))
+        Err(Error::argument(cause))
     }
 
     fn templates(&self) -> Templates {

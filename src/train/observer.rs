@@ -9,9 +9,11 @@ use super::FeatureSet;
 use super::columns::Columns;
 use super::event::Event;
 use super::feature_set::Family;
+use crate::error::excerpt;
 use crate::eval::bleu_counts;
 use crate::features::{Extraction, Extractor, Key, Measure, MeasureScratch, Measurer, Named};
 use crate::item::Item;
+use crate::limits::MAX_TRAINED_SYMBOL_BYTES;
 use crate::rank::Settings;
 use crate::store::hash_text;
 use crate::{Candidate, Error, LanguageModel, Lexicon, Model, Result, Structure};
@@ -139,6 +141,7 @@ impl Observer {
             |run, found| {
                 observed.note_entries(found);
                 let tally = &found.tally;
+                check_symbol(tally.names.longest_symbol())?;
                 let mut number = |feature: (Key, usize)| {
                     observed
                         .features
@@ -162,6 +165,7 @@ impl Observer {
                     }
                     columns.end_candidate();
                 }
+                Ok(())
             },
         )?;
         observed.event.patterns = columns.finish();
@@ -221,6 +225,17 @@ impl Observer {
             bleu,
         })
     }
+}
+
+/// A model spells out every feature's name, so a long symbol would be copied without end.
+fn check_symbol(symbol: &str) -> Result<()> {
+    if symbol.len() <= MAX_TRAINED_SYMBOL_BYTES {
+        return Ok(());
+    }
+    Err(Error::limit(format!(
+        "{} is longer than the limit of {MAX_TRAINED_SYMBOL_BYTES} bytes for a name or word in training",
+        excerpt(symbol)
+    )))
 }
 
 impl Observed {

@@ -92,6 +92,9 @@ static void bad_calls(void) {
           REALRANK_ERROR_LIMIT, "1000000");
     REQUIRE(realrank_ranker_score(NULL, NULL, 0, NULL, NULL) == REALRANK_ERROR_ARGUMENT);
     SUCCEEDS(realrank_ranker_rank(ranker, NULL, 0, SIZE, NULL, NULL, NULL, &error));
+    REQUIRE(realrank_ranker_knows_feature(ranker, "transfer", 8));
+    REQUIRE(!realrank_ranker_knows_feature(ranker, "transfer", 7));
+    REQUIRE(!realrank_ranker_knows_feature(ranker, NULL, 8) && !realrank_ranker_knows_feature(NULL, "", 0));
     realrank_model_free(NULL);
     realrank_lm_free(NULL);
     realrank_options_free(NULL);

@@ -6,6 +6,8 @@ mod common;
 mod allocation;
 mod arpa;
 mod command;
+#[path = "../common/counting_allocator.rs"]
+mod counting_allocator;
 mod damage;
 mod estimation;
 mod plain;

@@ -11,4 +11,5 @@ mod fixtures;
 mod limits;
 mod published;
 mod scores;
+mod starter;
 mod text_models;

@@ -23,6 +23,17 @@ fn the_usual_ways_of_saving_a_file_read_alike() {
 }
 
 #[test]
+fn a_list_of_weights_may_spell_names_as_lisp_or_a_person_does() {
+    assert_eq!(
+        features("0.5\t1  ( 0 )  NOUN\t\"Dogs\""),
+        [("1 (0) noun \"Dogs\"".to_owned(), 0.5)]
+    );
+    assert_eq!(import(MEM).unwrap().weight("1 (0) NOUN \"Dogs\""), Some(0.125));
+    assert_eq!(import(MEM).unwrap().weight("1 (0) noun \"DOGS\""), None);
+    assert_fails(import("0.5 1 (0) noun \"a\\\""), "line 1: a quote does not close");
+}
+
+#[test]
 fn old_models_and_feature_caches_read() {
     let old =
         ":begin :mem 1.\n:begin :features 1.\n[1 s noun verb] -1.5d0\n:end :features.\n:end :mem.";

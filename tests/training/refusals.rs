@@ -15,10 +15,14 @@ fn data_that_teaches_nothing_is_named_and_the_old_model_stays() {
     for (items, cause) in [
         (String::new(), "no items"),
         (format!("{{\"candidates\": [{{{gold}}}]}}"), "delphin process -g G.dat -e -s GOLD OUT"),
-        (item(plain, plain), "no candidate is marked gold"),
-        (item(gold, gold), "nothing to learn"),
+        (item(plain, plain), "has a gold candidate"),
+        (item(gold, gold), "both a gold and another"),
         (item(gold, plain), "no feature tells"),
         (item(&gold_tree, TREE), "--lexicon"),
+        (
+            item(&gold_tree, &TREE.replace(" s ", &format!(" {} ", "s".repeat(1025)))),
+            "limit of 1024 bytes",
+        ),
         (
             item(gold, plain) + &item(&gold_tree, TREE),
             "line 2, item 2: it differs from the first item",
@@ -36,6 +40,8 @@ fn impossible_options_and_outputs_are_named() {
     fails(&["train", &items, "-o", &model, "--variance", "0"], &["variance must be positive"]);
     fails(&["train", &items, "-o", &model, "--l1", "strong"], &["--l1 takes numbers"]);
     fails(&["train", &items, "-o", &model, "--ngram", "11"], &["limit of 10"]);
+    let own = scratch.write("own.jsonl", "");
+    fails(&["train", &own, "-o", &own], &["also an input"]);
     fails(&["train", &items, "-o", &scratch.path("no/such/model")], &["no/such/model"]);
     #[cfg(target_os = "linux")]
     fails(

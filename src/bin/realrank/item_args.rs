@@ -2,15 +2,10 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use realrank::Result;
-use realrank::formats::items::{Format, ItemSource, PendingItem, PendingItems};
-use realrank::item::Item;
+use realrank::formats::items::{Format, ItemSource, PendingItems};
 
 use crate::console;
-
-/// Enough to keep every core busy, and few enough that their text is soon freed.
-const BATCH_ITEMS: usize = 256;
 
 #[derive(Clone, clap::Args)]
 pub struct ItemArgs {
@@ -36,6 +31,11 @@ impl ItemArgs {
         &self.items
     }
 
+    /// Every path that is read.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.items.iter().chain(&self.references).chain(&self.correct)
+    }
+
     /// The format of the first input.
     pub fn format(&self) -> Format {
         let first = self.items.first();
@@ -54,24 +54,6 @@ impl ItemArgs {
     /// Items whose references have not been used to mark gold.
     pub fn pending_unmarked(&self) -> Result<PendingItems> {
         PendingItems::open(ItemSource { gold_from_references: false, ..self.source() })
-    }
-
-    pub fn read_all(&self) -> Result<Vec<Item>> {
-        let progress = console::progress("reading", "items");
-        let mut pending = self.pending()?;
-        let mut next_batch = || pending.by_ref().take(BATCH_ITEMS).collect::<Vec<_>>();
-        let mut items = Vec::new();
-        let mut batch = next_batch();
-        while !batch.is_empty() {
-            let parse = batch.into_par_iter().map(|one| one.and_then(PendingItem::parse));
-            let parsed: Vec<Result<Item>>;
-            (batch, parsed) = rayon::join(&mut next_batch, || parse.collect());
-            for item in parsed {
-                items.push(item?);
-            }
-            progress.set_position(items.len() as u64);
-        }
-        Ok(items)
     }
 
     fn source(&self) -> ItemSource {

@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use realrank::eval::format_p_value;
 use realrank::eval::judge::{Answers, FormBuilder, Judgement, Key};
-use realrank::files::{check_writable, write_file};
+use realrank::files::write_file;
 use realrank::{Error, Result};
 
 use crate::compare::system_args::SystemArgs;
@@ -13,6 +13,7 @@ use crate::console::{note, print_table, printable};
 use crate::eval::tables::{figure, table};
 use crate::eval::write_json;
 use crate::item_args::ItemArgs;
+use crate::output::check_output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -72,8 +73,8 @@ fn prepare(args: Prepare) -> Result<()> {
     if path::absolute(&key_path)? == path::absolute(&args.output)? {
         return Err(Error::argument("the form and its key need different files"));
     }
-    check_writable(&args.output)?;
-    check_writable(&key_path)?;
+    check_output(&args.output, args.items.inputs())?;
+    check_output(&key_path, args.items.inputs())?;
     let systems = Systems::open(args.systems.0)?;
     let mut form = FormBuilder::new(systems.names(), args.seed)?;
     systems.score(&args.items, |_| Ok(()), |item, scores, ()| form.add(item, scores))?;

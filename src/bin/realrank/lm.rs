@@ -3,11 +3,12 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use realrank::files::{Lines, check_writable, write_file};
+use realrank::files::{Lines, write_file};
 use realrank::lm::{EstimateOptions, Estimator, LanguageModel, Smoothing};
 use realrank::{Error, FileKind, Result};
 
 use crate::console::{note, printable, progress};
+use crate::output::check_output;
 use crate::ranker_args::open_lm;
 
 #[derive(clap::Args)]
@@ -167,17 +168,6 @@ fn export(args: Export) -> Result<()> {
     let lm = open(&args.lm, false)?;
     lm.verify().map_err(|error| error.in_file(&args.lm))?;
     write_file(&args.output, |out| lm.write_arpa(out).map(|lost| lost.iter().for_each(note)))
-}
-
-/// Fails before the work if the output cannot be written, or would replace an input.
-fn check_output<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    if let Ok(target) = output.canonicalize()
-        && target.is_file()
-        && inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target))
-    {
-        return Err(Error::argument("this is also an input; write to another file").in_file(output));
-    }
-    check_writable(output)
 }
 
 fn score(args: Score) -> Result<()> {

@@ -12,6 +12,7 @@ mod lm;
 mod model;
 #[cfg(feature = "neural")]
 mod neural_hub;
+mod output;
 mod parallel;
 mod rank;
 mod ranker_args;

@@ -1,13 +1,15 @@
 //! `realrank model`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use realrank::files::{check_writable, plain_extension, write_file};
+use realrank::files::{plain_extension, write_file};
 use realrank::formats::lexicon;
-use realrank::{ImportOptions, Model, Result, Templates};
+use realrank::{Error, ImportOptions, Model, Result, Templates};
 
-use crate::console;
+use crate::output::check_output;
 use crate::ranker_args::{open_model, open_named_lms};
+use crate::training_args::read_grammar;
+use crate::{console, starter};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +23,12 @@ enum Action {
     Import(Import),
     /// Write a model as a .mem file or a list of weights
     Export(Export),
+    /// Write the built-in starter as starter.model and starter.lm, for the library and its bindings
+    Starter {
+        /// The folder to write them in
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
 }
 
 #[derive(clap::Args)]
@@ -34,6 +42,9 @@ struct Import {
     /// The language model that a list's weights are for; may be repeated
     #[arg(long, value_name = "FILE")]
     lm: Vec<PathBuf>,
+    /// For a list of LFG properties, a JSON file of how the grammar differs from ParGram's
+    #[arg(long, value_name = "FILE")]
+    lfg_grammar: Option<PathBuf>,
     /// Leave out the features that realrank cannot compute
     #[arg(long)]
     drop_unsupported: bool,
@@ -66,14 +77,16 @@ pub fn run(args: Args) -> Result<()> {
     match args.action {
         Action::Import(args) => import(&args),
         Action::Export(args) => export(&args),
+        Action::Starter { folder } => write_starter(&folder),
     }
 }
 
 fn import(args: &Import) -> Result<()> {
-    check_writable(&args.output)?;
+    check_output(&args.output, args.lexicon.iter().chain(&args.lm).chain([&args.text]))?;
     let options = ImportOptions {
         lexicon: lexicon::read(&args.lexicon)?,
         lms: open_named_lms(&args.lm, false)?,
+        lfg_grammar: read_grammar(args.lfg_grammar.as_deref())?,
         drop_unsupported: args.drop_unsupported,
     };
     let (model, notes) = Model::import(&args.text, &options)?;
@@ -88,6 +101,7 @@ fn import(args: &Import) -> Result<()> {
 }
 
 fn export(args: &Export) -> Result<()> {
+    check_output(&args.output, [&args.model])?;
     let model = open_model(&args.model, &[])?;
     model.verify().map_err(|error| error.in_file(&args.model))?;
     let format = args.format.unwrap_or(
@@ -103,5 +117,19 @@ fn export(args: &Export) -> Result<()> {
         Format::Weights => model.export_weights(out),
     })?;
     losses.iter().for_each(console::note);
+    Ok(())
+}
+
+fn write_starter(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
+    let (model, lm) = (folder.join("starter.model"), folder.join("starter.lm"));
+    starter::model()?.save(&model)?;
+    starter::lm()?.save(&lm)?;
+    console::note(format_args!(
+        "wrote {} and {}; {}",
+        model.display(),
+        lm.display(),
+        starter::CREDIT
+    ));
     Ok(())
 }

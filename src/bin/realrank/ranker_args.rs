@@ -44,27 +44,32 @@ pub struct RankerArgs {
 
 impl RankerArgs {
     pub fn open(&self) -> Result<Rankers> {
+        let (ranker, fallback) =
+            if self.model.is_none() && self.lm.is_empty() && self.neural.is_none() {
+                starter::open(self.tokenized).map(|(ranker, fallback)| (ranker, Some(fallback)))?
+            } else {
+                (self.open_named()?, None)
+            };
+        Ok(Rankers {
+            ranker,
+            fallback,
+            unknown_entries: Mutex::default(),
+            unknown_features: Mutex::default(),
+        })
+    }
+
+    fn open_named(&self) -> Result<Ranker> {
         let mut parts = Ranker::builder().tokenized(self.tokenized);
         if let Some(path) = &self.model {
             parts = parts.model(open_model(path, &self.lexicon)?);
-        } else if self.lm.is_empty() && self.neural.is_none() {
-            console::note(format_args!(
-                "no --model or --lm, so ranking with the built-in starter model ({})",
-                starter::DESCRIPTION
-            ));
-            parts = parts.model(starter::model()?);
         }
         for path in &self.lm {
             parts = parts.lm(open_lm(path, self.tokenized)?);
         }
         let parts = self.lm_weight.into_iter().fold(parts, RankerBuilder::lm_weight);
-        let ranker = self.with_neural(parts)?.build();
-        let ranker = ranker.map_err(|error| self.model.iter().fold(error, Error::in_file))?;
-        Ok(Rankers {
-            ranker,
-            unknown_entries: Mutex::default(),
-            unknown_features: Mutex::default(),
-        })
+        self.with_neural(parts)?
+            .build()
+            .map_err(|error| self.model.iter().fold(error, Error::in_file))
     }
 
     #[cfg(feature = "neural")]
@@ -119,6 +124,7 @@ pub fn open_named_lms(paths: &[PathBuf], tokenized: bool) -> Result<Vec<(String,
 /// A ranker for whole items. When it is dropped it reports the names that it did not know.
 pub struct Rankers {
     ranker: Ranker,
+    fallback: Option<starter::Fallback>,
     unknown_entries: Mutex<BTreeSet<String>>,
     unknown_features: Mutex<BTreeSet<String>>,
 }
@@ -145,8 +151,13 @@ impl Rankers {
         item: &Item,
         work: impl Fn(&Ranker) -> Result<Output>,
     ) -> Result<Output> {
-        let outcome =
-            if item.tokenized { work(&self.ranker.for_tokenized()) } else { work(&self.ranker) };
+        let work = |ranker: &Ranker| {
+            if item.tokenized { work(&ranker.for_tokenized()) } else { work(ranker) }
+        };
+        let outcome = match (work(&self.ranker), &self.fallback) {
+            (Err(error), Some(fallback)) => fallback.retry(error, work),
+            (outcome, _) => outcome,
+        };
         outcome.map_err(|error| item.locate(error))
     }
 }

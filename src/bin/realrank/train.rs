@@ -4,10 +4,10 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use realrank::Result;
-use realrank::files::check_writable;
 use realrank::train::{FeatureSet, Host, train};
 
 use crate::console;
+use crate::output::check_output;
 use crate::training_args::{Sizes, TrainingArgs};
 
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ struct NeuralArgs {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    check_writable(&args.output)?;
+    check_output(&args.output, args.training.inputs())?;
     let sizes = Sizes {
         grandparenting: args.grandparenting,
         ngram: args.ngram,

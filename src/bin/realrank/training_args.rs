@@ -1,7 +1,7 @@
 //! Arguments that `train` and `tune` share, and the corpus that they name.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use realrank::formats::lexicon;
@@ -105,6 +105,13 @@ pub fn group_parser() -> PossibleValuesParser {
     PossibleValuesParser::new(FeatureSet::group_names())
 }
 
+/// ParGram's conventions, but for what the JSON file at `path` says.
+pub fn read_grammar(path: Option<&Path>) -> Result<LfgGrammar> {
+    let Some(path) = path else { return Ok(LfgGrammar::default()) };
+    serde_json::from_str(&files::read_text(path)?)
+        .map_err(|error| Error::new(ErrorKind::Syntax, error).in_file(path))
+}
+
 /// The sizes of the Redwoods templates, where the user gives them.
 #[derive(Clone, Copy, Default)]
 pub struct Sizes {
@@ -116,7 +123,8 @@ pub struct Sizes {
 
 impl TrainingArgs {
     pub fn features(&self, sizes: Sizes) -> Result<FeatureSet> {
-        let mut features = FeatureSet::new(self.features, self.grammar()?);
+        let mut features =
+            FeatureSet::new(self.features, read_grammar(self.lfg_grammar.as_deref())?);
         self.with.iter().try_for_each(|group| features.switch(group, true))?;
         self.without.iter().try_for_each(|group| features.switch(group, false))?;
         let templates = &mut features.derivation;
@@ -132,10 +140,10 @@ impl TrainingArgs {
         Ok(features)
     }
 
-    fn grammar(&self) -> Result<LfgGrammar> {
-        let Some(path) = &self.lfg_grammar else { return Ok(LfgGrammar::default()) };
-        serde_json::from_str(&files::read_text(path)?)
-            .map_err(|error| Error::new(ErrorKind::Syntax, error).in_file(path))
+    /// Every path that is read.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let others = [&self.lexicon, &self.lm, &self.fitting.dev, &self.fitting.dev_references];
+        self.items.inputs().chain(others.into_iter().flatten()).chain(&self.lfg_grammar)
     }
 
     pub fn regime(&self) -> Result<Regime> {

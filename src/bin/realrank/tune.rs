@@ -42,7 +42,7 @@ struct Grid {
     /// Constituent weights to try, of 0,1,2
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u8).range(0..=2))]
     constituent_weight: Vec<u8>,
-    /// Groups of features to try adding, one at a time
+    /// Groups of features to try adding, one at a time and then together
     #[arg(long = "try", value_name = "GROUPS", value_delimiter = ',', value_parser = group_parser(), hide_possible_values = true)]
     additions: Vec<String>,
 }
@@ -126,10 +126,11 @@ impl Grid {
             let name = if names.is_empty() { "as given".to_owned() } else { names.join(", ") };
             let features = training.features(sizes)?;
             variants.push((name.clone(), features.clone()));
-            for group in &self.additions {
+            let together = self.additions.get(..).filter(|all| all.len() > 1);
+            for groups in self.additions.chunks(1).chain(together) {
                 let mut wider = features.clone();
-                wider.switch(group, true)?;
-                variants.push((format!("{name} + {group}"), wider));
+                groups.iter().try_for_each(|group| wider.switch(group, true))?;
+                variants.push((format!("{name} + {}", groups.join(" + ")), wider));
             }
         }
         Ok(variants)

@@ -9,7 +9,7 @@ use crate::eval::{BleuCounts, bleu_counts};
 use crate::formats::{udf, xle};
 use crate::item::Item;
 use crate::structure::TreeNode;
-use crate::{Explanation, Result, Structure};
+use crate::{Explanation, Result};
 
 const SHOWN_REASONS: usize = 8;
 
@@ -124,10 +124,10 @@ impl Mistake {
 }
 
 fn outline(item: &Item, index: usize) -> Result<Vec<TreeNode>> {
-    let nodes = match item.candidates[index].borrowed().structure {
-        Some(Structure::Derivation(text)) => udf::outline(text),
-        Some(Structure::Xle(text)) => xle::outline(text),
-        None => Ok(Vec::new()),
+    let nodes = match (&item.candidates[index].derivation, &item.candidates[index].xle) {
+        (Some(text), _) => udf::outline(text),
+        (None, Some(text)) => xle::outline(text),
+        (None, None) => Ok(Vec::new()),
     };
     nodes.map_err(|error| item.locate(error.in_candidate(index)))
 }

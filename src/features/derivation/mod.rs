@@ -1,5 +1,7 @@
 //! Templates over DELPH-IN derivations.
 
+#[cfg(feature = "formats")]
+mod applied;
 mod extras;
 mod junctions;
 mod local_trees;
@@ -8,8 +10,10 @@ mod ngrams;
 mod templates;
 mod word_pairs;
 
+#[cfg(feature = "formats")]
+pub(crate) use applied::RedwoodsName;
 pub use extras::ExtraTemplate;
-pub(crate) use names::{RedwoodsName, Template};
+pub(crate) use names::{Template, respell};
 pub use templates::DerivationTemplates;
 
 use self::extras::Extras;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::error::excerpt;
 use crate::features::symbols_of;
+use crate::structure::spelling::push_symbol;
 use crate::{Error, Result};
 
 /// A feature type with its parameters. A `level` is a number of ancestors.
@@ -52,16 +53,6 @@ impl Template {
             (number, ..) => return Err(unsupported(number, name)),
         })
     }
-
-    fn level(self) -> Option<usize> {
-        match self {
-            Self::LocalTree { level }
-            | Self::ActiveEdge { level }
-            | Self::Skew { level }
-            | Self::LengthBins { level } => Some(level),
-            Self::WordNgram { .. } | Self::Ngram { .. } => None,
-        }
-    }
 }
 
 fn unsupported(number: Option<usize>, name: &str) -> Error {
@@ -80,38 +71,17 @@ fn unsupported(number: Option<usize>, name: &str) -> Error {
     ))
 }
 
-pub(crate) struct RedwoodsName<'a> {
-    pub(crate) template: Template,
-    /// Everything after the type and its parameters.
-    pub(crate) symbols: Vec<&'a str>,
-}
-
-impl<'a> RedwoodsName<'a> {
-    pub(crate) fn parse(name: &'a str) -> Result<Self> {
-        Ok(Self { template: Template::of(name)?, symbols: symbols_of(name).skip(1).collect() })
+/// A feature's name as the templates spell it, however a person or Lisp wrote it.
+pub(crate) fn respell(name: &str, fold_case: bool) -> Result<String> {
+    let mut symbols = symbols_of(name);
+    let head = symbols.next().unwrap_or_default();
+    let mut spelt =
+        Template::of(head).map_or_else(|_| head.to_lowercase(), |template| template.to_string());
+    for symbol in symbols {
+        spelt.push(' ');
+        push_symbol(symbol, fold_case, &mut spelt).ok_or_else(|| {
+            Error::syntax(format!("a quote does not close in [{}]", excerpt(name)))
+        })?;
     }
-
-    pub(crate) fn has_form(&self) -> bool {
-        self.symbols.iter().any(|symbol| symbol.starts_with('"'))
-    }
-
-    /// The symbols that must be rules: the ancestors, and a mother that is not over a word.
-    pub(crate) fn rules(&self) -> impl Iterator<Item = &'a str> {
-        let mothers = usize::from(!self.has_form());
-        let count = self.template.level().map_or(0, |level| level.saturating_add(mothers));
-        self.symbols.iter().copied().take(count).filter(|&symbol| symbol != "^")
-    }
-
-    /// Whether the LKB looks this feature up while it unpacks.
-    pub(crate) fn is_applied_by_lkb(&self) -> bool {
-        self.template == Template::LocalTree { level: 0 }
-    }
-
-    /// Whether ACE looks this feature up while it generates: no words, at most two daughters, and
-    /// at most three ancestors besides `^`.
-    pub(crate) fn is_applied_by_ace(&self) -> bool {
-        let Template::LocalTree { level } = self.template else { return false };
-        let ancestors_fit = level <= 3 || (level == 4 && self.symbols.first() == Some(&"^"));
-        ancestors_fit && !self.has_form() && self.symbols.len() <= level + 3
-    }
+    Ok(spelt)
 }

@@ -47,6 +47,7 @@ fn counts(templates: DerivationTemplates, lexicon: &str, trees: &[&str]) -> Vec<
                 }
                 all.push(counts);
             }
+            Ok(())
         },
     );
     outcome.unwrap();

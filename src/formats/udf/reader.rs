@@ -191,8 +191,11 @@ impl Reader {
         let spaces = || self.forest.text(form).bytes().filter(|&byte| byte == b' ').count();
         let length = length.unwrap_or_else(|| spaces() as u32 + 1);
         let label = if labelling.by_entry { entry } else { lexical_type };
-        let parts =
-            labelling.with_parts.then(|| self.forest.add_parts(label, form)).unwrap_or_default();
+        let parts = if labelling.with_parts {
+            self.forest.add_parts(label, form)
+        } else {
+            Default::default()
+        };
         let word = Word { entry, lexical_type, is_typed: known_type.is_some(), form, parts };
         Ok(self.forest.add_preterminal(label, word, length))
     }

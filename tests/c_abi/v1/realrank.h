@@ -130,6 +130,9 @@ realrank_status realrank_ranker_score(const realrank_ranker *ranker,
                                       size_t candidate_size,
                                       double *score,
                                       realrank_error **error);
+int32_t realrank_ranker_knows_feature(const realrank_ranker *ranker,
+                                      const char *name,
+                                      size_t name_len);
 void realrank_ranker_free(realrank_ranker *ranker);
 #ifdef __cplusplus
 }  // extern "C"

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 
 use realrank::Result;
 use realrank::eval::{Comparison, Evaluation, Measure, MeasuredItem, Report, Ties};
-use realrank::files::{check_writable, write_file};
+use realrank::files::write_file;
 use serde::Serialize;
 
 use crate::compare::system_args::Source;
 use crate::compare::systems::Systems;
 use crate::console::{note, print_table};
 use crate::item_args::ItemArgs;
+use crate::output::check_output;
 use crate::ranker_args::RankerArgs;
 
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ pub fn run(args: Args) -> Result<()> {
 
 /// Measures the systems in one pass over the items, and writes the report if one is wanted.
 pub fn evaluate(options: &Options, systems: Vec<(String, Source)>) -> Result<Comparison> {
-    options.html.as_deref().map(check_writable).transpose()?;
+    options.html.iter().try_for_each(|page| check_output(page, options.items.inputs()))?;
     let systems = Systems::open(systems)?;
     let mut evaluation = Evaluation::new(systems.names(), options.ties);
     let mut report = options.html.as_ref().map(|_| start_report(&systems));
