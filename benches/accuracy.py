@@ -80,7 +80,8 @@ def steps(items: Path, systems: dict[str, Arguments], earlier: dict[str, str]) -
         figures = [system["exact_match"], system["bleu"]]
         return [name, *figures, earlier.get(name, ""), *test, costs[name]]
 
-    print(f"{items.parent.name}/{items.name}, random {result['systems'][0]['random']['exact_match']:.2f}\n")
+    random = result["systems"][0]["random"]["exact_match"]
+    print(f"{items.parent.name}/{items.name}, random {random:.2f}\n")
     heading = ["System", "Exact match", "BLEU", "Against", "Gain", "p", "CPU ms an item"]
     table(heading, map(row, result["systems"]))
 
@@ -124,7 +125,13 @@ def features() -> None:
     table(
         ["Features", "Exact match", "p", "Loss", "p"],
         [
-            [r["features"], r["exact_match"], p_value(r["p"]), f"{r['loss']:.3f}", p_value(r["loss_p"])]
+            [
+                r["features"],
+                r["exact_match"],
+                p_value(r["p"]),
+                f"{r['loss']:.3f}",
+                p_value(r["loss_p"]),
+            ]
             for r in rows
         ],
     )
@@ -155,7 +162,12 @@ def translation() -> None:
     def row(corpus: str) -> list[object]:
         model = trained(corpus, split(corpus, "train"))
         result = json.loads(realrank("eval", "--json", *split(corpus, "test"), *model))
-        return [corpus, result["first_choice"]["bleu"], result["bleu"], result["upper_bound"]["bleu"]]
+        return [
+            corpus,
+            result["first_choice"]["bleu"],
+            result["bleu"],
+            result["upper_bound"]["bleu"],
+        ]
 
     table(["Lists", "Decoder", "Reranked", "Oracle"], map(row, ["europarl", "hansard", "bengali"]))
 

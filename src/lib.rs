@@ -1,4 +1,46 @@
 //! Ranks the sentences that a grammar-based generator produces for one meaning.
+//!
+//! Open a [`Model`], [`LanguageModel`]s or both, make a [`Ranker`] of them, and give it each input's
+//! [`Candidate`]s together. The files come from the `realrank` command, and are mapped, not loaded.
+//!
+//! ```
+//! use realrank::{Candidate, LanguageModel, Model, Ranker};
+//!
+//! # std::env::set_current_dir("tests/c_abi/v1")?;
+//! let ranker = Ranker::builder()
+//!     .model(Model::open("v1.model")?)
+//!     .lm(LanguageModel::open("v1.lm")?)
+//!     .build()?;
+//! let candidates = [
+//!     Candidate::with_derivation(
+//!         "Bark dogs.",
+//!         r#"(4 s 0 0 2 (2 bark_v1 0 0 1 ("Bark")) (1 dog_n1 0 1 2 ("dogs.")))"#,
+//!     ),
+//!     Candidate::with_derivation(
+//!         "Dogs bark.",
+//!         r#"(3 s 0 0 2 (1 dog_n1 0 0 1 ("Dogs")) (2 bark_v1 0 1 2 ("bark.")))"#,
+//!     ),
+//! ];
+//! let ranking = ranker.rank(&candidates)?;
+//! assert_eq!(ranking.order, [1, 0]);
+//!
+//! let both = ranker.explain(&candidates, &ranking.order)?;
+//! for feature in both[0].differences(&both[1]).features {
+//!     println!("{:+.3} {}", feature.contribution, feature.name);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The names at the crate's root are all that ranking needs, and need no Cargo feature. The modules
+//! serve programs that do what the command does:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `formats` | items, lexicons and models as text: `item`, `files`, most of `formats` |
+//! | `train` | `train`, `eval` and estimating language models |
+//! | `cli` (default) | the `realrank` command |
+//! | `neural-scoring` | `lm::neural`, and rescoring with it |
+//! | `neural` | that, and downloading by name in the command |
 
 mod error;
 #[cfg(feature = "train")]

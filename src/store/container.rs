@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::bytes::{ALIGNMENT, Bytes};
@@ -94,9 +93,10 @@ impl Container {
     }
 
     /// Lays out a new file in memory.
+    #[cfg(feature = "formats")]
     pub(crate) fn build(
         kind: FileKind,
-        header: &impl Serialize,
+        header: &impl serde::Serialize,
         sections: &[&[u8]],
     ) -> Result<Self> {
         let lengths: Vec<u64> = sections.iter().map(|section| section.len() as u64).collect();
@@ -173,6 +173,7 @@ impl Container {
         ]
     }
 
+    #[cfg(feature = "formats")]
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }

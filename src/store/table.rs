@@ -7,7 +7,6 @@ use std::hint::{black_box, select_unpredictable};
 use bytemuck::{Pod, Zeroable};
 
 use super::{bucket_of, prefetch};
-use crate::{Error, Result};
 
 const BUCKET_SLOTS: usize = 4;
 /// Ends a lookup whatever a damaged table holds. Honest keys need a handful.
@@ -26,14 +25,15 @@ pub(crate) struct Table<'a>(pub(crate) &'a [Bucket]);
 
 impl Table<'_> {
     /// Lays out entries with distinct keys. A value of zero is the same as no entry.
-    pub(crate) fn build(entries: &[(u64, u64)]) -> Result<Vec<Bucket>> {
+    #[cfg(feature = "formats")]
+    pub(crate) fn build(entries: &[(u64, u64)]) -> crate::Result<Vec<Bucket>> {
         // Half full: few buckets overflow, so the branch in `get` is predictable.
         let homes = entries.len().div_ceil(BUCKET_SLOTS / 2);
         let mut buckets = vec![Bucket::zeroed(); homes];
         for &(key, value) in entries.iter().filter(|&&(_, value)| value != 0) {
             let (at, slot) = probes(key, homes)
                 .find_map(|at| Some((at, buckets[at].values.iter().position(|&held| held == 0)?)))
-                .ok_or_else(|| Error::limit("too many names share one hash"))?;
+                .ok_or_else(|| crate::Error::limit("too many names share one hash"))?;
             buckets[at].keys[slot] = key;
             buckets[at].values[slot] = value;
         }

@@ -50,7 +50,7 @@ fn run_contract(flags: &[&str], runner: &[&str]) {
 }
 
 #[test]
-fn the_contract_in_the_header_holds() {
+fn the_contract_holds() {
     run_contract(&[], &[]);
 }
 

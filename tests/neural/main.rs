@@ -2,6 +2,7 @@
 #![cfg(feature = "neural")]
 
 mod cache;
+mod cascade;
 #[path = "../common/mod.rs"]
 mod common;
 mod folders;
