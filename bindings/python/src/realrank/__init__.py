@@ -18,6 +18,7 @@ from ._errors import (
     MismatchError,
     ParseError,
 )
+from ._feature_names import UnknownFeatureWarning
 from ._models import LanguageModel, Model
 from ._packed import expand_packed_string, expand_packed_xle
 from ._ranker import Ranker
@@ -43,6 +44,7 @@ __all__ = [
     "Ranked",
     "Ranker",
     "Ranking",
+    "UnknownFeatureWarning",
     "expand_packed_string",
     "expand_packed_xle",
 ]

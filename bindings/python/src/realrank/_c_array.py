@@ -57,12 +57,14 @@ class CandidateArray(_Structs):
 
     def __init__(self, candidates: Sequence[Any]) -> None:
         super().__init__(CCandidate, len(candidates))
+        self.feature_names: Iterable[str] = ()
         strings, derivations, terms, features, bases = columns(candidates)
         self._put_optional_texts("string", strings, _text)
         self._put_optional_texts("derivation", derivations, _derivation)
         self._put_optional_texts("xle", terms, _text)
         if _has_any(features):
             self._put_features(_converted("features", features, _features))
+            self.feature_names = dict.fromkeys(chain.from_iterable(filter(None, features)))
         if _has_any(bases):
             self.put("base", "d", [base or 0.0 for base in _converted("base", bases, _number)])
             self.put("has_base", "q", [base is not None for base in bases])

@@ -80,6 +80,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "options_set_neural_weight": [None, c_void_p, c_double],
     "options_set_tokenized": [None, c_void_p, c_int32],
     "ranker_free": [None, c_void_p],
+    "ranker_knows_feature": [c_int32, c_void_p, *_TEXT],
     "version": [c_char_p],
     **{name: [c_int32, *parameters, c_void_p] for name, parameters in FALLIBLE.items()},
 }

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from ._c_array import WORD, CandidateArray, address_of, zeros
 from ._candidates import CandidateLike, CandidateList, listed
 from ._errors import ArgumentError
-from ._library import CANDIDATE_SIZE, Handle, StrPath, c, call, create, decode, encode_path
+from ._feature_names import FeatureNames
+from ._library import CANDIDATE_SIZE, Handle, StrPath, c, call, create, decode, encode, encode_path
 from ._models import LanguageModel, Model, Origin, for_pickle, reopen
 from ._resource import Resource
 from ._results import Contribution, Explanation, Ranking
@@ -58,6 +59,7 @@ class Ranker(Resource):
         self._options = _Options(lm_weight, tokenized, folder, neural_weight, neural_best)
         self._model_origins = [model._origin] if model else []
         self._lm_origins = [one._origin for one in lms]
+        self._feature_names = FeatureNames()
         lm_handles = [one._live() for one in lms]
         self._handle = create(
             c.realrank_ranker_new,
@@ -71,7 +73,7 @@ class Ranker(Resource):
     def rank(self, candidates: CandidateList) -> Ranking:
         """Ranks the candidates for one input. What they share is done once."""
         given = listed(candidates)
-        structs, count = CandidateArray(given), len(given)
+        structs, count = self._to_c(given), len(given)
         scores, probabilities, order = zeros("d", count), zeros("d", count), zeros(WORD, count)
         call(
             c.realrank_ranker_rank,
@@ -87,7 +89,7 @@ class Ranker(Resource):
 
     def score(self, candidate: CandidateLike) -> float:
         """One candidate's score: the same as in any list, unless a neural model rescores."""
-        structs, score = CandidateArray([candidate]), c_double()
+        structs, score = self._to_c([candidate]), c_double()
         call(c.realrank_ranker_score, self._live(), structs.address, CANDIDATE_SIZE, byref(score))
         return score.value
 
@@ -96,7 +98,7 @@ class Ranker(Resource):
         given = listed(candidates)
         if not -len(given) <= index < len(given):
             raise IndexError(f"there is no candidate {index} in a list of {len(given)}")
-        structs = CandidateArray(given)
+        structs = self._to_c(given)
         explanation = create(
             c.realrank_ranker_explain,
             c.realrank_explanation_free,
@@ -109,6 +111,17 @@ class Ranker(Resource):
         features = range(c.realrank_explanation_count(explanation))
         contributions = [_contribution(explanation, feature) for feature in features]
         return Explanation(c.realrank_explanation_score(explanation), contributions)
+
+    def knows_feature(self, name: str) -> bool:
+        """Whether the model has a weight for your feature of this name."""
+        text = encode(name)
+        return bool(c.realrank_ranker_knows_feature(self._live(), text, len(text)))
+
+    def _to_c(self, candidates: list[Any]) -> CandidateArray:
+        structs = CandidateArray(candidates)
+        if structs.feature_names:
+            self._feature_names.check(structs.feature_names, self.knows_feature)
+        return structs
 
     def __getstate__(self) -> Any:
         self._live()
