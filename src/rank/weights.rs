@@ -125,7 +125,9 @@ impl Grammar {
         }
         // A name does not say whether a daughter is a rule or a type, but in a grammar's worth of
         // local trees some are types.
-        let has_preterminals = names_words || rules.len() as u64 >= super::coverage::MANY_RULES;
+        let has_preterminals = names_words
+            || !templates.extras.is_empty()
+            || rules.len() as u64 >= super::coverage::MANY_RULES;
         let mut rules: Vec<u64> = rules.iter().map(|rule| hash_text(rule.as_bytes())).collect();
         rules.sort_unstable();
         let needs_lexical_types =

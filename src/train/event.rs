@@ -43,10 +43,10 @@ impl Event {
     }
 
     /// As [`Self::score`], given each feature's weight. Rounded, so that equal candidates tie.
-    pub(super) fn scores_under(&self, weights: &[f64]) -> Vec<f64> {
+    pub(super) fn scores_under(&self, weight_of: impl Fn(usize) -> f64) -> Vec<f64> {
         let members = self.patterns.members.iter();
         let summed: Vec<f64> = members
-            .map(|members| members.iter().map(|member| weights[member.feature as usize]).sum())
+            .map(|members| members.iter().map(|member| weight_of(member.feature as usize)).sum())
             .collect();
         let mut scores = Vec::new();
         self.score(&summed, &mut scores);

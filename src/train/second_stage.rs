@@ -17,7 +17,7 @@ use crate::rank::cascade::{DEFAULT_BEST, Shortlist};
 use crate::rank::{Cascade, LmIdentity};
 use crate::{Candidate, Error, Result};
 
-/// Two weights need no more, and the neural model is slow.
+/// A handful of weights need no more, and the neural model is slow.
 const DEFAULT_ITEMS: usize = 600;
 /// The first stage must keep its sign, or the cut would keep the worst strings.
 const MIN_FIRST_STAGE_WEIGHT: f64 = 0.01;
@@ -43,7 +43,7 @@ impl SecondStage {
         })
     }
 
-    /// Weights the neural model, and scales the first stage to suit. `progress` counts items.
+    /// Weights the neural model, and adjusts the first stage to suit. `progress` counts items.
     pub fn add_to(
         mut self,
         trained: &mut Trained<'_>,
@@ -55,14 +55,13 @@ impl SecondStage {
         let (mut scored, _) = Folds::new(corpus, &corpus.setup.features, splits, regime)
             .score(trained.penalty, &|| {});
         scored.retain(|&(index, _)| corpus.events[index].is_informative());
+        let refitted = refitted_features(trained);
         let sample = scored.len().min(self.items);
         let mut events = Vec::new();
         for (index, scores) in (0..sample).map(|place| &scored[place * scored.len() / sample]) {
             let item = &corpus.items[*index];
-            events.extend(
-                self.rescored(item, &corpus.events[*index], scores)
-                    .map_err(|error| item.locate(error))?,
-            );
+            let event = self.rescored(item, &corpus.events[*index], scores, &refitted);
+            events.extend(event.map_err(|error| item.locate(error))?);
             progress();
         }
         if events.is_empty() {
@@ -70,11 +69,16 @@ impl SecondStage {
                 "too few items to weight the neural model by cross-validation",
             ));
         }
-        let [first_weight, neural_weight] = fit_weights(&events);
-        trained.features.iter_mut().for_each(|(_, weight)| *weight *= first_weight);
+        let weights = fit_weights(&events, 2 + refitted.len());
+        let (first_weight, neural_weight) = (weights[0].max(MIN_FIRST_STAGE_WEIGHT), weights[1]);
+        for (name, weight) in &mut trained.features {
+            let place = refitted.iter().position(|&feature| corpus.names[feature] == *name);
+            *weight = *weight * first_weight + place.map_or(0.0, |place| weights[2 + place]);
+        }
         trained.features.push((Measure::NeuralLnProb.name(false), neural_weight));
         trained.notes.push(format!(
-            "on the {} best strings of {} items, the neural model has weight {neural_weight:.3} and the first stage {first_weight:.3}",
+            "on the {} best strings of {} items, the neural model has weight {neural_weight:.3} and \
+             the first stage {first_weight:.3}",
             self.best,
             events.len()
         ));
@@ -82,8 +86,15 @@ impl SecondStage {
         Ok(())
     }
 
-    /// The item cut to its best strings, with two features; `None` if that teaches nothing.
-    fn rescored(&mut self, item: &Item, whole: &Event, scores: &[f64]) -> Result<Option<Event>> {
+    /// The item cut to its best strings, or `None` if that teaches nothing. Its features are the
+    /// first stage's score, the neural score and then each of `refitted`.
+    fn rescored(
+        &mut self,
+        item: &Item,
+        whole: &Event,
+        scores: &[f64],
+        refitted: &[usize],
+    ) -> Result<Option<Event>> {
         fn kept<Value: Copy>(values: &[Value], places: &[Option<usize>]) -> Vec<Value> {
             values.iter().zip(places).filter_map(|(&value, place)| place.and(Some(value))).collect()
         }
@@ -100,13 +111,21 @@ impl SecondStage {
         }
         let ln_probs =
             self.cache.ln_probs(&shortlist.strings).map_err(|error| shortlist.locate(error))?;
+        let without_base = |scores: &[f64]| -> Vec<f64> {
+            kept(scores, places).iter().zip(&event.base).map(|(score, base)| score - base).collect()
+        };
+        let neural = places.iter().flatten().map(|&place| ln_probs[place]).collect();
+        let mut features = vec![without_base(scores), neural];
+        for &only in refitted {
+            features.push(without_base(&whole.scores_under(|feature| f64::from(feature == only))));
+        }
         let mut columns = Columns::default();
-        let (first, neural) = (columns.new_feature(), columns.new_feature());
-        for ((score, base), &place) in
-            kept(scores, places).iter().zip(&event.base).zip(places.iter().flatten())
-        {
-            columns.add(first, score - base);
-            columns.add(neural, ln_probs[place]);
+        let numbers: Vec<u32> = features.iter().map(|_| columns.new_feature()).collect();
+        for candidate in 0..event.base.len() {
+            numbers
+                .iter()
+                .zip(&features)
+                .for_each(|(&number, values)| columns.add(number, values[candidate]));
             columns.end_candidate();
         }
         event.patterns = columns.finish();
@@ -114,11 +133,20 @@ impl SecondStage {
     }
 }
 
-fn fit_weights(events: &[Event]) -> [f64; 2] {
+/// The n-gram scores and the word count, which say in part what the neural model says better.
+fn refitted_features(trained: &Trained<'_>) -> Vec<usize> {
+    let is_refitted = |name: &&String| {
+        matches!(Measure::named(name), Some(Measure::LnProb(_) | Measure::WordCount))
+    };
+    let names = trained.features.iter().map(|(name, _)| name).filter(is_refitted);
+    names.filter_map(|name| trained.corpus.names.iter().position(|known| known == name)).collect()
+}
+
+fn fit_weights(events: &[Event], features: usize) -> Vec<f64> {
     let regime = Regime { standardize: true, ..Regime::default() };
-    let problem = Problem::new(events.iter(), &[String::new(), String::new()], &[true; 2], &regime);
+    let (names, covered) = (vec![String::new(); features], vec![true; features]);
+    let problem = Problem::new(events.iter(), &names, &covered, &regime);
     let mut parameters = Vec::new();
     fit(&problem, Penalty { variance: 10.0, l1: 0.0 }, &regime, &mut parameters);
-    let weights = problem.weights(&parameters);
-    [weights[0].max(MIN_FIRST_STAGE_WEIGHT), weights[1]]
+    problem.weights(&parameters)
 }

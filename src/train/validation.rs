@@ -135,10 +135,9 @@ impl<'a> Folds<'a> {
             fit(problem, penalty, self.regime, parameters);
             progress();
             let weights = problem.weights(parameters);
-            let scores = split
-                .test
-                .iter()
-                .map(|&index| (index, self.corpus.events[index].scores_under(&weights)));
+            let scores = split.test.iter().map(|&index| {
+                (index, self.corpus.events[index].scores_under(|feature| weights[feature]))
+            });
             (scores.collect::<Vec<_>>(), weights.iter().filter(|&&weight| weight != 0.0).count())
         });
         let (scored, sizes): (Vec<_>, Vec<usize>) = tested.unzip();

@@ -98,3 +98,18 @@ fn a_sentence_cannot_command_the_terminal() {
         !ranked(&["rank"], &items().replace("Dogs bark", "a\\u001b[2J\\nb")).out.contains('\u{1b}')
     );
 }
+
+#[test]
+fn each_answer_of_ace_is_ranked_before_the_next_arrives() {
+    let scratch = Scratch::new();
+    let (model, lexicon) = (scratch.write("m.mem", MEM), scratch.write("l.tsv", LEXICON));
+    let arguments = ["rank", "--format", "ace", "--best", "--model", &model, "--lexicon", &lexicon];
+    let mut child = common::command(&arguments).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let two = format!("Bark dogs.\nDTREE =  {BARK_DOGS}\nDogs bark.\nDTREE =  {DOGS_BARK}\n\n");
+    for (printed, best) in [(two.as_str(), "Dogs bark."), ("\n", ""), (&two, "Dogs bark.")] {
+        child.stdin.as_mut().unwrap().write_all(printed.as_bytes()).unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), best);
+    }
+    assert!(child.wait().unwrap().success());
+}

@@ -227,3 +227,18 @@ print(json.dumps([len(rows), sorted({row["score"] for row in rows}), max(row["ra
     scored(&scratch.path("p")).commit().unwrap();
     assert_eq!(python(JOINED, &[&scratch.path("p")]), json!([180, ["-1", "0.5"], 2]));
 }
+
+#[test]
+fn rank_writes_the_score_table_only_if_every_item_is_ranked() {
+    let scratch = Scratch::new();
+    let model = scratch.write("longest.weights", "1 word-count");
+    let results = "1@4@@One.@\n1@7@@One more.@\n";
+    let tables = [("item", "x@5"), ("parse", "1@5"), ("result", results), ("score", "old")];
+    let path = profile(&scratch, "p", &tables);
+    let table = || fs::read_to_string(scratch.path("p/score")).unwrap();
+    let needs_trees = scratch.write("trees.weights", "1 1 (0) a b");
+    fails(&["rank", &path, "--write-scores", "--model", &needs_trees], &["needs a derivation"]);
+    assert_eq!(table(), "old");
+    crate::common::run(&["rank", &path, "--write-scores", "--model", &model]);
+    assert_eq!(table(), "1@4@-1@realrank@2@1\n1@7@-1@realrank@1@2\n");
+}

@@ -1,5 +1,6 @@
 //! Arguments that name items.
 
+use std::io::{IsTerminal, stdin};
 use std::path::PathBuf;
 
 use realrank::Result;
@@ -9,8 +10,9 @@ use crate::console;
 
 #[derive(Clone, clap::Args)]
 pub struct ItemArgs {
-    /// Files or folders of items; - is standard input
-    #[arg(value_name = "ITEMS", required = true)]
+    /// Files or folders of items; - is standard input, which is the default in a pipe
+    #[arg(value_name = "ITEMS", required = stdin().is_terminal(), hide_default_value = true)]
+    #[arg(default_value = (!stdin().is_terminal()).then_some("-"))]
     items: Vec<PathBuf>,
     /// The items' format [default: by extension, or by what a folder holds, else jsonl]
     #[arg(long, value_enum, ignore_case = true, help_heading = "Input")]
