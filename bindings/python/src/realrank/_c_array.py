@@ -5,101 +5,107 @@ take longer than the ranking.
 """
 
 import ctypes
+import sys
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from itertools import accumulate, chain
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from ._candidates import columns, derivation_text
 from ._library import CCandidate, CFeature, encode
 
-_Code = Literal["I", "Q", "q", "d"]
 WORD: Literal["I", "Q"] = "Q" if ctypes.sizeof(ctypes.c_size_t) == 8 else "I"
+_WORD_SIZE = array(WORD).itemsize
+_ZERO = array(WORD, [0])
 
 
-def zeros(code: _Code, count: int) -> "array[Any]":
-    return array(code, [0]) * count
-
-
-def address_of(values: "array[Any]") -> int:
-    return values.buffer_info()[0]
+def _word_slices(struct: type[ctypes.Structure]) -> dict[str, slice]:
+    """Where each field lies in an array of the struct, taken as words."""
+    step = ctypes.sizeof(struct) // _WORD_SIZE
+    offsets = {name: getattr(struct, name).offset for name, *_ in struct._fields_}
+    return {name: slice(offset // _WORD_SIZE, None, step) for name, offset in offsets.items()}
 
 
 class _Structs:
     """An array of C structs, with the memory that they point to."""
 
-    def __init__(self, struct: type[ctypes.Structure], count: int) -> None:
-        self._struct, self._size = struct, ctypes.sizeof(struct)
-        memory = zeros("Q", count * self._size // 8)
-        self._bytes = memoryview(memory).cast("B")
-        self._pointees: list[object] = []
-        self.address = address_of(memory)
+    STRUCT: ClassVar[type[ctypes.Structure]]
+    SLICES: ClassVar[dict[str, slice]]
 
-    def put(self, field: str, code: _Code, values: Iterable[Any]) -> None:
-        view: Any = self._bytes.cast(code)
-        first = getattr(self._struct, field).offset // view.itemsize
-        view[first :: self._size // view.itemsize] = array(code, values)
+    def __init__(self, count: int) -> None:
+        self._words = _ZERO * (count * ctypes.sizeof(self.STRUCT) // _WORD_SIZE)
+        self._pointees: list[object] = []
+        self.address = self._words.buffer_info()[0]
+
+    def put_words(self, field: str, values: list[int]) -> None:
+        self._words[self.SLICES[field]] = array(WORD, values)
+
+    def put_64_bits(self, field: str, code: Literal["q", "d"], values: Iterable[Any]) -> None:
+        view: Any = memoryview(self._words).cast("B").cast(code)
+        first, step = getattr(self.STRUCT, field).offset // 8, ctypes.sizeof(self.STRUCT) // 8
+        view[first::step] = array(code, values)
 
     def put_texts(self, field: str, texts: Sequence[bytes]) -> list[int]:
         """Returns the address of each text."""
-        joined, lengths = b"".join(texts), list(map(len, texts))
+        joined, lengths = ctypes.c_char_p(b"".join(texts)), list(map(len, texts))
         self._pointees.append(joined)
-        start = ctypes.c_void_p.from_buffer(ctypes.c_char_p(joined)).value
-        addresses = list(accumulate(lengths[:-1], initial=start or 0))
-        self.put(field, WORD, addresses)
-        self.put(f"{field}_len", WORD, lengths)
+        addresses = list(accumulate(lengths, initial=int.from_bytes(joined, sys.byteorder)))
+        del addresses[-1]
+        self.put_words(field, addresses)
+        self.put_words(field + "_len", lengths)
         return addresses
+
+
+class _FeatureArray(_Structs):
+    STRUCT, SLICES = CFeature, _word_slices(CFeature)
 
 
 class CandidateArray(_Structs):
     """`realrank_candidate[]`. Its address is valid for as long as this object lives."""
 
-    def __init__(self, candidates: Sequence[Any]) -> None:
-        super().__init__(CCandidate, len(candidates))
-        self.feature_names: Iterable[str] = ()
-        strings, derivations, terms, features, bases = columns(candidates)
-        self._put_optional_texts("string", strings, _text)
-        self._put_optional_texts("derivation", derivations, _derivation)
-        self._put_optional_texts("xle", terms, _text)
-        if _has_any(features):
-            self._put_features(_converted("features", features, _features))
-            self.feature_names = dict.fromkeys(chain.from_iterable(filter(None, features)))
-        if _has_any(bases):
-            self.put("base", "d", [base or 0.0 for base in _converted("base", bases, _number)])
-            self.put("has_base", "q", [base is not None for base in bases])
+    STRUCT, SLICES = CCandidate, _word_slices(CCandidate)
+    feature_names: Iterable[str] = ()
 
-    def _put_optional_texts(
-        self, field: str, column: Sequence[Any], convert: Callable[[Any], bytes]
-    ) -> None:
-        if not _has_any(column):
-            return
-        # Plain strings need no Python code for each candidate.
-        with suppress(TypeError, UnicodeEncodeError):
+    def __init__(self, candidates: Sequence[Any]) -> None:
+        super().__init__(len(candidates))
+        for field, column in columns(candidates).items():
+            if field == "features":
+                self._put_features(column)
+            elif field == "base":
+                self._put_bases(column)
+            else:
+                self._put_optional_texts(field, column)
+
+    def _put_optional_texts(self, field: str, column: Sequence[Any]) -> None:
+        try:
+            # Plain strings need no Python code for each candidate.
             self.put_texts(field, list(map(str.encode, column)))
             return
-        texts = _converted(field, column, convert)
+        except (TypeError, UnicodeEncodeError):
+            pass
+        texts = _converted(field, column, _derivation if field == "derivation" else _text)
         addresses = self.put_texts(field, [text or b"" for text in texts])
         pairs = zip(texts, addresses, strict=True)
-        self.put(field, WORD, [0 if text is None else address for text, address in pairs])
+        self.put_words(field, [0 if text is None else address for text, address in pairs])
 
-    def _put_features(self, column: Sequence[list[tuple[bytes, float]] | None]) -> None:
-        lists = [features or [] for features in column]
+    def _put_bases(self, column: Sequence[Any]) -> None:
+        self.put_64_bits("base", "d", [base or 0.0 for base in _converted("base", column, _number)])
+        self.put_64_bits("has_base", "q", [base is not None for base in column])
+
+    def _put_features(self, column: Sequence[Any]) -> None:
+        lists = [features or [] for features in _converted("features", column, _features)]
         counts = list(map(len, lists))
         if not any(counts):
             return
         names, values = zip(*chain.from_iterable(lists), strict=True)
-        structs = _Structs(CFeature, len(names))
+        structs = _FeatureArray(len(names))
         structs.put_texts("name", names)
-        structs.put("value", "d", values)
+        structs.put_64_bits("value", "d", values)
         self._pointees.append(structs)
-        sizes = [count * structs._size for count in counts[:-1]]
-        self.put("features", WORD, accumulate(sizes, initial=structs.address))
-        self.put("feature_count", WORD, counts)
-
-
-def _has_any(column: Sequence[Any]) -> bool:
-    return bool(column) and (column[0] is not None or set(map(type, column)) != {type(None)})
+        sizes = [count * ctypes.sizeof(CFeature) for count in counts[:-1]]
+        self.put_words("features", list(accumulate(sizes, initial=structs.address)))
+        self.put_words("feature_count", counts)
+        self.feature_names = dict.fromkeys(chain.from_iterable(filter(None, column)))
 
 
 def _converted(field: str, column: Sequence[Any], convert: Callable[[Any], Any]) -> list[Any]:

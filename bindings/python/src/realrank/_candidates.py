@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import repeat
-from operator import attrgetter
+from operator import countOf
 from typing import Any, Protocol
 
 
@@ -71,23 +71,52 @@ def _results(response: Any) -> list[Any]:
     ]
 
 
-def columns(candidates: Sequence[Any]) -> Sequence[Sequence[Any]]:
-    """A column for each of the fields. One that no candidate has may be empty.
+def columns(candidates: Sequence[Any]) -> dict[str, Sequence[Any]]:
+    """A column for each field that some candidate has.
 
-    The usual lists are converted without running Python code for each candidate.
+    The usual lists are converted without a call of a Python function for each candidate.
     """
-    kinds = set(map(type, candidates))
-    if kinds <= {str}:
-        return candidates, (), (), (), ()
-    if kinds == {tuple} and set(map(len, candidates)) == {2}:
-        return *zip(*candidates, strict=True), (), (), ()
-    if kinds == {Candidate}:
-        return [list(map(attrgetter(field), candidates)) for field in _FIELDS]
-    if kinds == {dict} and (keys := set().union(*candidates)).isdisjoint(_STRING_KEYS[1:]):
-        return [
-            list(map(dict.get, candidates, repeat(key))) if key in keys else () for key in _FIELDS
-        ]
-    return list(zip(*map(fields, candidates, range(len(candidates))), strict=True))
+    if not candidates:
+        return {}
+    kind = type(candidates[0])
+    found: dict[str, Sequence[Any]] | None = None
+    if countOf(map(type, candidates), kind) == len(candidates):
+        found = _uniform_columns(candidates, kind)
+    if found is None:
+        rows = map(fields, candidates, range(len(candidates)))
+        found = dict(zip(_FIELDS, zip(*rows, strict=True), strict=True))
+    for field, column in list(found.items()):
+        if column[0] is None and _is_all_none(column):
+            del found[field]
+    return found
+
+
+def _uniform_columns(candidates: Sequence[Any], kind: type) -> dict[str, Sequence[Any]] | None:
+    if kind is str:
+        return {"string": candidates}
+    if kind is tuple:
+        try:
+            strings, derivations = zip(*candidates, strict=True)
+        except ValueError:
+            return None
+        return {"string": strings, "derivation": derivations}
+    if kind is Candidate:
+        # For slots, comprehensions are faster than attrgetter.
+        return {
+            "string": [one.string for one in candidates],
+            "derivation": [one.derivation for one in candidates],
+            "xle": [one.xle for one in candidates],
+            "features": [one.features for one in candidates],
+            "base": [one.base for one in candidates],
+        }
+    if kind is dict and (keys := set().union(*candidates)).isdisjoint(_STRING_KEYS[1:]):
+        return {key: list(map(dict.get, candidates, repeat(key))) for key in _FIELDS if key in keys}
+    return None
+
+
+def _is_all_none(column: Sequence[Any]) -> bool:
+    # Not count(None), which would compare, and a numpy array's answer is no truth value.
+    return not [value for value in column if value is not None]
 
 
 def fields(candidate: Any, index: int) -> tuple[Any, ...]:

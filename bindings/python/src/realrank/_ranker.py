@@ -2,12 +2,13 @@
 
 import operator
 import os
+from array import array
 from collections.abc import Iterable
 from ctypes import byref, c_double, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ._c_array import WORD, CandidateArray, address_of, zeros
+from ._c_array import WORD, CandidateArray
 from ._candidates import CandidateLike, CandidateList, listed
 from ._errors import ArgumentError
 from ._feature_names import FeatureNames
@@ -17,6 +18,7 @@ from ._resource import Resource
 from ._results import Contribution, Explanation, Ranking
 
 _LmLike = LanguageModel | StrPath
+_DOUBLE, _INDEX = array("d", [0]), array(WORD, [0])
 
 
 class Ranker(Resource):
@@ -74,18 +76,18 @@ class Ranker(Resource):
         """Ranks the candidates for one input. What they share is done once."""
         given = listed(candidates)
         structs, count = self._to_c(given), len(given)
-        scores, probabilities, order = zeros("d", count), zeros("d", count), zeros(WORD, count)
+        scores, probabilities, order = _DOUBLE * count, _DOUBLE * count, _INDEX * count
         call(
             c.realrank_ranker_rank,
             self._live(),
             structs.address,
             count,
             CANDIDATE_SIZE,
-            address_of(scores),
-            address_of(probabilities),
-            address_of(order),
+            scores.buffer_info()[0],
+            probabilities.buffer_info()[0],
+            order.buffer_info()[0],
         )
-        return Ranking(given, scores.tolist(), probabilities.tolist(), order.tolist())
+        return Ranking(given, scores, probabilities, order)
 
     def score(self, candidate: CandidateLike) -> float:
         """One candidate's score: the same as in any list, unless a neural model rescores."""

@@ -1,7 +1,9 @@
 """What a ranker returns."""
 
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, overload
 
 from ._candidates import fields
@@ -25,24 +27,40 @@ class Ranked:
         return string
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(repr=False)
 class Ranking:
     """A ranked list. Indexing, slicing and iterating give `Ranked` candidates, best first."""
 
     candidates: list[Any]
     """As they were given."""
-    scores: list[float]
-    """In the input's order. Higher is better."""
-    probabilities: list[float]
-    """In the input's order: the softmax of the scores."""
-    order: list[int]
-    """The candidates' indices, best first. Ties keep the input's order."""
+    # As the library wrote them: most callers look at only a few.
+    _scores: "array[float]"
+    _probabilities: "array[float]"
+    _order: "array[int]"
+
+    @cached_property
+    def scores(self) -> list[float]:
+        """In the input's order. Higher is better."""
+        return self._scores.tolist()
+
+    @cached_property
+    def probabilities(self) -> list[float]:
+        """In the input's order: the softmax of the scores."""
+        return self._probabilities.tolist()
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The candidates' indices, best first. Ties keep the input's order."""
+        return self._order.tolist()
+
+    def __repr__(self) -> str:
+        return f"<realrank.Ranking {list(self)}>"
 
     def __len__(self) -> int:
-        return len(self.order)
+        return len(self._order)
 
     def __iter__(self) -> Iterator[Ranked]:
-        return map(self._ranked, self.order)
+        return map(self._ranked, self._order)
 
     @overload
     def __getitem__(self, place: int) -> Ranked: ...
@@ -50,11 +68,12 @@ class Ranking:
     def __getitem__(self, place: slice) -> list[Ranked]: ...
     def __getitem__(self, place: int | slice) -> Ranked | list[Ranked]:
         if isinstance(place, slice):
-            return list(map(self._ranked, self.order[place]))
-        return self._ranked(self.order[place])
+            return list(map(self._ranked, self._order[place]))
+        return self._ranked(self._order[place])
 
     def _ranked(self, index: int) -> Ranked:
-        return Ranked(self.candidates[index], index, self.scores[index], self.probabilities[index])
+        score, probability = self._scores[index], self._probabilities[index]
+        return Ranked(self.candidates[index], index, score, probability)
 
 
 class Contribution(NamedTuple):
