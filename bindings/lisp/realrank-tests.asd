@@ -7,6 +7,7 @@
                (:file "items")
                (:file "scores")
                (:file "interface")
+               (:file "warnings")
                (:file "lifetime")
                (:file "lkb-stand-in")))
 

@@ -14,5 +14,6 @@
                (:file "models")
                (:file "derivation")
                (:file "candidate")
+               (:file "feature-names")
                (:file "ranker")
                (:file "packed")))

@@ -52,6 +52,7 @@
 (define-c-function %ranker-score status ranker candidate (size :size) score failure)
 (define-c-function %ranker-explain status
   ranker candidates (count :size) (size :size) (index :size) explanation failure)
+(define-c-function %ranker-knows-feature (:boolean :int32) ranker name (length :size))
 (define-c-function %ranker-free :void ranker)
 
 (define-c-function %explanation-score :double explanation)

@@ -42,11 +42,3 @@ CHOICES names the reading after EXPAND-PACKED-XLE, and plays no part in ranking.
             feature-count (length (candidate-features candidate))
             base (to-double (or (candidate-base candidate) 0))
             has-base (if (candidate-base candidate) 1 0)))))
-
-(defun encode-candidates (arena vector key)
-  "A C array of the candidates or strings that KEY gives for VECTOR's elements."
-  (let ((array (allocate arena '(:struct c-candidate) (length vector))))
-    (dotimes (index (length vector) array)
-      (encode-candidate arena
-                        (to-candidate (funcall (or key #'identity) (aref vector index)))
-                        (cffi:mem-aptr array '(:struct c-candidate) index)))))

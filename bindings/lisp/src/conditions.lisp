@@ -34,6 +34,15 @@
 (define-condition closed-error (realrank-error) ()
   (:documentation "A handle was used after CLOSE-HANDLE."))
 
+(define-condition unknown-feature-warning (warning)
+  ((name :initarg :name :reader unknown-feature-name)
+   (last-p :initarg :last-p :initform nil :reader last-warning-p))
+  (:documentation "The model has no weight for one of the caller's features.")
+  (:report (lambda (condition stream)
+             (format stream "realrank: the model has no weight for the feature ~S, so it counts ~
+                             for nothing~:[~;; further unknown names are not reported~]"
+                     (unknown-feature-name condition) (last-warning-p condition)))))
+
 (defun status-condition-type (status)
   (case status
     (1 'argument-error)

@@ -16,7 +16,7 @@ or else the one that CFFI finds.")
 (defun load-library ()
   (let ((file (or *library* (uiop:getenv-pathname "REALRANK_LIBRARY"))))
     (keep-out-of-saved-images
-     (cffi:load-foreign-library (or file '(:or (:default "librealrank") "librealrank.so.0.1"))))))
+     (cffi:load-foreign-library (or file '(:or (:default "librealrank") "librealrank.so.0"))))))
 
 (defun session ()
   (or *session*

@@ -6,7 +6,7 @@
    #:handle #:close-handle #:verify
    #:model #:open-model #:with-model #:weight
    #:lm #:open-lm #:with-lm #:log10-prob
-   #:ranker #:open-ranker #:with-ranker
+   #:ranker #:open-ranker #:with-ranker #:knows-feature-p
    ;; Input
    #:candidate #:make-candidate #:candidate-string #:candidate-derivation #:candidate-xle
    #:candidate-features #:candidate-base #:candidate-choices
@@ -18,4 +18,4 @@
    ;; Conditions
    #:realrank-error #:error-message #:error-candidate #:error-offset
    #:argument-error #:io-error #:syntax-error #:bad-file-error #:mismatch-error #:limit-error
-   #:internal-error #:closed-error))
+   #:internal-error #:closed-error #:unknown-feature-warning #:unknown-feature-name))

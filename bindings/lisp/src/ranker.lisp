@@ -1,6 +1,7 @@
 (in-package #:realrank)
 
-(defstruct (ranker (:include handle) (:constructor make-ranker (resource)) (:copier nil)))
+(defstruct (ranker (:include handle) (:constructor make-ranker (resource)) (:copier nil))
+  (names (make-feature-names) :read-only t))
 
 (defstruct (ranked (:constructor make-ranked (candidate index score probability)))
   "An element that was passed to RANK, its index there, its score and the softmax of that score."
@@ -81,13 +82,30 @@ NEURAL-WEIGHT."
 
 ;;; Scoring
 
+(defun knows-feature-p (ranker name)
+  "Whether the model has a weight for the caller's feature called NAME."
+  (check-type name string)
+  (with-encoded (address length name)
+    (with-pointer (pointer ranker ranker)
+      (%ranker-knows-feature pointer address length))))
+
+(defun encode-candidates (ranker arena vector key)
+  "A C array of the candidates or strings that KEY gives for VECTOR's elements."
+  (let ((array (allocate arena '(:struct c-candidate) (length vector))))
+    (dotimes (index (length vector) array)
+      (let ((candidate (to-candidate (funcall (or key #'identity) (aref vector index)))))
+        (encode-candidate arena candidate (cffi:mem-aptr array '(:struct c-candidate) index))
+        (when (candidate-features candidate)
+          (check-feature-names (ranker-names ranker) (candidate-features candidate)
+                               (lambda (name) (knows-feature-p ranker name))))))))
+
 (defun rank (ranker candidates &key key)
   "A list of RANKED for the sequence CANDIDATES, best first; ties keep their order.
 Each element, or what KEY returns for it, is a CANDIDATE or a string."
   (with-arena (arena)
     (let* ((vector (coerce candidates 'simple-vector))
            (count (length vector))
-           (array (encode-candidates arena vector key))
+           (array (encode-candidates ranker arena vector key))
            (scores (allocate arena :double count))
            (probabilities (allocate arena :double count))
            (order (allocate arena :size count)))
@@ -103,7 +121,7 @@ Each element, or what KEY returns for it, is a CANDIDATE or a string."
 (defun score (ranker candidate)
   "The score of one CANDIDATE or string: the same as in any list, unless a neural model rescores."
   (with-arena (arena)
-    (let ((array (encode-candidates arena (vector candidate) nil)))
+    (let ((array (encode-candidates ranker arena (vector candidate) nil)))
       (with-pointer (pointer ranker ranker)
         (checked (%ranker-score pointer array +candidate-size+) :double)))))
 
@@ -119,7 +137,7 @@ Each element, or what KEY returns for it, is a CANDIDATE or a string."
   "The FEATUREs of the candidate at INDEX, largest effect first, and the score that they sum to.
 CANDIDATES and KEY are as for RANK."
   (with-arena (arena)
-    (let ((array (encode-candidates arena (coerce candidates 'simple-vector) key))
+    (let ((array (encode-candidates ranker arena (coerce candidates 'simple-vector) key))
           (count (length candidates)))
       (with-freed (explanation
                    (with-pointer (pointer ranker ranker)

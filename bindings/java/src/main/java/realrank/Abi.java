@@ -136,6 +136,8 @@ final class Abi {
             long ranker, long candidates, long count, long size,
             long index, long[] explanation, long[] error);
 
+    static native int realrank_ranker_knows_feature(long ranker, byte[] name, long length);
+
     static native void realrank_ranker_free(long ranker);
 
     static native double realrank_explanation_score(long explanation);

@@ -11,6 +11,7 @@ import java.util.function.Function;
 /** Scores candidates with a model, language models or both. Threads may call it at once. */
 public final class Ranker implements AutoCloseable {
     private final Handle handle;
+    private final FeatureNames featureNames = new FeatureNames();
 
     Ranker(long address) {
         handle = new Handle("ranker", address, Abi::realrank_ranker_free);
@@ -69,6 +70,20 @@ public final class Ranker implements AutoCloseable {
         return Explanation.take(explanation[0]);
     }
 
+    /**
+     * Whether the model has a weight for your feature of this name. One that it lacks counts for
+     * nothing, and the {@link System.Logger} named "realrank" warns of it once.
+     */
+    public boolean knowsFeature(String name) {
+        byte[] text = Abi.utf8(name);
+        long ranker = handle.acquire();
+        try {
+            return Abi.realrank_ranker_knows_feature(ranker, text, text.length) != 0;
+        } finally {
+            handle.release();
+        }
+    }
+
     /** Waits for calls in flight, and frees the ranker. */
     @Override
     public void close() {
@@ -81,6 +96,12 @@ public final class Ranker implements AutoCloseable {
     }
 
     private void call(List<Candidate> candidates, Call call) {
+        // Not during the call, where a log handler that closed the ranker would wait for itself.
+        for (Candidate candidate : candidates) {
+            if (!candidate.features().isEmpty()) {
+                featureNames.check(candidate.features().keySet(), this::knowsFeature);
+            }
+        }
         handle.call((ranker, error) -> {
             try (Arena arena = new Arena()) {
                 return call.run(ranker, CandidateStructs.write(arena, candidates), error);
