@@ -1,11 +1,12 @@
 ;;;; Ranks three realisations of one meaning, and says why the first one won.
 ;;;;
-;;;;     sbcl --script example.lisp MODEL
+;;;;     sbcl --script example.lisp MODEL [LM ...]
 ;;;;
 ;;;; The rules and types are those of the English Resource Grammar of July 2007.
 
 (require "asdf")
-(asdf:load-system "realrank")
+(let ((*compile-verbose* nil))
+  (asdf:load-system "realrank"))
 
 (defpackage #:realrank-example (:use #:common-lisp))
 (in-package #:realrank-example)
@@ -35,8 +36,8 @@
           (realisation "The dog barks at night loudly."
                        (rule 'hadj_i_uns (rule 'hadj_i_uns barks at-night) loudly.)))))
 
-(destructuring-bind (model) (uiop:command-line-arguments)
-  (realrank:with-ranker (ranker :model model)
+(destructuring-bind (model &rest lms) (uiop:command-line-arguments)
+  (realrank:with-ranker (ranker :model model :lm lms)
     (let* ((candidates (generate))
            (ranking (realrank:rank ranker candidates)))
       (dolist (ranked ranking)

@@ -3,6 +3,7 @@ package realrank;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.ToIntFunction;
@@ -13,21 +14,36 @@ final class Abi {
         if (Native.POINTER_SIZE != Long.BYTES) {
             throw new UnsatisfiedLinkError("realrank needs a 64-bit Java");
         }
-        Native.register(Abi.class, NativeLibrary.getInstance(library()));
+        Native.register(Abi.class, library());
     }
 
     private Abi() {}
 
     /** The user's choice, else the library in the jar, else an installed one. */
-    private static String library() {
+    private static NativeLibrary library() {
         String chosen = System.getProperty("realrank.library");
         if (chosen != null) {
-            return chosen;
+            return NativeLibrary.getInstance(chosen);
         }
         try {
-            return Native.extractFromResourcePath("realrank", Abi.class.getClassLoader()).getPath();
+            File copy = Native.extractFromResourcePath("realrank", Abi.class.getClassLoader());
+            return NativeLibrary.getInstance(copy.getPath());
         } catch (IOException notInTheJar) {
-            return "realrank";
+            return installedLibrary();
+        }
+    }
+
+    /** A system without the development files has the library under its SONAME alone. */
+    private static NativeLibrary installedLibrary() {
+        try {
+            return NativeLibrary.getInstance("realrank");
+        } catch (UnsatisfiedLinkError noPlainName) {
+            try {
+                return NativeLibrary.getInstance("librealrank.so.0");
+            } catch (UnsatisfiedLinkError noSoname) {
+                noPlainName.addSuppressed(noSoname);
+                throw noPlainName;
+            }
         }
     }
 
