@@ -22,7 +22,9 @@ pub static LFG_RANKER: LazyLock<Ranker> = LazyLock::new(|| ranker(LFG_WEIGHTS));
 pub static DERIVATION_RANKER: LazyLock<Ranker> = LazyLock::new(|| {
     const SYMBOLS: [&str; 6] = ["r", "a", "t", "^", "1", "\"a\""];
     const TEMPLATES: &str = "1 (0),1 (1),1 (2),1 (3),2 (0),2 (2),5 (1 0),5 (2 1),\
-                             10 (1 1),10 (2 0),11 (1 0),11 (2 1),11 (3 1),11 (4 0)";
+                             10 (1 1),10 (2 0),11 (1 0),11 (2 1),11 (3 1),11 (4 0),\
+                             lengths bins,edge-words tags-meet,edge-words left-end,\
+                             punctuation before,word-pairs words,word-pairs word-tag";
     let mut names: Vec<String> = TEMPLATES.split(',').map(str::to_owned).collect();
     let mut list = String::new();
     for _length in 1..=4 {

@@ -30,7 +30,7 @@ pub(crate) fn read(lines: &mut Lines, mut found: impl FnMut(Line<'_>) -> Result<
 fn read_weight(line: &str) -> Result<Line<'_>> {
     let (weight, name) = line.split_once([' ', '\t']).unwrap_or((line, ""));
     match weight.parse::<f64>() {
-        Ok(weight) if weight.is_finite() && !name.is_empty() => {
+        Ok(weight) if weight.is_finite() && !name.is_empty() && !name.contains('\r') => {
             Ok(Line::Weight(name.trim_start(), weight))
         }
         _ => Err(Error::syntax(format!(

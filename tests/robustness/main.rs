@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod findings;
 #[cfg(target_os = "linux")]
 mod limits;
 mod saved_files;

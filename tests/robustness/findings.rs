@@ -1,0 +1,10 @@
+//! Inputs that fuzzing has found.
+
+use crate::common::{Scratch, fails};
+
+#[test]
+fn a_carriage_return_is_no_part_of_a_feature_s_name() {
+    let scratch = Scratch::new();
+    let list = scratch.write("a.weights", "1.5 lex_subcat watch V-SUBJ\r V-SUBJ-OBJ\n");
+    fails(&["model", "export", &list], &["a.weights, line 1", r"V-SUBJ\r"]);
+}
