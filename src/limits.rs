@@ -7,6 +7,8 @@ pub const MAX_STRUCTURE_BYTES: usize = 16 << 20;
 /// Bytes of one item's text in JSON Lines, ACE's output or an n-best list.
 /// A profile, and a list that a host hands to a ranker, have no such limit.
 pub const MAX_ITEM_BYTES: usize = 256 << 20;
+/// Bytes of all the readings of an item of XLE files, or all the strings of a packed string.
+pub const MAX_UNPACKED_BYTES: usize = 512 << 20;
 /// Bytes of a line that holds less than a whole item: enough for one structure, escaped.
 pub const MAX_LINE_BYTES: usize = 4 * MAX_STRUCTURE_BYTES;
 /// Levels of nesting in a structure.

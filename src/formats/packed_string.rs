@@ -3,11 +3,8 @@
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::limits::{MAX_CANDIDATES, MAX_DEPTH, MAX_STRUCTURE_BYTES};
+use crate::limits::{MAX_CANDIDATES, MAX_DEPTH, MAX_STRUCTURE_BYTES, MAX_UNPACKED_BYTES};
 use crate::{Error, Result};
-
-/// Bytes of all the readings of one packed term, or all the strings of one packed string.
-pub(super) const MAX_EXPANSION_BYTES: usize = 512 << 20;
 
 /// The different strings that a packed string stands for, the last alternation turning fastest.
 ///
@@ -119,7 +116,7 @@ fn compile(text: &str) -> Result<Vec<Step<'_>>> {
     }
     steps.push(Step::Text(&text[start..]));
     size = size.then(Size::of_text(text.len() - start));
-    if size.bytes > MAX_EXPANSION_BYTES as f64 {
+    if size.bytes > MAX_UNPACKED_BYTES as f64 {
         return Err(too_large(size.strings as usize, "strings"));
     }
     Ok(steps)
@@ -171,7 +168,7 @@ fn too_long() -> Error {
 }
 
 pub(super) fn too_large(count: usize, things: &str) -> Error {
-    let limit = MAX_EXPANSION_BYTES >> 20;
+    let limit = MAX_UNPACKED_BYTES >> 20;
     Error::limit(format!("unpacked, the {count} {things} are larger than the limit of {limit} MiB"))
 }
 

@@ -134,6 +134,19 @@ fn a_small_file_cannot_ask_for_all_the_memory() {
 
 #[test]
 #[ignore = "slow without optimisation"]
+fn the_files_of_an_xle_item_are_measured_together() {
+    let scratch = Scratch::new();
+    let bulk = format!("cf(1,eq(attr(var(0),'F'),{}))", "a".repeat(1 << 20));
+    for file in 0..5 {
+        scratch.write(&format!("large/item/{file}.pl"), term(&choices(8), &bulk, 2));
+        scratch.write(&format!("many/item/{file}.pl"), term(&choices(18), "", 2));
+    }
+    refuses(&scratch.path("large"), LFG, "512 MiB");
+    refuses(&scratch.path("many"), LFG, "limit of 1000000");
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
 fn one_candidate_too_many_is_refused() {
     let (scratch, count, cause) = (Scratch::new(), MAX_CANDIDATES + 1, "limit of 1000000");
     let candidates = vec![r#"{"string":"a"}"#; count].join(",");

@@ -9,9 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cursor::too_long;
 use super::fingerprint::Fingerprint;
 use super::folder::Source;
-use super::readings;
+use super::packed::MeasuredTerm;
+use crate::formats::packed_string::too_large;
 use crate::item::{Item, ItemCandidate, ItemId};
-use crate::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES};
+use crate::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES, MAX_UNPACKED_BYTES};
 use crate::{Error, Result, files};
 
 /// How to read exports.
@@ -77,16 +78,12 @@ fn read_candidates(
     source: &Source,
     encoding: Option<&'static Encoding>,
 ) -> Result<Vec<ItemCandidate>> {
+    let exports = read_exports(source, encoding)?;
+    let terms = measure(&exports).map_err(|error| error.in_file(&source.path))?;
     let mut candidates = Vec::new();
-    for file in source.files()? {
-        let text = read_text(&file.path, encoding).map_err(|error| error.in_file(&file.path))?;
-        let readings =
-            readings(&text).map_err(|it| at_line(it, text.as_bytes()).in_file(&file.path))?;
-        if candidates.len() + readings.len() > MAX_CANDIDATES {
-            let cause = format!("the item has more readings than the limit of {MAX_CANDIDATES}");
-            return Err(Error::limit(cause).in_file(&source.path));
-        }
-        let file_name = if source.is_folder { file.id.as_str() } else { "" };
+    for (export, term) in exports.iter().zip(terms) {
+        let readings = term.unpack().map_err(|error| export.locate(error))?;
+        let file_name = if source.is_folder { export.file.id.as_str() } else { "" };
         candidates.extend(readings.into_iter().map(|reading| {
             let name = format!("{file_name} {}", reading.choices).trim().to_owned();
             ItemCandidate {
@@ -99,6 +96,48 @@ fn read_candidates(
         }));
     }
     Ok(candidates)
+}
+
+struct Export {
+    file: Source,
+    text: String,
+}
+
+impl Export {
+    fn locate(&self, error: Error) -> Error {
+        at_line(error, self.text.as_bytes()).in_file(&self.file.path)
+    }
+}
+
+fn read_exports(source: &Source, encoding: Option<&'static Encoding>) -> Result<Vec<Export>> {
+    let (mut exports, mut bytes) = (Vec::new(), 0);
+    for file in source.files()? {
+        let text = read_text(&file.path, encoding).map_err(|error| error.in_file(&file.path))?;
+        bytes += text.len();
+        exports.push(Export { file, text });
+        if bytes > MAX_UNPACKED_BYTES {
+            return Err(too_large(exports.len(), "files").in_file(&source.path));
+        }
+    }
+    Ok(exports)
+}
+
+/// The limits hold for an item's files together, and are checked before any is unpacked.
+fn measure(exports: &[Export]) -> Result<Vec<MeasuredTerm<'_>>> {
+    let (mut terms, mut count, mut bytes) = (Vec::new(), 0, 0);
+    for export in exports {
+        let term = MeasuredTerm::read(&export.text).map_err(|error| export.locate(error))?;
+        (count, bytes) = (count + term.count, bytes + term.bytes);
+        if count > MAX_CANDIDATES {
+            let cause = format!("the item has more readings than the limit of {MAX_CANDIDATES}");
+            return Err(Error::limit(cause));
+        }
+        if bytes > MAX_UNPACKED_BYTES {
+            return Err(too_large(count, "readings"));
+        }
+        terms.push(term);
+    }
+    Ok(terms)
 }
 
 fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String> {

@@ -8,8 +8,8 @@ use super::facts::{Constraints, open_fact, read_tree_fact};
 use super::odometer::Odometer;
 use super::surface::sentence;
 use super::unpacked::{close_term, open_term};
-use crate::formats::packed_string::{MAX_EXPANSION_BYTES, too_large};
-use crate::limits::MAX_CANDIDATES;
+use crate::formats::packed_string::too_large;
+use crate::limits::{MAX_CANDIDATES, MAX_UNPACKED_BYTES};
 use crate::structure::lfg::{Atoms, CStructure, FStructure, TreeFacts};
 use crate::{Error, Result};
 
@@ -35,32 +35,52 @@ pub struct Reading {
 ///
 /// The readings are counted and measured first, and too many or too large ones are refused.
 pub fn readings(text: &str) -> Result<Vec<Reading>> {
-    let term = PackedTerm::read(text)?;
-    let order = term.contexts.order()?;
-    let count = term.count(&order)?;
-    term.check_size(&order, count)?;
+    MeasuredTerm::read(text)?.unpack()
+}
 
-    let (mut atoms, mut facts, mut tree) = Default::default();
-    let mut odometer = Odometer::new(&term.contexts.gates, &order);
-    let mut readings = Vec::with_capacity(count);
-    while odometer.advance() {
-        let choices = term.choices(&odometer).collect::<Vec<_>>().join(" ");
-        term.build_tree(&odometer, &mut atoms, &mut facts, &mut tree).map_err(|error| {
-            let error = error.at_offset(term.tree_offset);
-            if choices.is_empty() {
-                error
-            } else {
-                error.with_remedy(format!("see reading {choices}"))
-            }
-        })?;
-        readings.push(Reading {
-            string: sentence(&tree, &atoms).unwrap_or_else(|| term.sentence.to_string()),
-            term: term.write(&odometer),
-            choices,
-            selected: term.contexts.selection.is_some_and(|context| odometer.holds(context)),
-        });
+/// A term that is within the limits, and not yet unpacked.
+pub(super) struct MeasuredTerm<'a> {
+    term: PackedTerm<'a>,
+    order: Vec<Context>,
+    pub(super) count: usize,
+    /// Of all its readings.
+    #[cfg_attr(not(feature = "formats"), expect(dead_code, reason = "only folders add terms up"))]
+    pub(super) bytes: usize,
+}
+
+impl<'a> MeasuredTerm<'a> {
+    pub(super) fn read(text: &'a str) -> Result<Self> {
+        let term = PackedTerm::read(text)?;
+        let order = term.contexts.order()?;
+        let count = term.count(&order)?;
+        let bytes = term.unpacked_bytes(&order, count)?;
+        Ok(Self { term, order, count, bytes })
     }
-    Ok(readings)
+
+    pub(super) fn unpack(self) -> Result<Vec<Reading>> {
+        let Self { term, order, count, .. } = self;
+        let (mut atoms, mut facts, mut tree) = Default::default();
+        let mut odometer = Odometer::new(&term.contexts.gates, &order);
+        let mut readings = Vec::with_capacity(count);
+        while odometer.advance() {
+            let choices = term.choices(&odometer).collect::<Vec<_>>().join(" ");
+            term.build_tree(&odometer, &mut atoms, &mut facts, &mut tree).map_err(|error| {
+                let error = error.at_offset(term.tree_offset);
+                if choices.is_empty() {
+                    error
+                } else {
+                    error.with_remedy(format!("see reading {choices}"))
+                }
+            })?;
+            readings.push(Reading {
+                string: sentence(&tree, &atoms).unwrap_or_else(|| term.sentence.to_string()),
+                term: term.write(&odometer),
+                choices,
+                selected: term.contexts.selection.is_some_and(|context| odometer.holds(context)),
+            });
+        }
+        Ok(readings)
+    }
 }
 
 struct Fact<'a> {
@@ -126,7 +146,7 @@ impl<'a> PackedTerm<'a> {
         Ok(count)
     }
 
-    fn check_size(&self, order: &[Context], count: usize) -> Result<()> {
+    fn unpacked_bytes(&self, order: &[Context], count: usize) -> Result<usize> {
         let steps = order.len() + self.constraints.len() + self.tree_facts.len();
         if count.saturating_mul(steps) > MAX_STEPS {
             return Err(too_intricate(count));
@@ -136,11 +156,11 @@ impl<'a> PackedTerm<'a> {
         while odometer.advance() {
             let names: usize = self.choices(&odometer).map(|name| name.len() + 1).sum();
             bytes += size_of::<Reading>() + self.sentence.len() + names + self.length(&odometer);
-            if bytes > MAX_EXPANSION_BYTES {
+            if bytes > MAX_UNPACKED_BYTES {
                 return Err(too_large(count, "readings"));
             }
         }
-        Ok(())
+        Ok(bytes)
     }
 
     fn choices(&self, reading: &Odometer<'_>) -> impl Iterator<Item = &str> {
