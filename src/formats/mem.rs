@@ -76,6 +76,7 @@ fn read_feature(line: &str, fold_case: bool) -> Result<Option<(String, f64)>> {
     let (_, rest) = line.split_once('[').ok_or_else(|| expected("a feature in square brackets"))?;
     let rest = rest.trim_start();
     let (kind, rest) = rest.split_at(rest.find([' ', '\t', '(']).unwrap_or(0));
+    kind.parse::<i32>().map_err(|_| expected("a number as the feature's type"))?;
     let (parameters, mut rest) = match rest.trim_start().strip_prefix('(') {
         Some(rest) => rest.split_once(')').ok_or_else(|| expected("`)` after the parameters"))?,
         None => ("0", rest),
