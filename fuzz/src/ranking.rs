@@ -8,8 +8,13 @@ use realrank::{Candidate, LanguageModel, Model, NamedValue, Ranker, Structure};
 use crate::SEPARATOR;
 use crate::fixtures::{DERIVATIONS, PACKED_TERM};
 
-pub fn derivations(text: &str) -> Vec<Candidate<'_>> {
-    text.split(char::from(SEPARATOR)).map(|tree| Candidate::with_derivation("a b", tree)).collect()
+/// The derivations as bytes, as the C API hands them over.
+pub fn derivations(input: &[u8]) -> Vec<Candidate<'_>> {
+    let candidate = |tree| Candidate {
+        structure: Some(Structure::DerivationBytes(tree)),
+        ..Candidate::from_string("a b")
+    };
+    input.split(|&byte| byte == SEPARATOR).map(candidate).collect()
 }
 
 pub fn term<'a>(string: &'a str, term: &'a str) -> Candidate<'a> {
@@ -43,7 +48,7 @@ pub fn use_model(model: &Model) {
     let Ok(ranker) = Ranker::builder().model(model.clone()).build() else { return };
     let features = [NamedValue { name: "f".into(), value: 2.0 }];
     let terms = READINGS.iter().map(|reading| term(&reading.string, &reading.term)).collect();
-    for mut candidates in [derivations(DERIVATIONS), terms] {
+    for mut candidates in [derivations(DERIVATIONS.as_bytes()), terms] {
         for candidate in &mut candidates {
             (candidate.features, candidate.base) = (&features, Some(-1.0));
         }
