@@ -26,8 +26,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(again.templates(), model.templates());
 
     let mut mem = Vec::new();
-    let is_mem = input.starts_with(b";") || input.starts_with(b":");
-    if model.export_mem(&mut mem).is_ok() && is_mem {
+    let has_features = |mem: &[u8]| mem.windows(5).any(|start| start == b"\n(0) ");
+    if model.export_mem(&mut mem).is_ok() && has_features(&mem) {
         import(&mem, false).unwrap();
     }
 });

@@ -84,6 +84,7 @@ fn profile(scratch: &Scratch, input: &str, derivation: &str, results: usize) -> 
 }
 
 #[test]
+#[ignore = "only an optimised command fits in 256 KiB"]
 fn the_deepest_structures_need_no_stack() {
     let scratch = Scratch::new();
     let trees = pair("derivation", &derivation(MAX_DEPTH), &derivation(2));
