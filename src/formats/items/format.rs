@@ -28,7 +28,7 @@ impl Format {
     pub fn of(path: &Path) -> Self {
         if !path.is_dir() {
             Self::by_extension(path)
-        } else if ["relations", "virtual", "item", "item.gz"].iter().any(|n| path.join(n).exists())
+        } else if ["relations", "virtual", "item", "item.gz"].iter().any(|n| path.join(n).is_file())
         {
             Self::Profile
         } else if holds_xle(path) || entries(path).any(|subfolder| holds_xle(&subfolder)) {
