@@ -118,23 +118,19 @@ def tuned(*arguments: str | Path) -> list[dict[str, Any]]:
 def features() -> None:
     items: Arguments = [ERG / "train.jsonl.xz", ERG / "dev.jsonl.xz"]
     items += ["--lexicon", ERG / "lexicon.tsv", *lm(DATA / "english/text.txt.xz")]
-    items += ["--features", "published", "--variance", "0.1"]
-    groups = "lengths,edge-words,punctuation,word-pairs"
-    rows = tuned(*items, "--try", "entry-ngrams,active-edges,constituent-weights")
-    rows += tuned(*items, "--try", groups)[1:]
-    table(
-        ["Features", "Exact match", "p", "Loss", "p"],
-        [
-            [
-                r["features"],
-                r["exact_match"],
-                p_value(r["p"]),
-                f"{r['loss']:.3f}",
-                p_value(r["loss_p"]),
-            ]
-            for r in rows
-        ],
-    )
+    for preset, groups in [
+        ("published", "lengths,edge-words,punctuation,word-pairs"),
+        ("default", "entry-ngrams,active-edges,constituent-weights"),
+    ]:
+        rows = tuned(*items, "--variance", "0.1", "--features", preset, "--try", groups)
+        table(
+            ["Features", "Exact match", "p", "Loss", "p"],
+            (
+                [row["features"].replace("as given", preset), row["exact_match"], p_value(row["p"])]
+                + [f"{row['loss']:.3f}", p_value(row["loss_p"])]
+                for row in rows
+            ),
+        )
 
 
 def german() -> None:

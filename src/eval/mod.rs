@@ -24,7 +24,7 @@ pub use evaluation::Evaluation;
 pub use measure::Measure;
 pub use measured::MeasuredItem;
 pub use report::Report;
-pub use significance::{format_p_value, sign_test, wilcoxon};
+pub use significance::{format_p_value, sign_test, t_test, wilcoxon};
 pub use summary::{
     BinSummary, Comparison, Figures, PairTest, RelationSummary, Summary, SystemSummary,
 };

@@ -1,6 +1,6 @@
 //! Paired two-tailed tests. Each gives what SciPy gives with its default settings.
 
-use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal, StudentsT};
 
 /// SciPy's largest samples for an exact Wilcoxon test: with distinct non-zero differences, and with
 /// any others.
@@ -15,6 +15,20 @@ pub fn sign_test(first: &[f64], second: &[f64]) -> f64 {
     let wins = differences.iter().filter(|&&difference| difference > 0.0).count() as u64;
     let coin = Binomial::new(0.5, trials).expect("one half is a probability");
     (2.0 * coin.cdf(wins.min(trials - wins))).min(1.0)
+}
+
+/// The p-value of the paired t-test, which unlike the other two is about the mean. With fewer than
+/// two pairs, or no difference, the result is 1.
+pub fn t_test(first: &[f64], second: &[f64]) -> f64 {
+    let differences: Vec<f64> = first.iter().zip(second).map(|(one, other)| one - other).collect();
+    let pairs = differences.len() as f64;
+    let mean = differences.iter().sum::<f64>() / pairs;
+    let squares: f64 = differences.iter().map(|difference| (difference - mean).powi(2)).sum();
+    let statistic = mean.abs() / (squares / (pairs - 1.0) / pairs).sqrt();
+    match StudentsT::new(0.0, 1.0, pairs - 1.0) {
+        Ok(student) if !statistic.is_nan() => 2.0 * student.sf(statistic),
+        _ => 1.0,
+    }
 }
 
 /// The p-value of the Wilcoxon signed-rank test on paired values. Equal pairs are left out, and

@@ -30,7 +30,8 @@ def sign_test(first, second):
 
 
 def paired(samples):
-    return [sign_test(*samples), stats.wilcoxon(*samples).pvalue]
+    t_test = np.nan_to_num(stats.ttest_rel(*samples).pvalue, nan=1.0)
+    return [sign_test(*samples), stats.wilcoxon(*samples).pvalue, t_test]
 
 
 def intervals(sample):

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use fastrand::Rng;
-use realrank::eval::{BleuCounts, Ties, bleu_counts, sign_test, wilcoxon};
+use realrank::eval::{BleuCounts, Ties, bleu_counts, sign_test, t_test, wilcoxon};
 use realrank::item::Item;
 use serde_json::{Value, json};
 
@@ -81,7 +81,10 @@ fn paired_tests_match_scipy() {
         for value in first.iter_mut().step_by(4) {
             *value += f64::from(levels);
         }
-        (json!([first, second]), json!([sign_test(&first, &second), wilcoxon(&first, &second)]))
+        (
+            json!([first, second]),
+            json!([sign_test, wilcoxon, t_test].map(|test| test(&first, &second))),
+        )
     });
     assert_oracle_agrees("paired", cases);
 }

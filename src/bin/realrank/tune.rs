@@ -1,7 +1,7 @@
 //! `realrank tune`.
 
 use clap::builder::BoolishValueParser;
-use realrank::eval::{format_p_value, wilcoxon};
+use realrank::eval::{format_p_value, t_test, wilcoxon};
 use realrank::train::{Corpus, FeatureSet, Validated, validate};
 use realrank::{Error, Result};
 use serde_json::json;
@@ -169,7 +169,7 @@ fn print(rows: &[(&str, Validated)], as_json: bool) -> Result<()> {
         let Validated { penalty, exact_match, bleu, loss, features, .. } = result;
         let p_values = [
             wilcoxon(&result.per_item, &baseline.per_item),
-            wilcoxon(&result.losses, &baseline.losses),
+            t_test(&result.losses, &baseline.losses),
         ];
         let is_best = Some(*loss) == least_loss;
         text += &if as_json {
