@@ -1,7 +1,8 @@
 //! Learns how much to trust the neural model against the first stage.
 //!
 //! The first stage nearly always wins on the items that it was fitted to, so the comparison uses
-//! its scores from cross-validation.
+//! its scores from cross-validation. The folds are the two halves of the input: random ones share
+//! documents and authors, and make the first stage look better than it is on new text.
 
 use super::columns::Columns;
 use super::event::Event;
@@ -51,7 +52,7 @@ impl SecondStage {
         progress: &dyn Fn(),
     ) -> Result<()> {
         let corpus = trained.corpus;
-        let splits = folds::cross_validation(corpus, regime.folds, regime.seed);
+        let splits = folds::halves(corpus);
         let (mut scored, _) = Folds::new(corpus, &corpus.setup.features, splits, regime)
             .score(trained.penalty, &|| {});
         scored.retain(|&(index, _)| corpus.events[index].is_informative());
