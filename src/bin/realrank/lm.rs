@@ -134,9 +134,7 @@ fn build(args: Build) -> Result<()> {
     for path in &args.texts {
         let mut lines = Lines::open(path)?;
         while let Some(line) = lines.next_line()? {
-            // A carriage return alone is the line end of old Macintosh programs.
-            let added = line.split('\r').try_for_each(|sentence| estimator.add(sentence));
-            added.map_err(|error| lines.locate(error))?;
+            estimator.add(line).map_err(|error| lines.locate(error))?;
             bar.inc(1);
         }
     }
@@ -181,10 +179,6 @@ fn score(args: Score) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut scores, mut log10_prob, mut words, mut unknown) = (Vec::new(), 0.0, 0u64, 0u64);
     while let Some(line) = lines.next_line()? {
-        if scores.is_empty() && line.trim_end().contains('\r') {
-            let cause = "lines end in a carriage return alone; save the file with LF or CRLF";
-            return Err(lines.locate(Error::argument(cause)));
-        }
         lm.score_all(&[line], args.tokenized, &mut scores);
         writeln!(out, "{:.6}", scores[0].log10_prob)?;
         if answers_each_line {
