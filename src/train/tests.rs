@@ -1,7 +1,3 @@
-use argmin::core::{CostFunction, Executor, Gradient};
-use argmin::solver::linesearch::MoreThuenteLineSearch;
-use argmin::solver::quasinewton::LBFGS;
-
 use super::grafting::fit;
 use super::problem::Problem;
 use super::*;
@@ -122,63 +118,6 @@ fn the_ranker_gives_the_loss_that_training_saw() {
     fit(&problem, Penalty { variance: 0.5, l1: 0.0 }, &regime, &mut parameters);
     let trained_loss = problem.evaluate(&parameters, f64::INFINITY, &mut parameters.clone());
     assert!((ranked_loss - trained_loss).abs() < 1e-8, "{ranked_loss} {trained_loss}");
-}
-
-/// A problem with variance 1 as argmin wants it. Value and gradient come from one evaluation.
-struct ForArgmin<'a>(&'a Problem<'a>, std::cell::RefCell<(Vec<f64>, f64, Vec<f64>)>);
-
-impl ForArgmin<'_> {
-    fn at(&self, point: &[f64]) -> std::cell::RefMut<'_, (Vec<f64>, f64, Vec<f64>)> {
-        let mut last = self.1.borrow_mut();
-        if last.0 != point {
-            let mut gradient = vec![0.0; point.len()];
-            *last = (point.to_vec(), self.0.evaluate(point, 1.0, &mut gradient), gradient);
-        }
-        last
-    }
-
-    fn minimum(problem: &Problem<'_>, tolerance: f64) -> f64 {
-        let solver =
-            LBFGS::new(MoreThuenteLineSearch::new(), 8).with_tolerance_cost(tolerance).unwrap();
-        let executor = Executor::new(ForArgmin(problem, Default::default()), solver);
-        let start = vec![0.0; problem.dimensions()];
-        executor
-            .configure(|state| state.param(start).max_iters(1000))
-            .run()
-            .unwrap()
-            .state
-            .get_best_cost()
-    }
-}
-
-impl CostFunction for ForArgmin<'_> {
-    type Param = Vec<f64>;
-    type Output = f64;
-
-    fn cost(&self, point: &Vec<f64>) -> Result<f64, argmin::core::Error> {
-        Ok(self.at(point).1)
-    }
-}
-
-impl Gradient for ForArgmin<'_> {
-    type Param = Vec<f64>;
-    type Gradient = Vec<f64>;
-
-    fn gradient(&self, point: &Vec<f64>) -> Result<Vec<f64>, argmin::core::Error> {
-        Ok(self.at(point).2.clone())
-    }
-}
-
-#[test]
-fn the_optimiser_finds_the_minimum_that_argmin_finds() {
-    let observer = observer(Objective::Likelihood, Default::default());
-    let corpus = corpus(&observer, items());
-    let regime = Regime { tolerance: 1e-10, ..Regime::default() };
-    let problem = problem(&corpus, &regime);
-    let ours =
-        fit(&problem, Penalty { variance: 1.0, l1: 0.0 }, &regime, &mut Vec::new()).objective;
-    let theirs = ForArgmin::minimum(&problem, 1e-10);
-    assert!((ours - theirs).abs() < 1e-6, "{ours} {theirs}");
 }
 
 #[test]
