@@ -42,31 +42,43 @@
 //! | `neural-scoring` | `lm::neural`, and rescoring with it |
 //! | `neural` | that, and downloading by name in the command |
 
-mod error;
+mod base;
+#[doc(hidden)]
+pub mod data;
 #[cfg(feature = "train")]
+#[doc(hidden)]
 pub mod eval;
 mod features;
 mod ffi;
 #[cfg(feature = "formats")]
-pub mod files;
+#[doc(hidden)]
 pub mod formats;
-#[cfg(feature = "formats")]
-pub mod item;
-pub mod limits;
+#[doc(hidden)]
+pub mod lfg;
 pub mod lm;
+mod model;
+#[cfg(feature = "neural-scoring")]
+#[doc(hidden)]
+pub mod neural;
 mod rank;
-mod store;
-pub mod structure;
 #[cfg(feature = "train")]
+#[doc(hidden)]
 pub mod train;
+#[doc(hidden)]
+pub mod tree;
+mod words;
 
-pub use error::{Error, ErrorKind, Result};
-pub use features::Templates;
-pub use features::derivation::{DerivationTemplates, ExtraTemplate};
-pub use features::lfg::{LfgClass, LfgGrammar, LfgGroup, LfgTemplates};
-pub use lm::LanguageModel;
-pub use rank::{Contribution, Explanation, Model, Ranker, RankerBuilder, Ranking};
+pub use base::error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
-pub use rank::{ImportOptions, Lexicon};
-pub use store::FileKind;
-pub use structure::{Candidate, NamedValue, Structure};
+#[doc(hidden)]
+pub use base::files;
+pub use base::{FileKind, limits};
+pub use data::{Candidate, NamedValue, Structure, StructureKind};
+pub use features::Templates;
+pub use lfg::templates::{LfgClass, LfgGrammar, LfgGroup, LfgTemplates};
+pub use lm::LanguageModel;
+pub use model::Model;
+#[cfg(feature = "formats")]
+pub use model::{ImportOptions, Lexicon};
+pub use rank::{Contribution, Explanation, Ranker, RankerBuilder, Ranking};
+pub use tree::templates::{DerivationTemplates, ExtraTemplate};

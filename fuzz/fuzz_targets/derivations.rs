@@ -2,7 +2,7 @@
 #![no_main]
 
 use realrank::Candidate;
-use realrank::formats::udf;
+use realrank::tree::udf;
 use realrank_fuzz::fixtures::DERIVATION_RANKER;
 use realrank_fuzz::{SEPARATOR, ranking};
 

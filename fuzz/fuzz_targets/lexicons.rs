@@ -1,7 +1,7 @@
 //! A lexicon as TDL or as a table, and a file that it may include.
 #![no_main]
 
-use realrank::formats::{lexicon, tdl};
+use realrank::tree::{lexicon, tdl};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let text = String::from_utf8_lossy(input);

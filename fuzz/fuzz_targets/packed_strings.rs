@@ -1,7 +1,7 @@
 //! Packed strings, expanded and scored with a language model.
 #![no_main]
 
-use realrank::formats::packed_string;
+use realrank::lfg::packed_string;
 use realrank_fuzz::{fixtures, items, lines, ranking};
 
 /// Each brace may double the strings, and a few large expansions would take all the time.
@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if input.iter().filter(|&&byte| byte == b'|').count() > MAX_BARS {
         return;
     }
-    for item in items::check(packed_string::read_items(lines(input))) {
+    for item in items::check(realrank::formats::packed::read_items(lines(input))) {
         let strings = item.candidates.iter().take(8).filter_map(|one| one.string.as_deref());
         ranking::score_sentences(&fixtures::LM, &strings.collect::<Vec<_>>());
     }

@@ -1,7 +1,7 @@
 //! An XLE term: unpacked into readings, which are ranked with every template.
 #![no_main]
 
-use realrank::formats::xle;
+use realrank::lfg::xle;
 use realrank_fuzz::fixtures::LFG_RANKER;
 use realrank_fuzz::ranking::{check_list, term};
 

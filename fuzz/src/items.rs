@@ -2,7 +2,7 @@
 
 use realrank::Result;
 use realrank::formats::jsonl;
-use realrank::item::Item;
+use realrank::data::Item;
 
 /// Enough to reach every state of a reader. A gap in an n-best list's ids gives thousands.
 const MAX_ITEMS: usize = 50;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use realrank::formats::xle::{self, Reading};
+use realrank::lfg::xle::{self, Reading};
 use realrank::{Candidate, LanguageModel, Model, NamedValue, Ranker, Structure};
 
 use crate::SEPARATOR;

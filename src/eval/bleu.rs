@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::ties::winners;
 use super::words::{Sentences, Word};
-use crate::item::Item;
+use crate::data::Item;
 
 const ORDERS: usize = 4;
 

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::ties::winners;
 use crate::Result;
-use crate::formats::xle::dependency_triples;
-use crate::item::Item;
+use crate::data::Item;
+use crate::lfg::xle::dependency_triples;
 
 /// Triples in a reading, in the gold reading, and in both. Tied readings are averaged.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,7 +6,7 @@ use super::strings::{StringMeasures, largest};
 use super::ties::{Tiers, winners};
 use super::{BleuCounts, Measure, Ties};
 use crate::Result;
-use crate::item::{Item, ItemCandidate};
+use crate::data::{Item, ItemCandidate};
 
 const TOP: usize = 5;
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::BleuCounts;
 use super::bleu::References;
 use super::words::{Sentences, Word};
-use crate::item::Item;
+use crate::data::Item;
 use crate::{Error, Result};
 
 /// Edit distance takes a step for each pair of a candidate's word and a right answer's word.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::item::Item;
+use crate::data::Item;
 
 /// A word, numbered within its item.
 pub(super) type Word = u32;

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::derivation::{DerivationExtractor, DerivationScratch, DerivationTemplates};
-use super::lfg::{LfgScratch, LfgTemplates};
 use super::{Naming, Tally};
-use crate::structure::derivation::Forest;
+use crate::lfg::templates::{LfgScratch, LfgTemplates};
+use crate::tree::graph::Forest;
+use crate::tree::templates::{DerivationExtractor, DerivationScratch, DerivationTemplates};
 use crate::{Candidate, Error, Result, Structure};
 
 /// Shared work is forgotten once this much is stored, so that it stays in the processor's cache
@@ -135,7 +135,7 @@ impl Extractor {
             (Self::Derivation(extractor), Some(_)) => {
                 let text_of = |index: usize| {
                     let structure = candidates.get(index).and_then(|candidate| candidate.structure);
-                    structure.and_then(Structure::derivation).unwrap_or_default()
+                    structure.map(Structure::bytes).unwrap_or_default()
                 };
                 extractor.emit(index, text_of, type_of, &mut found.derivations, &mut found.tally)
             }

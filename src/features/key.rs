@@ -4,7 +4,7 @@
 //! last to the first, so features that end alike, such as one local tree under more and more
 //! ancestors, share their work. This is part of the file format.
 
-use crate::store::{hash_text, mix};
+use crate::base::{hash_text, mix};
 
 /// One word of a feature's name. It holds no space unless it is written by [`quote`].
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,8 @@
 
 use std::f64::consts::LN_10;
 
+use crate::base::{hash_text, mix};
 use crate::lm::{LanguageModel, LmScratch, SentenceScore};
-use crate::store::{hash_text, mix};
 use crate::{Candidate, Error, Result};
 
 /// Language models are numbered from 0, in the order of the model's settings.

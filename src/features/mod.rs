@@ -1,12 +1,11 @@
 //! Feature keys, the templates that find features in a structure, and the measures of a string.
 
-pub(crate) mod derivation;
 mod extraction;
 mod key;
-pub(crate) mod lfg;
 mod measures;
 mod naming;
 mod sink;
+mod string_scorer;
 mod tally;
 
 pub use extraction::Templates;
@@ -15,4 +14,5 @@ pub(crate) use key::{Key, Symbol, quote, symbols_of};
 pub(crate) use measures::{Measure, MeasureScratch, Measurer};
 pub(crate) use naming::{Named, Naming, Unnamed};
 pub(crate) use sink::Sink;
+pub(crate) use string_scorer::{StringScore, StringScorer};
 pub(crate) use tally::{Sums, Tally};

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{Key, Naming, Sink, Symbol};
-use crate::store::{Recent, Table};
+use crate::base::{Recent, Table};
 
 /// How many lookups ahead a weight's cache line is asked for.
 const PREFETCH_DISTANCE: usize = 16;

@@ -8,7 +8,7 @@ use super::boundary::boundary;
 use super::candidate::{array_bytes, realrank_candidate};
 use super::error::{realrank_error, realrank_status};
 use super::pointers::{HostText, borrow, handle, output, release, utf8, write_if_wanted};
-use crate::formats::{packed_string, xle};
+use crate::lfg::{packed_string, xle};
 
 /// The candidates that a packed XLE term or string stands for. Threads may share it. Free it with
 /// realrank_list_free().

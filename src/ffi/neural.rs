@@ -20,7 +20,7 @@ impl NeuralOptions {
     #[cfg(feature = "neural-scoring")]
     pub(super) fn apply(&self, mut parts: RankerBuilder) -> Result<RankerBuilder> {
         if let Some(folder) = &self.folder {
-            parts = parts.neural(crate::lm::neural::NeuralModel::open(folder)?);
+            parts = parts.neural(crate::neural::NeuralModel::open(folder)?);
         }
         let parts = self.weight.into_iter().fold(parts, RankerBuilder::neural_weight);
         Ok(self.best.into_iter().fold(parts, RankerBuilder::neural_best))

@@ -77,7 +77,7 @@ pub(super) unsafe fn text_bytes<'a>(
     len: usize,
     name: &str,
 ) -> Result<&'a [u8]> {
-    if len > crate::limits::MAX_STRUCTURE_BYTES {
+    if len > crate::base::limits::MAX_STRUCTURE_BYTES {
         return Err(Error::limit(format!(
             "`{name}` has {len} bytes, more than the limit of 16 MiB"
         )));

@@ -5,10 +5,10 @@ use bytemuck::cast_slice;
 use super::LanguageModel;
 use super::layout::{Header, Weights};
 use super::table::{self, Key, Slot};
-use super::tokenizer::TokenizerSettings;
 use super::vocabulary::{MARKERS, VocabularySections, WordId};
 use crate::Result;
-use crate::store::{Container, FileKind, hash_text, mix};
+use crate::base::{Container, FileKind, hash_text, mix};
+use crate::words::tokenizer::TokenizerSettings;
 
 /// The log10 that ARPA files write for a probability of zero.
 pub(super) const LOG10_ZERO: f32 = -99.0;

@@ -7,8 +7,8 @@ use super::import::settings_for;
 use super::layout::Sections;
 use super::table::{Slot, Table};
 use super::vocabulary::WordId;
-use crate::formats::arpa::{Entry, Writer};
-use crate::limits::MAX_ORDER;
+use crate::base::limits::MAX_ORDER;
+use crate::lm::arpa::{Entry, Writer};
 use crate::{Error, Result};
 
 const UNRANKED: u32 = u32::MAX;

@@ -4,10 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::table::{Bucket, Table};
-use super::tokenizer::TokenizerSettings;
 use super::vocabulary::{MARKERS, Vocabulary, WordRow};
-use crate::limits::MAX_ORDER;
-use crate::store::Container;
+use crate::base::Container;
+use crate::base::limits::MAX_ORDER;
+use crate::words::tokenizer::TokenizerSettings;
 use crate::{Error, Result};
 
 const WORD_ROWS: usize = 0;

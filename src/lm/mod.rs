@@ -14,6 +14,8 @@
 //! ```
 
 #[cfg(feature = "formats")]
+mod arpa;
+#[cfg(feature = "formats")]
 mod compile;
 #[cfg(feature = "train")]
 mod estimate;
@@ -23,15 +25,17 @@ mod export;
 mod import;
 mod layout;
 mod model;
-#[cfg(feature = "neural-scoring")]
-pub mod neural;
+mod scorer;
 mod scoring;
 mod table;
-mod tokenizer;
-mod vocabulary;
+pub(crate) mod vocabulary;
 
+#[cfg(feature = "neural-scoring")]
+#[doc(inline)]
+pub use crate::neural;
 #[cfg(feature = "train")]
 pub use estimate::{EstimateOptions, Estimator, Smoothing};
 pub use model::LanguageModel;
+pub(crate) use scorer::Conventions;
 pub(crate) use scoring::LmScratch;
 pub use scoring::SentenceScore;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::layout::{Header, Sections};
 use super::scoring::{LmScratch, SentenceScore};
-use super::tokenizer::{Case, Tokenizer};
 use crate::Result;
-use crate::store::{Container, FileKind, Pool};
+use crate::base::{Container, FileKind, Pool};
+use crate::words::tokenizer::{Case, Tokenizer};
 
 /// A back-off n-gram language model with its tokenizer. Threads may share it, and a clone is cheap.
 #[derive(Clone)]
@@ -42,7 +42,7 @@ impl LanguageModel {
     }
 
     pub(super) fn new(container: Container) -> Result<Self> {
-        let Header { identity, counts, tokenizer } = container.header()?;
+        let Header { identity, counts, tokenizer } = container.settings::<Header, Header>()?;
         Sections { container: &container, order: counts.len() }.check()?;
         let tokenizer = Tokenizer::new(tokenizer);
         let pool = Pool::new();
@@ -53,7 +53,7 @@ impl LanguageModel {
     #[cfg(feature = "formats")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let bytes = self.0.container.as_bytes();
-        crate::files::write_file(path.as_ref(), |out| Ok(out.write_all(bytes)?))
+        crate::base::files::write_file(path.as_ref(), |out| Ok(out.write_all(bytes)?))
     }
 
     /// Reads the whole file and compares its checksum.
@@ -101,7 +101,7 @@ impl LanguageModel {
     pub fn tokenize(&self, sentence: &str) -> Vec<String> {
         let mut text = String::new();
         self.tokenizer().tokenize(sentence, false, &mut String::new(), &mut text);
-        super::tokenizer::words(&text).map(str::to_owned).collect()
+        crate::words::tokenizer::words(&text).map(str::to_owned).collect()
     }
 
     /// Scores a raw sentence, with sentence markers around it.

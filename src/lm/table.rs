@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::layout::Weights;
 use super::vocabulary::WordId;
-use crate::store::{bucket_of, mix, prefetch};
+use crate::base::{bucket_of, mix, prefetch};
 
 /// The place of an n-gram in its table. A unigram's slot is its word's id.
 pub(super) type Slot = u32;

@@ -3,11 +3,10 @@
 use super::Ranker;
 #[cfg(feature = "neural-scoring")]
 use super::cascade::NeuralStage;
-use super::model::Model;
-use super::settings::LmIdentity;
 use crate::lm::LanguageModel;
+use crate::model::{LmIdentity, Model};
 #[cfg(feature = "neural-scoring")]
-use crate::lm::neural::NeuralModel;
+use crate::neural::NeuralModel;
 use crate::{Error, Result};
 
 /// The parts of a [`Ranker`]: a model, language models, or both.
@@ -116,7 +115,7 @@ impl RankerBuilder {
             model: self.model,
             #[cfg(feature = "neural-scoring")]
             neural,
-            scratch: std::sync::Arc::new(crate::store::Pool::new()),
+            scratch: std::sync::Arc::new(crate::base::Pool::new()),
         })
     }
 }

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::RankerBuilder;
 use super::ranking::best_first;
-use super::{Model, RankerBuilder};
+use crate::Model;
 use crate::features::Measure;
-use crate::lm::neural::NeuralModel;
+use crate::neural::NeuralModel;
 use crate::{Candidate, Error, Result};
 
 /// How many distinct strings are rescored, unless the model or the user says otherwise.

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::Model;
-use crate::structure::derivation::Forest;
+use crate::Model;
+use crate::tree::graph::Forest;
 use crate::{Error, Result};
 
 /// A model with fewer rule names may rightly know none of an item's.
-pub(super) const MANY_RULES: u64 = 50;
+pub(crate) const MANY_RULES: u64 = 50;
 /// An item with fewer rule names may rightly use none of the model's.
 const ITEM_RULES: usize = 5;
 
 #[derive(Default)]
-pub(super) struct Coverage {
+pub(crate) struct Coverage {
     knows_a_rule: bool,
     unknown_rules: BTreeSet<String>,
     has_a_type: bool,
@@ -20,7 +20,7 @@ pub(super) struct Coverage {
 }
 
 impl Coverage {
-    pub(super) fn add(&mut self, model: &Model, forest: &Forest) {
+    pub(crate) fn add(&mut self, model: &Model, forest: &Forest) {
         let rules =
             || forest.nodes().iter().filter(|node| !node.is_preterminal()).map(|node| node.label);
         self.knows_a_rule = self.knows_a_rule || rules().any(|rule| model.knows_rule(rule.hash));
@@ -42,7 +42,7 @@ impl Coverage {
     }
 
     /// The entries that stood for themselves, for want of a lexical type.
-    pub(super) fn finish(self, model: &Model) -> Result<Vec<String>> {
+    pub(crate) fn finish(self, model: &Model) -> Result<Vec<String>> {
         let header = model.header();
         if !self.knows_a_rule && self.unknown_rules.len() >= ITEM_RULES {
             let rules = Vec::from_iter(self.unknown_rules).join(", ");
@@ -64,7 +64,7 @@ impl Coverage {
 }
 
 /// Allocates only for a name that is new.
-pub(super) fn note(names: &mut BTreeSet<String>, name: &str) {
+pub(crate) fn note(names: &mut BTreeSet<String>, name: &str) {
     if !names.contains(name) {
         names.insert(name.to_owned());
     }

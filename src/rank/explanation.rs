@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Model, Ranker};
+use super::Ranker;
+use crate::Model;
 use crate::features::{Extraction, MeasureScratch, Named, Templates};
 use crate::{Candidate, Error, Result};
 

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::coverage::{self, Coverage};
-use super::settings::BaseScore;
-use super::{Model, RankerBuilder, Ranking};
+use super::{RankerBuilder, Ranking};
+use crate::base::Pool;
 use crate::features::{Extraction, Measure, MeasureScratch, Measurer, Sums, Templates, Unnamed};
 use crate::lm::LanguageModel;
-use crate::store::Pool;
+use crate::model::{BaseScore, Model};
 use crate::{Candidate, Error, Result};
 
 /// Scratch space that one giant structure has grown beyond this is not kept.

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::store::mix;
+use crate::base::mix;
 
 /// Rows of varying length in one array.
 #[derive(Clone, Debug, Default)]

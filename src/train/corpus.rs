@@ -8,9 +8,9 @@ use super::event::Event;
 use super::feature_set::Family;
 use super::treebank::Census;
 use super::{FeatureSet, Observed, Observer, Setup};
+use crate::data::Item;
 use crate::features::Measure;
-use crate::item::Item;
-use crate::rank::{BaseScore, LmIdentity, Settings};
+use crate::model::{BaseScore, LmIdentity, Settings};
 use crate::{Error, Result, Templates};
 
 /// Training items, and perhaps held-out ones, as the optimiser needs them.

@@ -1,7 +1,7 @@
 //! Which features training may use, in named groups.
 
 use crate::features::Measure;
-use crate::features::derivation::RedwoodsName;
+use crate::tree::templates::RedwoodsName;
 use crate::{DerivationTemplates, Error, LfgGrammar, LfgGroup, LfgTemplates, Result, Templates};
 
 /// A starting point for a [`FeatureSet`].

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Corpus;
-use crate::store::mix;
+use crate::base::mix;
 
 pub(super) struct Split {
     pub(super) train: Vec<usize>,

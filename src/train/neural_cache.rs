@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
-use crate::lm::neural::NeuralModel;
+use crate::neural::NeuralModel;
 use crate::{Error, Result};
 
 /// Changes whenever the records or the meaning of a score do.

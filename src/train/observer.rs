@@ -9,13 +9,13 @@ use super::FeatureSet;
 use super::columns::Columns;
 use super::event::Event;
 use super::feature_set::Family;
-use crate::error::excerpt;
+use crate::base::error::excerpt;
+use crate::base::hash_text;
+use crate::base::limits::MAX_TRAINED_SYMBOL_BYTES;
+use crate::data::Item;
 use crate::eval::bleu_counts;
 use crate::features::{Extraction, Extractor, Key, Measure, MeasureScratch, Measurer, Named};
-use crate::item::Item;
-use crate::limits::MAX_TRAINED_SYMBOL_BYTES;
-use crate::rank::Settings;
-use crate::store::hash_text;
+use crate::model::Settings;
 use crate::{Candidate, Error, LanguageModel, Lexicon, Model, Result, Structure};
 
 /// What training makes as large as it can.

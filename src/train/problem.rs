@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::Regime;
 use super::columns::{Rows, variance};
 use super::event::Event;
+use crate::base::mix;
 use crate::features::Measure;
-use crate::store::mix;
 
 /// Fewer events are not worth handing to another thread.
 const EVENTS_PER_TASK: usize = 32;

@@ -11,11 +11,11 @@ use super::neural_cache::NeuralCache;
 use super::problem::Problem;
 use super::validation::Folds;
 use super::{Penalty, Regime, Trained, folds};
+use crate::data::Item;
 use crate::features::Measure;
-use crate::item::Item;
-use crate::lm::neural::NeuralModel;
+use crate::model::{Cascade, LmIdentity};
+use crate::neural::NeuralModel;
 use crate::rank::cascade::{DEFAULT_BEST, Shortlist};
-use crate::rank::{Cascade, LmIdentity};
 use crate::{Candidate, Error, Result};
 
 /// A handful of weights need no more, and the neural model is slow.

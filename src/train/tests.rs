@@ -1,7 +1,7 @@
 use super::grafting::fit;
 use super::problem::Problem;
 use super::*;
-use crate::item::{Item, ItemCandidate};
+use crate::data::{Item, ItemCandidate};
 use crate::{LfgGrammar, NamedValue, Ranker};
 
 fn random_item(random: &mut fastrand::Rng, number: usize) -> Item {

@@ -5,7 +5,7 @@ use super::problem::Problem;
 use super::{Corpus, Penalty, Regime, Validated, folds, validate};
 use crate::eval::wilcoxon;
 use crate::features::Measure;
-use crate::rank::Settings;
+use crate::model::Settings;
 use crate::{Model, Result};
 
 /// A reranker must beat the decoder on unseen sentences at this two-tailed level.

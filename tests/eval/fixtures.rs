@@ -1,7 +1,7 @@
 //! Small items, and files that hold them.
 
+use realrank::data::{Item, ItemCandidate};
 use realrank::eval::{Evaluation, MeasuredItem, Ties};
-use realrank::item::{Item, ItemCandidate};
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, run};

@@ -1,8 +1,8 @@
 //! The measures, on cases worked out on paper and against brute force.
 
 use realrank::ErrorKind;
+use realrank::data::{Item, ItemCandidate};
 use realrank::eval::{Bin, MeasuredItem, Ties, exact_match, sign_test, wilcoxon};
-use realrank::item::{Item, ItemCandidate};
 use serde_json::Value;
 
 use crate::common::assert_close;

@@ -3,8 +3,8 @@
 use std::process::Command;
 
 use fastrand::Rng;
+use realrank::data::Item;
 use realrank::eval::{BleuCounts, Ties, bleu_counts, sign_test, t_test, wilcoxon};
-use realrank::item::Item;
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, assert_close, project, shared};

@@ -1,7 +1,7 @@
 //! Scores from [incr tsdb()]'s own code, for published models and trees.
 
 use realrank::files::read_text;
-use realrank::formats::lexicon;
+use realrank::tree::lexicon;
 use realrank::{Candidate, ImportOptions, Model, Ranker};
 
 use crate::common::{Scratch, assert_close, fails, json_lines, run, shared};

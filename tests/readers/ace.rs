@@ -1,8 +1,8 @@
 use std::io::{BufReader, Cursor, Write};
 use std::path::Path;
 
+use realrank::data::Item;
 use realrank::formats::ace::read_items;
-use realrank::item::Item;
 use serde_json::{Value, json};
 
 use crate::common::run_on;

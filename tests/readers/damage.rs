@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use realrank::formats::jsonl;
 use realrank::formats::moses::{Output, write_ranked};
-use realrank::formats::{jsonl, lexicon};
+use realrank::tree::lexicon;
 
 use crate::common::Scratch;
 use crate::{ace, moses, read};

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use realrank::files::write_file;
-use realrank::formats::lexicon;
+use realrank::tree::lexicon;
 
 use crate::common::{Scratch, shared};
 use crate::python;

@@ -15,8 +15,8 @@ mod treebank;
 use std::path::PathBuf;
 use std::process::Command;
 
+use realrank::data::Item;
 use realrank::formats::items::{ItemSource, PendingItems};
-use realrank::item::Item;
 use serde_json::Value;
 
 use common::{json_lines, run};

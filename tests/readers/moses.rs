@@ -1,9 +1,9 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use realrank::data::Item;
 use realrank::files::Lines;
 use realrank::formats::moses::{Output, read_items, write_ranked};
-use realrank::item::Item;
 use serde_json::json;
 
 use crate::common::{Scratch, fails, shared};

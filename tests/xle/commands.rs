@@ -3,7 +3,7 @@
 use realrank::eval::exact_match;
 use realrank::files::Lines;
 use realrank::formats::jsonl::parse_item;
-use realrank::formats::xle::readings;
+use realrank::lfg::xle::readings;
 use realrank::{Candidate, LanguageModel, Model, Ranker, Structure};
 
 use crate::common::{Scratch, fails, json_lines, project, run, shared};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use realrank::data::Item;
 use realrank::formats::xle::{XleOptions, read_items};
-use realrank::item::Item;
 
 use crate::common::Scratch;
 use crate::notation::{Writer, term};

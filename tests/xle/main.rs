@@ -10,7 +10,7 @@ mod packing;
 mod real_exports;
 mod terms;
 
-use realrank::formats::xle::outline;
+use realrank::lfg::xle::outline;
 
 fn example() -> String {
     std::fs::read_to_string(common::project("examples/binoculars.pl")).unwrap()

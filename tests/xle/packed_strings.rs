@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use realrank::files::Lines;
-use realrank::formats::packed_string::{expand, read_items};
+use realrank::formats::packed::read_items;
+use realrank::lfg::packed_string::expand;
 use realrank::limits::MAX_DEPTH;
 
 use crate::assert_fails;
@@ -79,7 +80,7 @@ fn unbalanced_and_explosive_strings_are_refused() {
 
 fn items(text: &'static str) -> realrank::Result<Vec<(u64, Vec<String>)>> {
     let items = read_items(Lines::new(Box::new(text.as_bytes()), Path::new("in.txt")));
-    let strings = |item: realrank::item::Item| {
+    let strings = |item: realrank::data::Item| {
         (item.line.unwrap(), item.candidates.into_iter().flat_map(|it| it.string).collect())
     };
     items.map(|item| item.map(strings)).collect()

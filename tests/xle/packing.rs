@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use realrank::ErrorKind;
-use realrank::formats::xle::{outline, readings};
+use realrank::lfg::xle::{outline, readings};
 use realrank::limits::MAX_DEPTH;
 
 use crate::{assert_fails, drawn, example, packed};

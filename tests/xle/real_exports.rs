@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use realrank::formats::xle::{XleOptions, dependency_triples, outline, read_items};
+use realrank::formats::xle::{XleOptions, read_items};
+use realrank::lfg::xle::{dependency_triples, outline};
 
 use crate::common::shared;
 
@@ -40,7 +41,7 @@ fn each_reading_of_an_export_is_recognised_as_itself() {
     let plain = read_items(Path::new(&folder), &XleOptions::default()).unwrap();
     for (plain, paired) in plain.zip(read_items(Path::new(&folder), &options).unwrap()) {
         let gold =
-            |item: &realrank::item::Item| Vec::from_iter(item.candidates.iter().map(|it| it.gold));
+            |item: &realrank::data::Item| Vec::from_iter(item.candidates.iter().map(|it| it.gold));
         let (selected, correct) = (gold(plain.as_ref().unwrap()), gold(&paired.unwrap()));
         let expected = if selected.contains(&true) { selected } else { vec![true; selected.len()] };
         assert_eq!(correct, expected, "{}", plain.unwrap().id);

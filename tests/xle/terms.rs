@@ -1,7 +1,7 @@
 //! Terms with one reading: syntax, trees, strings and triples.
 
 use realrank::ErrorKind;
-use realrank::formats::xle::{dependency_triples, outline, readings};
+use realrank::lfg::xle::{dependency_triples, outline, readings};
 
 use crate::notation::{Writer, term};
 use crate::{assert_fails, drawn, example, packed};

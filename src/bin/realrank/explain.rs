@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use realrank::item::Item;
+use realrank::data::Item;
 use realrank::{Error, Explanation, Result};
 use serde_json::json;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use realrank::files::{plain_extension, write_file};
-use realrank::formats::lexicon;
+use realrank::tree::lexicon;
 use realrank::{Error, ImportOptions, Model, Result, Templates};
 
 use crate::output::check_output;

@@ -5,8 +5,8 @@ use std::num::NonZero;
 
 use parking_lot::{Condvar, Mutex};
 use realrank::Result;
+use realrank::data::Item;
 use realrank::formats::items::PendingItem;
-use realrank::item::Item;
 
 use crate::item_args::ItemArgs;
 

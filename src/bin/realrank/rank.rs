@@ -3,10 +3,10 @@
 use std::io::{self, BufWriter, Write};
 use std::num::NonZero;
 
+use realrank::data::{Item, ItemId};
 use realrank::formats::items::Format;
 use realrank::formats::moses::{self, Output};
 use realrank::formats::profile::ScoreTable;
-use realrank::item::{Item, ItemId};
 use realrank::{Error, Ranking, Result};
 use serde::Serialize;
 

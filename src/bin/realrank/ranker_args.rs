@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
-use realrank::formats::lexicon;
-use realrank::item::Item;
+use realrank::data::Item;
+use realrank::tree::lexicon;
 use realrank::{
     Error, Explanation, FileKind, ImportOptions, LanguageModel, Model, Ranker, RankerBuilder,
     Ranking, Result,

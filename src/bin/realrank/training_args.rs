@@ -4,8 +4,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
-use realrank::formats::lexicon;
 use realrank::train::{Corpus, FeatureSet, Objective, Observer, Preset, Regime, Setup};
+use realrank::tree::lexicon;
 use realrank::{Error, ErrorKind, LfgGrammar, Result, files};
 
 use crate::console;

@@ -6,8 +6,8 @@ use minijinja::value::Serde;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::key::{Key, Question};
+use crate::data::Item;
 use crate::eval::page;
-use crate::item::Item;
 use crate::{Error, Result};
 
 const REFERENCE: &str = "reference";

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::files::read_text;
+use crate::base::files::read_text;
 use crate::{Error, Result};
 
 /// Which system chose which sentence of a form. Judges must not see it.

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::marks::{Span, mark_differences};
+use crate::data::Item;
+use crate::data::TreeNode;
 use crate::eval::strings::largest;
 use crate::eval::ties::winners;
 use crate::eval::{BleuCounts, bleu_counts};
-use crate::formats::{udf, xle};
-use crate::item::Item;
-use crate::structure::TreeNode;
+use crate::lfg::xle;
+use crate::tree::udf;
 use crate::{Explanation, Result};
 
 const SHOWN_REASONS: usize = 8;

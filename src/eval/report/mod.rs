@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use self::mistake::{Miss, Mistake, right_candidates};
 use super::{Comparison, page};
-use crate::item::Item;
+use crate::data::Item;
 use crate::{Explanation, Result};
 
 /// Per system. More would make the page slow to open, and nobody reads so many.

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::trimmed;
-use crate::files::{Lines, utf8};
-use crate::item::check_item_bytes;
-use crate::limits::MAX_LINE_BYTES;
+use crate::base::files::{Lines, utf8};
+use crate::base::limits::MAX_LINE_BYTES;
+use crate::data::check_item_bytes;
 use crate::{Error, Result};
 
 const MARKERS: [&str; 3] = ["NOTE: ", "WARNING: ", "ERROR: "];

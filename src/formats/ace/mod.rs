@@ -13,9 +13,9 @@ use std::path::Path;
 use self::messages::OutputLines;
 use self::text::TextReader;
 use self::tsdb::TsdbReader;
-use crate::files::Lines;
-use crate::item::{Item, ItemCandidate, check_item_bytes};
-use crate::limits::MAX_ITEM_BYTES;
+use crate::base::files::Lines;
+use crate::base::limits::MAX_ITEM_BYTES;
+use crate::data::{Item, ItemCandidate, check_item_bytes};
 use crate::{Error, Result};
 
 /// An item for each input that ACE answered, with results or without, numbered from 1.

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{announced_input, cut_off};
-use crate::item::{ItemCandidate, check_candidate_count, check_item_bytes, check_text_bytes};
+use crate::data::{ItemCandidate, check_candidate_count, check_item_bytes, check_text_bytes};
 use crate::{Error, Result};
 
 #[derive(Default)]

@@ -5,8 +5,8 @@
 use std::mem;
 
 use super::{announced_input, cut_off, trimmed};
-use crate::error::excerpt;
-use crate::item::{ItemCandidate, check_candidate_count, check_item_bytes, check_text_bytes};
+use crate::base::error::excerpt;
+use crate::data::{ItemCandidate, check_candidate_count, check_item_bytes, check_text_bytes};
 use crate::{Error, Result};
 
 /// Open brackets inside `(:key . value)`, and inside `(:results . (((:key . value) …) …))`.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use crate::base::files;
 
 /// A format that holds items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

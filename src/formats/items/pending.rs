@@ -6,11 +6,11 @@ use std::{fs, iter, vec};
 
 use super::references::References;
 use super::{Format, ItemSource};
-use crate::files::{self, Lines, utf8};
+use crate::base::files::{self, Lines, utf8};
+use crate::base::limits::MAX_ITEM_BYTES;
+use crate::data::Item;
 use crate::formats::xle::{self, XleOptions};
-use crate::formats::{ace, jsonl, moses, packed_string, profile};
-use crate::item::Item;
-use crate::limits::MAX_ITEM_BYTES;
+use crate::formats::{ace, jsonl, moses, packed, profile};
 use crate::{Error, Result};
 
 /// An item that has been cut from its input, but perhaps not parsed.
@@ -116,7 +116,7 @@ impl PendingItems {
                 let ItemSource { encoding, correct, .. } = self.source.clone();
                 self.parsed(xle::read_items(path, &XleOptions { encoding, correct })?)
             }
-            Format::Packed => self.parsed(packed_string::read_items(Lines::open(path)?)),
+            Format::Packed => self.parsed(packed::read_items(Lines::open(path)?)),
         })
     }
 

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::vec;
 
 use super::{Format, ItemSource};
+use crate::base::files;
+use crate::data::{Item, same_words};
 use crate::formats::profile;
-use crate::item::{Item, same_words};
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 
 pub(super) struct References {
     texts: Vec<TextFile>,

@@ -8,9 +8,9 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use serde::{Deserialize, Deserializer};
 
 use super::values::{Features, Flag, Name, Sentences, Text};
-use crate::error::excerpt;
-use crate::item::{Item, ItemCandidate, ItemId, check_candidate_count};
-use crate::limits::MAX_CANDIDATES;
+use crate::base::error::excerpt;
+use crate::base::limits::MAX_CANDIDATES;
+use crate::data::{Item, ItemCandidate, ItemId, check_candidate_count};
 use crate::{Error, Result};
 
 /// Parses one line. `position`, from 1, is the id of an item that has none.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::NamedValue;
-use crate::item::ItemId;
-use crate::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES};
+use crate::base::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES};
+use crate::data::ItemId;
 
 /// Reads anything but a list or an object, and holds what messages say was expected.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use serde::{Serialize, Serializer};
 
-use crate::item::{Item, ItemCandidate, ItemId, check_item_bytes};
+use crate::data::{Item, ItemCandidate, ItemId, check_item_bytes};
 use crate::{NamedValue, Result};
 
 /// Writes one line, from which [`parse_item`](super::parse_item) gives the same item.

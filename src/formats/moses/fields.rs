@@ -1,6 +1,6 @@
 //! Finds a line's fields. Decoders add others before, between and after the usual four.
 
-use crate::error::excerpt;
+use crate::base::error::excerpt;
 use crate::{Error, Result};
 
 pub(super) const SEPARATOR: &str = "|||";

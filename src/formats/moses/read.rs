@@ -2,8 +2,8 @@
 
 use super::fields::{Fields, sentence_id};
 use super::scores;
-use crate::files::Lines;
-use crate::item::{Item, ItemCandidate, Origin, check_candidate_count, check_item_bytes};
+use crate::base::files::Lines;
+use crate::data::{Item, ItemCandidate, Origin, check_candidate_count, check_item_bytes};
 use crate::{Error, Result};
 
 /// A longer run of sentences without a hypothesis is a wrong id.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::error::excerpt;
+use crate::base::error::excerpt;
 use crate::{Error, NamedValue, Result};
 
 /// The label of numbers that have none.

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::fields::{Fields, SEPARATOR};
 use super::scores::spell_like;
-use crate::item::{Item, Origin};
+use crate::data::{Item, Origin};
 use crate::{Error, Result};
 
 const FEATURE_NAME: &str = "realrank";

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::gold::gold_results;
 use super::table::{Database, Row, Rows};
-use crate::item::{Item, ItemCandidate, ItemId, Origin, check_candidate_count, check_item_bytes};
+use crate::data::{Item, ItemCandidate, ItemId, Origin, check_candidate_count, check_item_bytes};
 use crate::{Error, Result};
 
 pub(super) struct ProfileItems {

@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 
 pub use scores::ScoreTable;
 
-use crate::item::Item;
-use crate::{Error, Result, files};
+use crate::base::files;
+use crate::data::Item;
+use crate::{Error, Result};
 
 /// An item for each row of `parse`, in the order of the `item` table, named by its `i-id`.
 /// A row of `item` that was never processed gives an item without candidates.

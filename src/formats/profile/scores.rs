@@ -7,8 +7,9 @@ use tempfile::TempDir;
 
 use super::members;
 use super::table::Database;
-use crate::item::{Item, Origin};
-use crate::{Error, Result, files};
+use crate::base::files;
+use crate::data::{Item, Origin};
+use crate::{Error, Result};
 
 const TABLE: &str = "score";
 

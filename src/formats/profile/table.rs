@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::excerpt;
-use crate::files::{self, Lines};
+use crate::base::error::excerpt;
+use crate::base::files::{self, Lines};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Column {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::plain_extension;
+use crate::base::files::plain_extension;
 use crate::{Error, Result};
 
 /// A file, or a subfolder of files, that is one item.

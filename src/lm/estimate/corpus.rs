@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use crate::lm::tokenizer::{Tokenizer, TokenizerSettings, words};
 use crate::lm::vocabulary::{BEGIN, END, MARKERS, UNKNOWN, WordId};
+use crate::words::tokenizer::{Tokenizer, TokenizerSettings, words};
 use crate::{Error, Result};
 
 /// Places in the text and counts are 32-bit numbers.

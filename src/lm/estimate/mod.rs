@@ -13,8 +13,8 @@ pub use smoothing::Smoothing;
 
 use super::LanguageModel;
 use super::compile::compile;
-use super::tokenizer::{Case, Tokenizer, TokenizerSettings};
-use crate::limits::MAX_ORDER;
+use crate::base::limits::MAX_ORDER;
+use crate::words::tokenizer::{Case, Tokenizer, TokenizerSettings};
 use crate::{Error, Result};
 
 /// How to prepare text and estimate a model from it.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::error::excerpt;
-use crate::files::Lines;
-use crate::lm::tokenizer::{Tokenizer, words};
+use crate::base::error::excerpt;
+use crate::base::files::Lines;
+use crate::words::tokenizer::{Tokenizer, words};
 use crate::{Error, Result};
 
 /// The map has to fit in the file's header.

@@ -11,9 +11,9 @@ pub(super) use settings::settings_for;
 
 use super::LanguageModel;
 use super::compile::compile;
-use super::tokenizer::TokenizerSettings;
-use crate::files::{self, Lines};
-use crate::formats::arpa;
+use crate::base::files::{self, Lines};
+use crate::lm::arpa;
+use crate::words::tokenizer::TokenizerSettings;
 use crate::{Error, FileKind, Result};
 
 /// How both of realrank's binary formats start.

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::error::excerpt;
-use crate::formats::arpa::Entry;
-use crate::limits::MAX_ORDER;
+use crate::base::error::excerpt;
+use crate::base::limits::MAX_ORDER;
+use crate::lm::arpa::Entry;
 use crate::lm::compile::{LOG10_ZERO, Order};
 use crate::lm::layout::Weights;
 use crate::lm::table::Key;

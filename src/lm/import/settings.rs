@@ -1,6 +1,6 @@
 //! Works out from a vocabulary how its text was tokenized.
 
-use crate::lm::tokenizer::{Case, TokenizerSettings};
+use crate::words::tokenizer::{Case, TokenizerSettings};
 
 const CLITICS: [&str; 2] = ["'s", "n't"];
 

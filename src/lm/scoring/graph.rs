@@ -4,8 +4,8 @@
 //! first node that ends in given n − 1 words is the *state* that stands for all such nodes.
 
 use super::memo::Memo;
+use crate::base::mix;
 use crate::lm::vocabulary::{BEGIN, WordKey};
-use crate::store::mix;
 
 pub(super) type NodeId = u32;
 /// The start marker. It is its own predecessor.

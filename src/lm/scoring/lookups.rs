@@ -8,10 +8,10 @@ use std::hint::select_unpredictable;
 
 use super::Sum;
 use super::graph::{Node, NodeId, ROOT};
+use crate::base::prefetch;
 use crate::lm::layout::Sections;
 use crate::lm::table::{Key, LANES, NO_SLOT, Slot, TOP_LANES, Table};
 use crate::lm::vocabulary::{UNKNOWN, WordId};
-use crate::store::prefetch;
 
 /// What is known of a node after the orders so far.
 #[derive(Clone, Copy)]

@@ -14,8 +14,8 @@ use lookups::Lookups;
 use paths::Paths;
 
 use super::layout::Sections;
-use super::tokenizer::Tokenizer;
 use super::vocabulary::{END, WordKey};
+use crate::words::tokenizer::Tokenizer;
 
 /// Lookups run when the graph has this many nodes, so that it stays in the cache.
 const BATCH_NODES: usize = 4096;

@@ -4,8 +4,8 @@
 use super::graph::{Graph, NodeId, ROOT};
 use super::memo::Memo;
 use super::{SentenceScore, Sum, scan};
+use crate::base::hash_text;
 use crate::lm::vocabulary::{END, Vocabulary, WordKey};
-use crate::store::hash_text;
 
 const BATCH_SENTENCES: usize = 4096;
 const BATCH_STEPS: usize = 1 << 16;

@@ -2,8 +2,8 @@
 
 use std::ops::BitOr;
 
-use crate::lm::tokenizer::{SEPARATORS, is_separator};
 use crate::lm::vocabulary::{SHORT_BYTES, Vocabulary, WordKey};
+use crate::words::tokenizer::{SEPARATORS, is_separator};
 
 const BLOCK: usize = 16;
 const WINDOW: usize = 64;

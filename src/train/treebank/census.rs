@@ -1,6 +1,6 @@
 //! Which items can teach a ranker something, and why the others cannot.
 
-use crate::item::Item;
+use crate::data::Item;
 use crate::{Error, Result};
 
 /// Counts of items. Each item falls under the first heading that fits it.

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::formats::udf;
-use crate::item::{Item, ItemCandidate, same_words};
+use crate::data::{Item, ItemCandidate, same_words};
+use crate::tree::udf;
 use crate::{Error, Result};
 
 /// What a gold candidate must share with the reference.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::data::Item;
 use crate::eval::Bin;
-use crate::item::Item;
 
 /// Counts over all items, and by number of candidates.
 #[derive(Clone, Debug, Default)]

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use realrank::data::{Item, ItemId};
 use realrank::files::Lines;
-use realrank::item::{Item, ItemId};
 use realrank::{Error, ErrorKind, Result};
 use serde::Deserialize;
 

@@ -1,6 +1,6 @@
 //! Runs several systems over the same items.
 
-use realrank::item::Item;
+use realrank::data::Item;
 use realrank::{Explanation, Result};
 
 use super::ranked_file::RankedFile;

@@ -1,0 +1,175 @@
+//! The one error type: a kind, a cause and as much of the place as is known.
+
+use std::fmt;
+use std::path::Path;
+
+/// The result of anything that can fail in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What kind of thing went wrong. The C ABI has one status for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value that the call cannot use, such as a NaN or a missing string.
+    Argument,
+    /// The operating system refused a read or a write.
+    Io,
+    /// Text that does not follow its format.
+    Syntax,
+    /// A model or LM file that is cut, damaged, foreign or too new.
+    BadFile,
+    /// Things that do not belong together, such as a model and another grammar's trees.
+    Mismatch,
+    /// Input beyond one of the [`limits`](crate::base::limits).
+    Limit,
+    /// The reader of the output went away.
+    ClosedPipe,
+    /// A fault in realrank.
+    Internal,
+}
+
+/// A failure with its place. Inner code states the cause, and each caller adds what it knows.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    file: Option<String>,
+    line: Option<u64>,
+    item: Option<String>,
+    candidate: Option<usize>,
+    offset: Option<usize>,
+}
+
+impl Error {
+    /// An error with no place yet. `cause` starts in lower case and has no final full stop.
+    #[cold]
+    pub fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+        Self(Box::new(Details {
+            kind,
+            cause: cause.to_string(),
+            file: None,
+            line: None,
+            item: None,
+            candidate: None,
+            offset: None,
+        }))
+    }
+
+    /// An error of kind [`ErrorKind::Argument`].
+    pub fn argument(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Argument, cause)
+    }
+
+    pub(crate) fn syntax(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Syntax, cause)
+    }
+
+    pub(crate) fn bad_file(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::BadFile, cause)
+    }
+
+    pub(crate) fn mismatch(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Mismatch, cause)
+    }
+
+    pub(crate) fn limit(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Limit, cause)
+    }
+
+    /// Names the file, unless one is named already. `-` is standard input.
+    pub fn in_file(mut self, path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        self.0.file.get_or_insert_with(|| match path.to_str() {
+            Some("-") => "standard input".to_owned(),
+            _ => path.display().to_string(),
+        });
+        self
+    }
+
+    /// Names the line, counted from 1, unless one is named already.
+    pub fn at_line(mut self, line: u64) -> Self {
+        self.0.line.get_or_insert(line);
+        self
+    }
+
+    /// Names the item, unless one is named already.
+    pub fn in_item(mut self, id: impl fmt::Display) -> Self {
+        self.0.item.get_or_insert_with(|| id.to_string());
+        self
+    }
+
+    /// Names the candidate by its index in the caller's list.
+    pub fn in_candidate(mut self, index: usize) -> Self {
+        self.0.candidate = Some(index);
+        self
+    }
+
+    /// Names the byte of a candidate's text, counted from 0, unless one is named already.
+    pub fn at_offset(mut self, offset: usize) -> Self {
+        self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    /// Appends what the user can do about it.
+    pub fn with_remedy(mut self, remedy: impl fmt::Display) -> Self {
+        self.0.cause = format!("{}; {remedy}", self.0.cause);
+        self
+    }
+
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The index of the candidate at fault.
+    pub fn candidate(&self) -> Option<usize> {
+        self.0.candidate
+    }
+
+    /// The byte at fault in that candidate's text.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.offset
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let details = &self.0;
+        let place: Vec<String> = [
+            details.file.clone(),
+            details.line.map(|line| format!("line {line}")),
+            details.item.as_ref().map(|id| format!("item {id}")),
+            details.candidate.map(|index| format!("candidate {index}")),
+            details.offset.map(|offset| format!("byte {offset}")),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        if !place.is_empty() {
+            write!(out, "{}: ", place.join(", "))?;
+        }
+        out.write_str(&details.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::BrokenPipe => Self::new(ErrorKind::ClosedPipe, error),
+            _ => Self::new(ErrorKind::Io, error),
+        }
+    }
+}
+
+/// The start of `text`, short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,22 @@
+//! What everything else stands on: errors, limits, hashing, the mapped container and files.
+
+mod bytes;
+mod container;
+pub(crate) mod error;
+#[cfg(feature = "formats")]
+pub mod files;
+mod hash;
+pub mod limits;
+mod pool;
+mod recent;
+mod table;
+
+pub(crate) use container::Container;
+pub use container::FileKind;
+pub(crate) use hash::{bucket_of, hash_text, mix, prefetch};
+pub(crate) use pool::Pool;
+pub(crate) use recent::Recent;
+pub(crate) use table::{Bucket, Table};
+
+#[cfg(target_endian = "big")]
+compile_error!("tables are used in place, and files are little-endian");

@@ -1,0 +1,11 @@
+//! What is ranked: candidates, and the items that hold them.
+
+mod candidate;
+#[cfg(feature = "formats")]
+mod item;
+mod structure;
+
+pub use candidate::{Candidate, NamedValue};
+#[cfg(feature = "formats")]
+pub use item::*;
+pub use structure::{Structure, StructureKind, TreeNode};

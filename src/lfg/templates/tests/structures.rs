@@ -1,0 +1,156 @@
+//! What holds for all templates: invariance, sharing, and odd or extreme structures.
+
+use std::fmt::Write;
+
+use super::notation::{Writer, term};
+use super::{Names, all_templates, assert_counts, counts, samples};
+use crate::base::limits::MAX_DEPTH;
+use crate::features::{Sink, Symbol};
+use crate::lfg::templates::{LfgGrammar, LfgGroup, LfgScratch, LfgTemplates};
+use crate::{ErrorKind, Result};
+
+#[test]
+fn numbers_and_the_order_of_facts_change_nothing() {
+    let templates = all_templates();
+    for (facts, tree) in samples::ALL.into_iter().filter(|sample| !sample.1.is_empty()) {
+        let expected = counts(&templates, &term(facts, tree));
+        for seed in 0..20 {
+            assert_eq!(counts(&templates, &Writer::new(Some(seed)).term(facts, tree)), expected);
+        }
+    }
+}
+
+#[test]
+fn equal_variables_share_their_attributes_and_the_values_of_those() {
+    let facts = "0 SUBJ 1; 1 = 2; 1 AGR 3; 2 AGR 4; 3 NUM 5; 5 = sg; 4 NUM sg; 4 PERS first";
+    assert_counts(&term(facts, ""), "fs_attrs", "SUBJ=1; AGR=1; NUM=1; PERS=1");
+    assert_counts(&term(facts, ""), "fs_attr_val", "NUM sg=1; PERS first=1");
+}
+
+#[test]
+fn odd_atoms_are_one_symbol_each() {
+    let term = term("0 PRED New~York<; 0 A \"; 0 B x", "(I\\' y)").replace("'x'", "''");
+    assert_counts(&term, "fs_attr_val", r#"PRED "New York"=1; A "\""=1; B ""=1"#);
+    assert_counts(&term, "cs_label", "I'=1");
+}
+
+#[test]
+fn a_shared_f_structure_is_counted_once_and_changes_no_count() {
+    let templates = all_templates();
+    let terms = [samples::extraposed(), samples::gift(), samples::adjacent(), samples::gift()];
+    let (mut names, mut scratch) = (Names::default(), LfgScratch::default());
+    for term in &terms {
+        assert_eq!(names.of(&templates, term, &mut scratch).unwrap(), counts(&templates, term));
+    }
+    assert_eq!(names.groups.len(), 2);
+    for term in &terms {
+        let forgetful = Names::default().of(&templates, term, &mut scratch);
+        assert_eq!(forgetful.unwrap(), counts(&templates, term));
+    }
+}
+
+#[test]
+fn scratch_serves_more_f_structures_than_it_remembers_and_survives_errors() {
+    let templates = all_templates();
+    let (mut names, mut scratch) = (Names::default(), LfgScratch::default());
+    for round in 0..30 {
+        let term = term(&format!("0 PRED word{}<", round % 7), "(S x)");
+        assert!(names.of(&templates, &term[..round * 5], &mut scratch).is_err());
+        assert_eq!(names.of(&templates, &term, &mut scratch).unwrap(), counts(&templates, &term));
+        if round % 11 == 0 {
+            scratch.clear();
+        }
+    }
+}
+
+#[test]
+fn each_feature_comes_from_its_own_group() {
+    for group in LfgGroup::ALL {
+        let templates = LfgTemplates::new([group], LfgGrammar::default());
+        let names = samples::ALL.map(|(facts, tree)| counts(&templates, &term(facts, tree)));
+        assert!(!names[1].is_empty());
+        for name in names.iter().flat_map(|counts| counts.keys()) {
+            assert_eq!(LfgGroup::of_feature(name), Some(group), "{name}");
+        }
+        assert_eq!(group.name().parse::<LfgGroup>().unwrap(), group);
+    }
+    assert_eq!(LfgGroup::of_feature("GEN_WORD_COUNT %X"), None);
+}
+
+#[test]
+fn a_candidate_without_a_tree_is_refused_only_where_it_could_be_misranked() {
+    let second_of = |templates: &LfgTemplates| {
+        let (mut names, mut scratch) = (Names::default(), LfgScratch::default());
+        names.of(templates, &samples::compound(), &mut scratch).unwrap();
+        names.of(templates, &samples::gift(), &mut scratch)
+    };
+    assert!(second_of(&all_templates()).unwrap_err().to_string().contains("no c-structure"));
+    assert!(second_of(&LfgTemplates::new([LfgGroup::FStructure], LfgGrammar::default())).is_ok());
+}
+
+/// Counts without keeping anything.
+struct Total(u64);
+
+impl Sink for Total {
+    type Feature = ();
+    const EMPTY: () = ();
+
+    fn prepend(&mut self, _: Symbol<'_>, (): ()) {}
+    fn count(&mut self, (): (), _: i32) {
+        self.0 += 1;
+    }
+    fn open(&mut self, _: u64) -> bool {
+        true
+    }
+    fn close(&mut self) {}
+}
+
+/// How many features a term sends, on a host's small stack.
+fn total(text: String) -> Result<u64> {
+    let run = move || {
+        let mut total = Total(0);
+        all_templates().emit(&text, &mut LfgScratch::default(), &mut total).map(|()| total.0)
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap()
+}
+
+/// A clause in a clause, `depth` times, with `labels` different categories.
+fn chain(depth: usize, labels: usize) -> String {
+    let (mut facts, mut tree) = (String::new(), String::new());
+    for (at, next) in (0..depth).zip(1..) {
+        let label = at % labels;
+        _ = write!(facts, "cf(1,eq(attr(var({at}),'COMP'),var({next}))),");
+        _ = write!(tree, "cf(1,subtree({at},'S{label}',-,{next})),cf(1,phi({at},var({at}))),");
+    }
+    format!("fstructure('',[],[],[],[{facts}],[{tree}cf(1,terminal({depth},'x',[0]))]).")
+}
+
+#[test]
+fn depth_costs_no_stack_and_linear_work_up_to_the_limit() {
+    assert!(total(chain(MAX_DEPTH, 2)).unwrap() < 30 * MAX_DEPTH as u64);
+    assert_eq!(total(chain(MAX_DEPTH + 1, 2)).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn width_costs_linear_work() {
+    let adjuncts = 2..5_000;
+    let facts = adjuncts.clone().map(|it| format!("{it} in 1; {it} PRED in<; {it} PTYPE sem;"));
+    let facts = format!("0 VTYPE main; 0 ADJUNCT 1; {}", facts.collect::<String>());
+    let tree: String = adjuncts.map(|it| format!("(PP:{it} x) ")).collect();
+    assert!(total(term(&facts, &format!("(S {tree})"))).unwrap() < 200 * 5_000);
+}
+
+#[test]
+fn a_structure_with_quadratically_many_features_is_refused() {
+    assert_eq!(total(chain(4_000, 4_000)).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn a_packed_term_or_a_derivation_is_refused() {
+    let packed = samples::gift().replacen("cf(1,", "cf(A1,", 1);
+    let error = total(packed.clone()).unwrap_err();
+    assert!(error.to_string().contains("expand it"));
+    assert_eq!(error.offset(), packed.find("A1"));
+    let error = total("(1 dog_n1 0.0 0 1 (\"dog\"))".to_owned()).unwrap_err();
+    assert!(error.to_string().contains("expected an XLE term"));
+}

@@ -1,0 +1,194 @@
+//! A log-linear model, used in place in its file.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::settings::{BaseScore, Settings};
+use crate::base::{Bucket, Container, Table};
+use crate::features::{Extractor, Key, Measure, Templates};
+use crate::tree::templates::respell;
+use crate::{Error, FileKind, Result};
+
+/// The sections of a model file, in order.
+#[derive(Clone, Copy)]
+enum Section {
+    /// A structural feature's key to its weight, as a multiple of the header's unit.
+    Counts,
+    /// A measure's key to the bits of its weight.
+    Measures,
+    /// The hash of each rule name to 1.
+    Rules,
+    /// An entry's hash to the offset (high half) and length of its type in `LexiconText`.
+    Lexicon,
+    LexiconText,
+    /// One feature name a line. This and `Weights` serve export only.
+    Names,
+    Weights,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub(crate) settings: Settings,
+    /// A power of two.
+    pub(crate) weight_unit: f64,
+    pub(crate) rule_names: u64,
+    pub(crate) lexical_entries: u64,
+    pub(crate) needs_lexical_types: bool,
+}
+
+/// Weights for features, with the templates, lexical types and LM identities that they assume.
+///
+/// Cloning is cheap, and threads may share one.
+#[derive(Clone)]
+pub struct Model(Arc<Opened>);
+
+struct Opened {
+    container: Container,
+    header: Header,
+    extractor: Extractor,
+}
+
+impl Model {
+    /// Maps a model file. This takes the same time at any size. The file must not be overwritten in
+    /// place while it is open; replacing it by rename is safe.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Container::open(path, FileKind::Model)
+            .and_then(Self::new)
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// Copies a model file's bytes.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::new(Container::from_bytes(bytes, FileKind::Model)?)
+    }
+
+    pub(crate) fn new(container: Container) -> Result<Self> {
+        let header = container.settings::<Header, Header>()?;
+        for table in [Section::Counts, Section::Measures, Section::Rules, Section::Lexicon] {
+            container.try_section::<Bucket>(table as usize)?;
+        }
+        container.try_section::<f64>(Section::Weights as usize)?;
+        let extractor = Extractor::new(&header.settings.templates).map_err(Error::bad_file)?;
+        Ok(Self(Arc::new(Opened { container, header, extractor })))
+    }
+
+    /// Writes the model file, replacing any earlier one whole.
+    #[cfg(feature = "formats")]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::base::files::write_file(path.as_ref(), |out| {
+            Ok(out.write_all(self.0.container.as_bytes())?)
+        })
+    }
+
+    /// Reads the whole file and checks its checksum, which opening does not.
+    pub fn verify(&self) -> Result<()> {
+        self.0.container.verify()
+    }
+
+    /// Every feature's name and weight.
+    pub fn features(&self) -> impl Iterator<Item = (&str, f64)> {
+        let names = self.section::<u8>(Section::Names).split(|&byte| byte == b'\n');
+        let names = names.map(|name| str::from_utf8(name).unwrap_or("\u{fffd}"));
+        names.zip(self.section::<f64>(Section::Weights).iter().copied())
+    }
+
+    /// The weight of the feature that explanations call `name`, such as `1 (0) hspec det noun` or
+    /// `feature transfer`. Letter case matters only where it matters to the model.
+    pub fn weight(&self, name: &str) -> Option<f64> {
+        if let Some(measure) = Measure::named(name) {
+            return self.measure_weight(measure);
+        }
+        let Templates::Derivation(templates) = self.templates() else {
+            return self.count_weight(Key::of_name(name));
+        };
+        self.count_weight(Key::of_name(&respell(name, templates.fold_case).ok()?))
+    }
+
+    /// Which structure the model looks at, and for what.
+    pub fn templates(&self) -> &Templates {
+        &self.settings().templates
+    }
+
+    /// Facts about the model, as labels and values.
+    pub fn describe(&self) -> Vec<(&'static str, String)> {
+        let (header, settings) = (self.header(), self.settings());
+        let mut facts = vec![("kind", "log-linear model".to_owned())];
+        facts.extend(self.0.container.describe());
+        facts.push(("features", self.section::<f64>(Section::Weights).len().to_string()));
+        facts.push(("training items", settings.training_items.to_string()));
+        facts.push(("templates", settings.templates.to_string()));
+        if let Templates::Derivation(templates) = &settings.templates {
+            let case = if templates.fold_case { "in any case" } else { "case-sensitive" };
+            facts.push(("word forms", case.to_owned()));
+            facts.push(("rule names", header.rule_names.to_string()));
+            facts.push(("lexical entries", header.lexical_entries.to_string()));
+        }
+        facts.extend(settings.lms.iter().map(|lm| ("language model", lm.to_string())));
+        if let Some(cascade) = &settings.cascade {
+            facts.push((
+                "neural model",
+                format!("{}, on the {} best", cascade.neural, cascade.best),
+            ));
+        }
+        if !settings.required_features.is_empty() {
+            facts.push(("required features", settings.required_features.join(" ")));
+        }
+        if settings.base != BaseScore::Optional {
+            facts.push(("base score", format!("{:?}", settings.base).to_lowercase()));
+        }
+        facts
+    }
+
+    pub(crate) fn header(&self) -> &Header {
+        &self.0.header
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.header.settings
+    }
+
+    pub(crate) fn extractor(&self) -> &Extractor {
+        &self.0.extractor
+    }
+
+    pub(crate) fn count_weights(&self) -> Table<'_> {
+        Table(self.section(Section::Counts))
+    }
+
+    pub(crate) fn count_weight(&self, key: Key) -> Option<f64> {
+        let units = self.count_weights().get(key.0).cast_signed();
+        (units != 0).then(|| units as f64 * self.header().weight_unit)
+    }
+
+    #[inline]
+    pub(crate) fn measure_weight(&self, measure: Measure<'_>) -> Option<f64> {
+        let bits = Table(self.section(Section::Measures)).get(measure.key());
+        (bits != 0).then(|| f64::from_bits(bits))
+    }
+
+    pub(crate) fn knows_rule(&self, hash: u64) -> bool {
+        Table(self.section(Section::Rules)).get(hash) != 0
+    }
+
+    /// The lexical type of the entry with this hash.
+    pub(crate) fn type_of(&self, entry: u64) -> Option<&str> {
+        let place = Table(self.section(Section::Lexicon)).get(entry);
+        let text = self.section::<u8>(Section::LexiconText).get((place >> 32) as usize..)?;
+        str::from_utf8(text.get(..place as u32 as usize)?).ok().filter(|name| !name.is_empty())
+    }
+
+    #[inline]
+    fn section<Row: bytemuck::Pod>(&self, section: Section) -> &[Row] {
+        self.0.container.section(section as usize)
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Model").field(self.header()).finish()
+    }
+}

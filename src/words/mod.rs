@@ -1,0 +1,4 @@
+//! The string alone: how it is split into words.
+
+pub(crate) mod tokenizer;
+pub(crate) mod unicode;
