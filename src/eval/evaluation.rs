@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use super::bin::Bin;
 use super::dependencies::RelationCounts;
-use super::measure::{Outcome, estimate};
-use super::measured::{FIRST_CHOICE, FIRST_SYSTEM, RANDOM, UPPER_BOUND};
+use super::measure::{Measure, Outcome, estimate};
+use super::measured::{FIRST_CHOICE, FIRST_SYSTEM, MeasuredItem, RANDOM, UPPER_BOUND};
+use super::significance::{sign_test, wilcoxon};
 use super::summary::{
     BinSummary, Comparison, Figures, PairTest, RelationSummary, Summary, SystemSummary,
 };
-use super::{Bin, Measure, MeasuredItem, Ties, sign_test, wilcoxon};
+use super::ties::Ties;
 use crate::{Error, Result};
 
 /// Values closer than this differ only by the rounding of averages over ties.
@@ -19,7 +21,7 @@ pub struct Evaluation {
     names: Vec<String>,
     ties: Ties,
     rows: Vec<Row>,
-    /// By yardstick and system, as a row's outcomes are.
+    /// By baseline and system, as a row's outcomes are.
     relations: Vec<RelationCounts>,
     is_nbest: bool,
 }
@@ -65,8 +67,9 @@ impl Evaluation {
             .map(|pair| self.test(pair, measure, &systems))
             .collect();
         let differs = |each| systems.iter().any(|it| it.overall.error_reduction.contains_key(each));
-        let telling = Measure::ALL.iter().filter(|&each| *each == measure || differs(each));
-        Ok(Comparison { measure, telling_measures: telling.copied().collect(), systems, pairs })
+        let informative = Measure::ALL.iter().filter(|&each| *each == measure || differs(each));
+        let informative_measures = informative.copied().collect();
+        Ok(Comparison { measure, informative_measures, systems, pairs })
     }
 
     fn check_measurable(&self, measure: Measure, has_gold: bool) -> Result<()> {

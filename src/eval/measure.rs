@@ -5,32 +5,32 @@ use std::fmt;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::BleuCounts;
+use super::bleu::BleuCounts;
 use super::dependencies::TripleCounts;
 
 /// The quantile that bounds a two-sided 95% interval.
 const UPPER_QUANTILE: f64 = 0.975;
 
-/// Something that is measured, in percent.
+/// An evaluation measure. Its figures are in percent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
-    /// The top candidate is gold
+    /// The top candidate is gold.
     ExactMatch,
-    /// One of the five best is gold
+    /// One of the five best is gold.
     ExactMatchTop5,
-    /// One minus the word edits per reference word
+    /// One minus the word edits per reference word.
     WordAccuracy,
-    /// The best word accuracy among the five best
+    /// The best word accuracy among the five best.
     WordAccuracyTop5,
-    /// The arithmetic mean of the n-gram precisions, with BLEU's brevity penalty
+    /// The arithmetic mean of the n-gram precisions, with BLEU's brevity penalty.
     Neva,
-    /// The best NEVA among the five best
+    /// The best NEVA among the five best.
     NevaTop5,
-    /// Corpus BLEU; items are compared by sentence BLEU
+    /// Corpus BLEU; items are compared by sentence BLEU.
     Bleu,
-    /// F-score over the dependency triples of f-structures
+    /// F-score over the dependency triples of f-structures.
     FScore,
 }
 

@@ -1,16 +1,16 @@
 //! How good each candidate of an item is, and what a ranking of them earns.
 
+use super::bleu::BleuCounts;
 use super::dependencies::{Readings, RelationCounts};
-use super::measure::Outcome;
+use super::measure::{Measure, Outcome};
 use super::strings::{StringMeasures, largest};
-use super::ties::{Tiers, winners};
-use super::{BleuCounts, Measure, Ties};
+use super::ties::{Tiers, Ties, winners};
 use crate::Result;
 use crate::data::{Item, ItemCandidate};
 
 const TOP: usize = 5;
 
-/// Where the yardsticks stand among an item's outcomes. The systems follow them.
+/// Where the baselines stand among an item's outcomes. The systems follow them.
 pub(super) const RANDOM: usize = 0;
 pub(super) const UPPER_BOUND: usize = 1;
 pub(super) const FIRST_CHOICE: usize = 2;
@@ -48,7 +48,7 @@ impl MeasuredItem {
         self.gold.contains(&1.0)
     }
 
-    /// The outcomes of the yardsticks, and then of the systems that gave `scores`.
+    /// The outcomes of the baselines, and then of the systems that gave `scores`.
     pub(super) fn outcomes(
         &self,
         scores: &[Vec<f64>],

@@ -3,7 +3,7 @@
 use minijinja::{Environment, Value};
 use serde::Serialize;
 
-use super::format_p_value;
+use super::significance::format_p_value;
 use crate::{Error, ErrorKind, Result};
 
 /// Fills `template`, which extends `page.html`, and adds `script` to the page.

@@ -4,19 +4,21 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Bin, Measure};
+use super::bin::Bin;
+use super::measure::Measure;
 
 /// A figure for each measure that the items allow.
 pub type Figures = BTreeMap<Measure, f64>;
 
 /// Every system's results on the same items, and the tests between them.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Comparison {
     /// The measure that the systems are tested on.
     pub measure: Measure,
     /// The measures on which some choice of candidates beats another, and so worth showing.
     #[serde(skip)]
-    pub telling_measures: Vec<Measure>,
+    pub informative_measures: Vec<Measure>,
     /// The systems, in the order given.
     pub systems: Vec<SystemSummary>,
     /// Each system against each later one.
@@ -25,6 +27,7 @@ pub struct Comparison {
 
 /// One system's results.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct SystemSummary {
     /// The system's name.
     pub name: String,
@@ -40,6 +43,7 @@ pub struct SystemSummary {
 
 /// One system's results on the items of one bin.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct BinSummary {
     /// The bin.
     pub bin: Bin,
@@ -48,8 +52,9 @@ pub struct BinSummary {
     pub summary: Summary,
 }
 
-/// One system's results on some items, with the yardsticks for the same items.
+/// One system's results on some items, with the baselines for the same items.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Summary {
     /// The number of items.
     pub items: usize,
@@ -62,7 +67,7 @@ pub struct Summary {
     pub figures: Figures,
     /// The 95% interval of each figure. Most measures have none for a single item.
     pub intervals: BTreeMap<Measure, [f64; 2]>,
-    /// What ranking by lot earns on average.
+    /// What a random ranking earns on average.
     pub random: Figures,
     /// What the best choice for each measure earns; for BLEU, the oracle.
     pub upper_bound: Figures,
@@ -75,6 +80,7 @@ pub struct Summary {
 
 /// One system's results on the dependency triples of one relation.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct RelationSummary {
     /// The relation, such as `SUBJ`.
     pub relation: String,
@@ -86,7 +92,7 @@ pub struct RelationSummary {
     pub recall: f64,
     /// The harmonic mean of the two.
     pub f_score: f64,
-    /// The F-score of ranking by lot: the lower bound.
+    /// The F-score of a random ranking: the lower bound.
     pub random: f64,
     /// The F-score of the best readings.
     pub upper_bound: f64,
@@ -96,6 +102,7 @@ pub struct RelationSummary {
 
 /// Two systems compared item by item.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct PairTest {
     /// The name of the earlier system.
     pub first: String,

@@ -2,12 +2,12 @@
 
 /// How candidates with equal scores are credited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Ties {
-    /// What breaking each tie by lot earns on average
+    /// What breaking each tie at random earns on average.
     #[default]
     Share,
-    /// The rule of [incr tsdb()]: dense ranks, and 1/(1 + the wrong candidates tied with gold)
+    /// The rule of [incr tsdb()]: dense ranks, and 1/(1 + the wrong candidates tied with gold).
     Tsdb,
 }
 

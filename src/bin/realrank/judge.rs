@@ -3,7 +3,7 @@
 use std::path::{self, Path, PathBuf};
 
 use realrank::eval::format_p_value;
-use realrank::eval::judge::{Answers, FormBuilder, Judgement, Key};
+use realrank::eval::judge::{Answers, FormBuilder, FormKey, Judgement};
 use realrank::files::write_file;
 use realrank::{Error, Result};
 
@@ -81,7 +81,7 @@ fn prepare(args: Prepare) -> Result<()> {
     let prepared = form.finish(args.sample.map(|sample| sample as usize))?;
 
     // Judges may be at work on the earlier form, and nothing else can decode their answers.
-    if key_path.is_file() && Key::open(&key_path).ok().as_ref() != Some(&prepared.key) {
+    if key_path.is_file() && FormKey::open(&key_path).ok().as_ref() != Some(&prepared.key) {
         let error = Error::argument("this file exists, and is not the key of the new form");
         let remedy = "choose other file names, or delete it if no answers depend on it";
         return Err(error.with_remedy(remedy).in_file(key_path));
@@ -97,7 +97,7 @@ fn prepare(args: Prepare) -> Result<()> {
 }
 
 fn score(args: &Score) -> Result<()> {
-    let key = Key::open(&args.key)?;
+    let key = FormKey::open(&args.key)?;
     let answers = args.answers.iter().map(|path| Answers::open(path, &key));
     let judgement = Judgement::new(&key, &answers.collect::<Result<Vec<_>>>()?)?;
     if args.json {

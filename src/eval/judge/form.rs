@@ -5,7 +5,7 @@ use minijinja::context;
 use minijinja::value::Serde;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::key::{Key, Question};
+use super::key::{FormKey, Question};
 use crate::data::Item;
 use crate::eval::page;
 use crate::{Error, Result};
@@ -16,7 +16,7 @@ const RANDOM: &str = "random";
 /// Collects the items on which systems disagree.
 pub struct FormBuilder {
     systems: Vec<String>,
-    lots: Rng,
+    rng: Rng,
     disputes: Vec<Dispute>,
 }
 
@@ -28,11 +28,12 @@ struct Dispute {
 }
 
 /// A form with its key.
+#[non_exhaustive]
 pub struct Prepared {
     /// The page for the judges.
     pub html: String,
     /// What the page hides.
-    pub key: Key,
+    pub key: FormKey,
     /// Items left out because they lack the reference that others have.
     pub without_reference: usize,
 }
@@ -44,7 +45,7 @@ impl FormBuilder {
             let cause = format!("the form adds a system called {name} itself");
             return Err(Error::argument(cause).with_remedy("give yours another name"));
         }
-        Ok(Self { systems, lots: Rng::with_seed(seed), disputes: Vec::new() })
+        Ok(Self { systems, rng: Rng::with_seed(seed), disputes: Vec::new() })
     }
 
     /// Keeps `item` if the `scores` of the systems, one per candidate, pick different sentences.
@@ -55,7 +56,7 @@ impl FormBuilder {
         }
         // All systems break ties in one random order, so a shared tie is no disagreement.
         let mut order: Vec<usize> = (0..count).collect();
-        self.lots.shuffle(&mut order);
+        self.rng.shuffle(&mut order);
         let winner = |scores: &Vec<f64>| {
             order.iter().copied().max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
         };
@@ -67,7 +68,7 @@ impl FormBuilder {
         let mut chosen =
             scores.iter().filter_map(winner).map(sentence).collect::<Result<Vec<_>>>()?;
         if chosen.iter().any(|sentence| *sentence != chosen[0]) {
-            chosen.push(sentence(self.lots.usize(..count))?);
+            chosen.push(sentence(self.rng.usize(..count))?);
             let mut gold = item.candidates.iter().filter(|candidate| candidate.gold);
             let reference = item.references.first().or_else(|| gold.next()?.string.as_ref());
             let reference = reference.map(|text| as_displayed(text));
@@ -90,27 +91,27 @@ impl FormBuilder {
             self.systems.push(REFERENCE.to_owned());
         }
         let without_reference = disputed - self.disputes.len();
-        self.lots.shuffle(&mut self.disputes);
+        self.rng.shuffle(&mut self.disputes);
         self.disputes.truncate(limit.unwrap_or(usize::MAX));
         let questions: Vec<_> =
-            self.disputes.into_iter().map(|dispute| dispute.ask(&mut self.lots)).collect();
+            self.disputes.into_iter().map(|dispute| dispute.ask(&mut self.rng)).collect();
 
         let shown: Vec<_> = questions.iter().map(|question| &question.sentences).collect();
         let form = format!("{:016x}", xxh3_64(page::json(&shown).as_bytes()));
         let values = context! { form => form.as_str(), questions => Serde(&shown) };
         let html = page::render(include_str!("form.html"), include_str!("form.js"), values)?;
-        let key = Key { form, systems: self.systems, questions };
+        let key = FormKey { form, systems: self.systems, questions };
         Ok(Prepared { html, key, without_reference })
     }
 }
 
 impl Dispute {
-    fn ask(mut self, lots: &mut Rng) -> Question {
+    fn ask(mut self, rng: &mut Rng) -> Question {
         self.chosen.extend(self.reference);
         let mut sentences = self.chosen.clone();
         sentences.sort();
         sentences.dedup();
-        lots.shuffle(&mut sentences);
+        rng.shuffle(&mut sentences);
         let place = |chosen| sentences.iter().position(|shown| shown == chosen);
         let choices = self.chosen.iter().filter_map(place).collect();
         Question { item: self.item, sentences, choices }

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// Which system chose which sentence of a form. Judges must not see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Key {
+pub struct FormKey {
     /// A hash of the form's sentences, which its answer files repeat.
     pub(super) form: String,
     pub(super) systems: Vec<String>,
@@ -26,7 +26,7 @@ pub(super) struct Question {
     pub choices: Vec<usize>,
 }
 
-impl Key {
+impl FormKey {
     /// Reads a key that `realrank judge prepare` wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let key: Self = parse(path, "a key from `realrank judge prepare`")?;
@@ -65,7 +65,7 @@ struct AnswerFile {
 
 impl Answers {
     /// Reads a file that the form saved, and checks that it answers all of `key`'s form.
-    pub fn open(path: &Path, key: &Key) -> Result<Self> {
+    pub fn open(path: &Path, key: &FormKey) -> Result<Self> {
         let file: AnswerFile = parse(path, "an answer file saved by the form")?;
         file.check(key).map_err(|error| error.in_file(path))?;
         let numbers = |ranks: &Vec<Option<usize>>| {
@@ -80,7 +80,7 @@ impl Answers {
 }
 
 impl AnswerFile {
-    fn check(&self, key: &Key) -> Result<()> {
+    fn check(&self, key: &FormKey) -> Result<()> {
         if self.form != key.form {
             return Err(Error::mismatch("these are answers to another form than the key's"));
         }

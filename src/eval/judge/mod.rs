@@ -5,5 +5,5 @@ mod key;
 mod score;
 
 pub use form::{FormBuilder, Prepared};
-pub use key::{Answers, Key};
+pub use key::{Answers, FormKey};
 pub use score::{Agreement, JudgeSummary, Judgement, PairPreference, RankSummary};

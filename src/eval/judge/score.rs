@@ -3,12 +3,13 @@
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
-use super::key::{Answers, Key};
+use super::key::{Answers, FormKey};
 use crate::eval::significance::{mid_ranks, sign_test};
 use crate::{Error, Result};
 
 /// The results of a human evaluation. Lower ranks are better.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Judgement {
     /// The number of questions.
     pub items: usize,
@@ -24,6 +25,7 @@ pub struct Judgement {
 
 /// The ranks that one system's sentences were given.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct RankSummary {
     /// The system's name.
     pub name: String,
@@ -39,6 +41,7 @@ pub struct RankSummary {
 
 /// How often judges put some same sentence first, in percent of the items.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Agreement {
     /// For two judges, on average.
     pub pairwise: f64,
@@ -49,6 +52,7 @@ pub struct Agreement {
 /// Spearman's ρ between one judge and the mean of the others. It is undefined for a lone judge, and
 /// where either side ties everything.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct JudgeSummary {
     /// The name on the answers.
     pub name: String,
@@ -60,6 +64,7 @@ pub struct JudgeSummary {
 
 /// Two systems compared item by item, on the ranks summed over the judges.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct PairPreference {
     /// The name of the earlier system.
     pub first: String,
@@ -78,7 +83,7 @@ type Sheet = Vec<Vec<f64>>;
 
 impl Judgement {
     /// Scores the `answers`, which were opened with `key`.
-    pub fn new(key: &Key, answers: &[Answers]) -> Result<Self> {
+    pub fn new(key: &FormKey, answers: &[Answers]) -> Result<Self> {
         check_judges(answers)?;
         // 1, 1, 2 and 1, 1, 3 are the same opinion.
         let sheet = |answers: &Answers| answers.ranks.iter().map(|it| mid_ranks(it)).collect();
@@ -120,7 +125,7 @@ fn add(sheet: &Sheet, other: &Sheet, weight: f64) -> Sheet {
 }
 
 /// The rank of the system's sentence in each question.
-fn system_ranks(key: &Key, system: usize, sheet: &Sheet) -> Vec<f64> {
+fn system_ranks(key: &FormKey, system: usize, sheet: &Sheet) -> Vec<f64> {
     key.questions.iter().zip(sheet).map(|(it, ranks)| ranks[it.choices[system]]).collect()
 }
 
@@ -132,7 +137,7 @@ fn percent(trials: impl Iterator<Item = bool>) -> f64 {
     trials.map(|success| 100.0 * f64::from(success)).mean()
 }
 
-fn summarize_system(key: &Key, system: usize, sheets: &[Sheet]) -> RankSummary {
+fn summarize_system(key: &FormKey, system: usize, sheets: &[Sheet]) -> RankSummary {
     let sum_of_ranks: f64 = sheets.iter().flat_map(|it| system_ranks(key, system, it)).sum();
     let mean_sum = sum_of_ranks / sheets.len() as f64;
     let judged = sheets.iter().flat_map(|sheet| key.questions.iter().zip(sheet));
@@ -158,7 +163,7 @@ fn agreement(sheets: &[Sheet]) -> Agreement {
     }
 }
 
-fn summarize_judge(key: &Key, name: &str, own: &Sheet, others: &Sheet) -> JudgeSummary {
+fn summarize_judge(key: &FormKey, name: &str, own: &Sheet, others: &Sheet) -> JudgeSummary {
     let sums = |sheet| -> Vec<f64> {
         (0..key.systems.len()).map(|it| system_ranks(key, it, sheet).iter().sum()).collect()
     };
@@ -180,7 +185,7 @@ fn defined(value: f64) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-fn compare(key: &Key, pair: [usize; 2], total: &Sheet) -> PairPreference {
+fn compare(key: &FormKey, pair: [usize; 2], total: &Sheet) -> PairPreference {
     let [first, second] = pair.map(|system| system_ranks(key, system, total));
     let paired = first.iter().zip(&second);
     PairPreference {

@@ -8,8 +8,9 @@ use minijinja::value::Serde;
 use serde::Serialize;
 
 use self::mistake::{Miss, Mistake, right_candidates};
-use super::{Comparison, page};
 use crate::data::Item;
+use crate::eval::page;
+use crate::eval::summary::Comparison;
 use crate::{Explanation, Result};
 
 /// Per system. More would make the page slow to open, and nobody reads so many.
@@ -79,7 +80,7 @@ impl Report {
 
     /// The page, for the `comparison` of the same systems on the same items.
     pub fn html(&self, title: &str, comparison: &Comparison) -> Result<String> {
-        let named = comparison.telling_measures.iter().map(|it| (it, it.to_string()));
+        let named = comparison.informative_measures.iter().map(|it| (it, it.to_string()));
         let mut features =
             self.systems.iter().flat_map(|it| it.rewards.iter().chain(&it.penalties));
         let values = context! {

@@ -1,5 +1,6 @@
 //! `realrank eval`, and the measuring that `compare` shares with it.
 
+mod choices;
 pub mod tables;
 
 use std::io;
@@ -35,10 +36,10 @@ pub struct Options {
     html: Option<PathBuf>,
     /// The measure to show by bin and to test [default: exact-match, or bleu for n-best lists and
     /// items without gold]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = choices::measures(), ignore_case = true)]
     measure: Option<Measure>,
     /// How candidates with equal scores are credited
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    #[arg(long, value_parser = choices::ties(), ignore_case = true, default_value = "share")]
     ties: Ties,
     #[command(flatten)]
     items: ItemArgs,

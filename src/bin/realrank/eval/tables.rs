@@ -16,7 +16,7 @@ pub fn of_one(comparison: &Comparison) -> Vec<String> {
         };
         format!("{first}\t95% interval\t{bounds}\terror reduction")
     };
-    let measures = comparison.telling_measures.iter();
+    let measures = comparison.informative_measures.iter();
     let by_measure = measures.map(|&it| format!("{it}\t{}", cells(&system.overall, it)));
     let by_bin = system.bins.iter().map(|it| {
         format!("{}\t{}\t{}", it.bin, it.summary.items, cells(&it.summary, comparison.measure))
@@ -33,7 +33,7 @@ pub fn of_one(comparison: &Comparison) -> Vec<String> {
 /// Several systems: a row per system, then per pair.
 pub fn of_several(comparison: &Comparison) -> Vec<String> {
     let main = comparison.measure;
-    let others = || comparison.telling_measures.iter().filter(move |&&measure| measure != main);
+    let others = || comparison.informative_measures.iter().filter(move |&&measure| measure != main);
     let row = |name: &str, figures: &Figures, interval: String| {
         let rest: String = others().map(|it| format!("\t{}", figure(figures.get(it)))).collect();
         format!("{}\t{}\t{interval}{rest}", printable(name), figure(figures.get(&main)))
@@ -85,10 +85,10 @@ fn size(summary: &Summary) -> String {
 }
 
 fn cells(summary: &Summary, measure: Measure) -> String {
-    let yardsticks = [&summary.random, &summary.upper_bound, &summary.error_reduction];
-    let yardsticks = summary.first_choice.iter().chain(yardsticks);
+    let baselines = [&summary.random, &summary.upper_bound, &summary.error_reduction];
+    let baselines = summary.first_choice.iter().chain(baselines);
     let mut cells = vec![figure(summary.figures.get(&measure)), interval(summary, measure)];
-    cells.extend(yardsticks.map(|figures| figure(figures.get(&measure))));
+    cells.extend(baselines.map(|figures| figure(figures.get(&measure))));
     cells.join("\t")
 }
 
