@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::base::limits::{MAX_CANDIDATES, MAX_ITEM_BYTES, MAX_STRUCTURE_BYTES};
-use crate::{Candidate, Error, NamedValue, Result, Structure};
+use crate::{Candidate, Error, NamedValue, Result, Structure, StructureKind};
 
 /// An item's name, kept as the input spelt it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -93,10 +93,8 @@ pub enum Origin {
 pub struct ItemCandidate {
     /// The sentence.
     pub string: Option<String>,
-    /// A DELPH-IN derivation.
-    pub derivation: Option<String>,
-    /// An XLE Prolog term with one reading.
-    pub xle: Option<String>,
+    /// Its analysis.
+    pub structure: Option<ItemStructure>,
     /// Whether it is a right answer.
     pub gold: bool,
     /// The caller's own numbers.
@@ -107,27 +105,67 @@ pub struct ItemCandidate {
     pub name: Option<String>,
 }
 
+/// A [`Structure`] that owns its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ItemStructure {
+    /// How the text is read.
+    pub kind: StructureKind,
+    /// The text.
+    pub text: String,
+}
+
+impl ItemStructure {
+    /// A DELPH-IN derivation.
+    pub fn derivation(text: String) -> Self {
+        Self { kind: StructureKind::Derivation, text }
+    }
+
+    /// An XLE Prolog term with one reading.
+    pub fn xle(text: String) -> Self {
+        Self { kind: StructureKind::Xle, text }
+    }
+
+    /// The view that a ranker takes.
+    pub fn borrowed(&self) -> Structure<'_> {
+        Structure::new(self.kind, &self.text)
+    }
+}
+
 impl ItemCandidate {
+    /// The text of its structure, if that is of this kind.
+    pub fn structure_text(&self, kind: StructureKind) -> Option<&str> {
+        let structure = self.structure.as_ref()?;
+        (structure.kind == kind).then_some(&structure.text)
+    }
+
+    /// Its structure, if that is a derivation.
+    pub fn derivation(&self) -> Option<&str> {
+        self.structure_text(StructureKind::Derivation)
+    }
+
+    /// Its structure, if that is an XLE term.
+    pub fn xle(&self) -> Option<&str> {
+        self.structure_text(StructureKind::Xle)
+    }
+
     /// The view that a ranker takes.
     pub fn borrowed(&self) -> Candidate<'_> {
-        let derivation = self.derivation.as_deref().map(Structure::Derivation);
         Candidate {
             string: self.string.as_deref(),
-            structure: derivation.or(self.xle.as_deref().map(Structure::Xle)),
+            structure: self.structure.as_ref().map(ItemStructure::borrowed),
             features: &self.features,
             base: self.base,
         }
     }
 
     fn check(&self) -> Result<()> {
-        let texts = [&self.string, &self.derivation, &self.xle];
-        match texts {
-            [None, None, None] => {
-                Err(Error::syntax(r#"it has no "string", "derivation" or "xle""#))
-            }
-            [_, Some(_), Some(_)] => Err(Error::syntax(r#"it has both "derivation" and "xle""#)),
-            _ => texts.into_iter().flatten().try_for_each(|text| check_text_bytes(text.len())),
+        let structure = self.structure.as_ref().map(|structure| &structure.text);
+        if self.string.is_none() && structure.is_none() {
+            let kinds: Vec<_> = StructureKind::ALL.iter().map(|kind| kind.name()).collect();
+            let kinds = kinds.join(r#"" or ""#);
+            return Err(Error::syntax(format!(r#"it has no "string", "{kinds}""#)));
         }
+        self.string.iter().chain(structure).try_for_each(|text| check_text_bytes(text.len()))
     }
 }
 

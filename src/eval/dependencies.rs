@@ -69,7 +69,7 @@ impl Readings {
     pub fn of(item: &Item) -> Result<Option<Self>> {
         let candidates = &item.candidates;
         let mut gold: Vec<_> = (0..candidates.len()).filter(|&at| candidates[at].gold).collect();
-        let terms: Option<Vec<_>> = candidates.iter().map(|each| each.xle.as_deref()).collect();
+        let terms: Option<Vec<_>> = candidates.iter().map(|each| each.xle()).collect();
         let Some(terms) = terms.filter(|_| !gold.is_empty()) else { return Ok(None) };
 
         let mut readings = Self::number_triples(&terms)?;

@@ -107,7 +107,7 @@ impl Observer {
     pub fn observe(&self, mut item: Item) -> Result<Observed> {
         let mut observed = self.observe_candidates(&item).map_err(|error| item.locate(error))?;
         for candidate in &mut item.candidates {
-            (candidate.derivation, candidate.xle) = (None, None);
+            candidate.structure = None;
         }
         observed.item = item;
         Ok(observed)

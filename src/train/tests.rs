@@ -1,7 +1,7 @@
 use super::grafting::fit;
 use super::problem::Problem;
 use super::*;
-use crate::data::{Item, ItemCandidate};
+use crate::data::{Item, ItemCandidate, ItemStructure};
 use crate::{LfgGrammar, NamedValue, Ranker};
 
 fn random_item(random: &mut fastrand::Rng, number: usize) -> Item {
@@ -13,7 +13,10 @@ fn random_item(random: &mut fastrand::Rng, number: usize) -> Item {
             .collect();
         ItemCandidate {
             string: Some(words.iter().map(|word| format!("w{word} ")).collect()),
-            derivation: Some(format!("(1 r{} 0 -1 0 {leaves})", random.u8(..3))),
+            structure: Some(ItemStructure::derivation(format!(
+                "(1 r{} 0 -1 0 {leaves})",
+                random.u8(..3)
+            ))),
             gold: words[0] + random.u8(..3) < 3,
             features: vec![NamedValue { name: "x".into(), value: 100.0 * random.f64() }],
             base: Some(random.f64()),

@@ -1,7 +1,7 @@
 //! The measures, on cases worked out on paper and against brute force.
 
 use realrank::ErrorKind;
-use realrank::data::{Item, ItemCandidate};
+use realrank::data::{Item, ItemCandidate, ItemStructure};
 use realrank::eval::{Bin, MeasuredItem, Ties, exact_match, sign_test, wilcoxon};
 use serde_json::Value;
 
@@ -151,7 +151,7 @@ fn reading(function: &str, number: &str, gold: bool) -> ItemCandidate {
            cf(1,eq(attr(var(1),'PRED'),semform('sheep',1,[],[]))),
            cf(1,eq(attr(var(1),'NUM'),'{number}'))],[])."
     );
-    ItemCandidate { xle: Some(xle), gold, ..Default::default() }
+    ItemCandidate { structure: Some(ItemStructure::xle(xle)), gold, ..Default::default() }
 }
 
 #[test]

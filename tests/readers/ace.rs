@@ -54,7 +54,7 @@ fn items(output: impl AsRef<[u8]>) -> realrank::Result<Vec<Item>> {
 /// The string and derivation of each candidate of each item.
 fn read(output: impl AsRef<[u8]>) -> Value {
     let pairs = |item: Item| -> Value {
-        item.candidates.into_iter().map(|one| json!([one.string, one.derivation])).collect()
+        item.candidates.into_iter().map(|one| json!([one.string, one.derivation()])).collect()
     };
     items(output).unwrap().into_iter().map(pairs).collect()
 }

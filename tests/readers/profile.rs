@@ -201,7 +201,7 @@ print(json.dumps([[id, text, results[id]] for id, text in rows("item", "i-id", "
     }
     for path in paths {
         let items = read(&path).unwrap().into_iter().map(|item| {
-            let results = item.candidates.iter().map(|c| json!([c.name, c.derivation, c.gold]));
+            let results = item.candidates.iter().map(|c| json!([c.name, c.derivation(), c.gold]));
             json!([item.id.to_string(), item.references.first(), results.collect::<Vec<_>>()])
         });
         assert!(serde_json::Value::from_iter(items) == python(ITEMS, &[&path]), "{path}");

@@ -15,7 +15,7 @@ fn read(path: &str, options: &XleOptions) -> realrank::Result<Vec<Item>> {
 
 /// Each item as `id: name, name*`, with a star on gold.
 fn summary(path: &str, correct: Option<&str>) -> realrank::Result<Vec<String>> {
-    let items = read(path, &XleOptions { correct: correct.map(Into::into), encoding: None })?;
+    let items = read(path, &XleOptions { correct: correct.map(Into::into), ..Default::default() })?;
     let summary = |item: Item| {
         let names = item.candidates.iter().map(|it| {
             format!("{}{}", it.name.as_deref().unwrap_or("-"), if it.gold { "*" } else { "" })
@@ -47,7 +47,7 @@ fn text_is_utf8_whatever_it_declares_unless_an_encoding_is_named() {
     let text = format!("% -*- coding: iso-8859-1 -*-\n{}", term("", "(S på)"));
     let latin = folder.write("latin.pl", Vec::from_iter(text.chars().map(|it| it as u8)));
     let string = |path: &str, encoding: Option<&str>| {
-        let options = XleOptions { encoding: encoding.map(Into::into), correct: None };
+        let options = XleOptions { encoding: encoding.unwrap_or("utf-8").parse()?, correct: None };
         read(path, &options).map(|items| items[0].candidates[0].string.clone().unwrap())
     };
     assert_eq!(string(&folder.write("utf8.pl", &text), None).unwrap(), "på");

@@ -22,7 +22,7 @@ fn every_export_has_the_readings_that_an_independent_reader_counted() {
         let (readings, notes) = (row[6], row[8]);
         assert_eq!(item.candidates.len().to_string(), readings, "{file}");
         assert_eq!(item.candidates.iter().any(|it| it.gold), notes.contains("select"), "{file}");
-        for term in item.candidates.iter().flat_map(|it| &it.xle) {
+        for term in item.candidates.iter().filter_map(|it| it.xle()) {
             assert_eq!(
                 outline(term).unwrap().is_empty(),
                 notes.contains("no c-structure"),
@@ -37,7 +37,7 @@ fn every_export_has_the_readings_that_an_independent_reader_counted() {
 #[ignore = "needs ../shared"]
 fn each_reading_of_an_export_is_recognised_as_itself() {
     let folder = shared("xle");
-    let options = XleOptions { correct: Some(folder.clone().into()), encoding: None };
+    let options = XleOptions { correct: Some(folder.clone().into()), ..Default::default() };
     let plain = read_items(Path::new(&folder), &XleOptions::default()).unwrap();
     for (plain, paired) in plain.zip(read_items(Path::new(&folder), &options).unwrap()) {
         let gold =

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::compression::{BUFFER_BYTES, Compression};
+use super::encoding::Encoding;
 use crate::base::limits::MAX_LINE_BYTES;
 use crate::{Error, Result};
 
@@ -26,9 +27,19 @@ pub fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
     opened().map_err(|error| Error::from(error).in_file(path))
 }
 
+/// Opens a file as [`open`] does, and turns its text into UTF-8, which the reader must still check.
+pub fn open_encoded(path: &Path, encoding: Encoding) -> Result<Box<dyn BufRead + Send>> {
+    Ok(encoding.decode(open(path)?))
+}
+
 /// Reads a whole UTF-8 file, with LF after every line.
 pub fn read_text(path: &Path) -> Result<String> {
-    let mut lines = Lines::open(path)?;
+    read_text_encoded(path, Encoding::default())
+}
+
+/// Reads a whole file, with LF after every line.
+pub fn read_text_encoded(path: &Path, encoding: Encoding) -> Result<String> {
+    let mut lines = Lines::open_encoded(path, encoding)?;
     let mut text = String::new();
     while let Some(line) = lines.next_line()? {
         text.push_str(line);
@@ -50,6 +61,11 @@ impl Lines {
     /// Opens `path` as [`open`] does.
     pub fn open(path: &Path) -> Result<Self> {
         Ok(Self::new(open(path)?, path))
+    }
+
+    /// Opens `path` as [`open_encoded`] does.
+    pub fn open_encoded(path: &Path, encoding: Encoding) -> Result<Self> {
+        Ok(Self::new(open_encoded(path, encoding)?, path))
     }
 
     /// Reads from `reader`, which messages call `path`.

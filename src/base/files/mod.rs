@@ -1,10 +1,12 @@
 //! Reading and writing files, compressed as their extension says.
 
 mod compression;
+mod encoding;
 mod input;
 mod output;
 
 pub use compression::plain_extension;
+pub use encoding::Encoding;
 pub(crate) use input::utf8;
-pub use input::{Lines, open, read_text};
+pub use input::{Lines, open, open_encoded, read_text, read_text_encoded};
 pub use output::{check_writable, write_file};

@@ -4,6 +4,7 @@ use std::io::{IsTerminal, stdin};
 use std::path::PathBuf;
 
 use realrank::Result;
+use realrank::files::Encoding;
 use realrank::formats::items::{Format, ItemSource, PendingItems};
 
 use crate::console;
@@ -22,7 +23,7 @@ pub struct ItemArgs {
     references: Vec<PathBuf>,
     /// The encoding of XLE files, such as latin1
     #[arg(long, value_name = "NAME", help_heading = "Input")]
-    encoding: Option<String>,
+    encoding: Option<Encoding>,
     /// XLE files that hold only the correct readings of the items
     #[arg(long, value_name = "PATH", help_heading = "Input")]
     correct: Option<PathBuf>,
@@ -36,6 +37,11 @@ impl ItemArgs {
     /// Every path that is read.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.items.iter().chain(&self.references).chain(&self.correct)
+    }
+
+    /// The encoding of every text file that is read.
+    pub fn encoding(&self) -> Encoding {
+        self.encoding.unwrap_or_default()
     }
 
     /// The format of the first input.
@@ -64,7 +70,7 @@ impl ItemArgs {
             format: self.format,
             references: self.references.clone(),
             gold_from_references: true,
-            encoding: self.encoding.clone(),
+            encoding: self.encoding(),
             correct: self.correct.clone(),
             warn: Some(|warning| console::note(format_args!("warning: {warning}"))),
         }

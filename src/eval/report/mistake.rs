@@ -125,7 +125,7 @@ impl Mistake {
 }
 
 fn outline(item: &Item, index: usize) -> Result<Vec<TreeNode>> {
-    let nodes = match (&item.candidates[index].derivation, &item.candidates[index].xle) {
+    let nodes = match (item.candidates[index].derivation(), item.candidates[index].xle()) {
         (Some(text), _) => udf::outline(text),
         (None, Some(text)) => xle::outline(text),
         (None, None) => Ok(Vec::new()),

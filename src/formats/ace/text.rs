@@ -3,7 +3,9 @@
 use std::mem;
 
 use super::{announced_input, cut_off};
-use crate::data::{ItemCandidate, check_candidate_count, check_item_bytes, check_text_bytes};
+use crate::data::{
+    ItemCandidate, ItemStructure, check_candidate_count, check_item_bytes, check_text_bytes,
+};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -57,7 +59,7 @@ impl TextReader {
 
     /// The results that the end of the stream left without their empty line.
     pub(super) fn finish(&mut self) -> Result<Answer> {
-        let has_tree = |candidate: &ItemCandidate| candidate.derivation.is_some();
+        let has_tree = |candidate: &ItemCandidate| candidate.structure.is_some();
         let lacks_last_tree = self.candidates.first().is_some_and(has_tree)
             && !self.candidates.last().is_some_and(has_tree);
         let awaits_reading = self.parse.as_ref().is_some_and(|parse| parse.awaits_derivation);
@@ -95,14 +97,14 @@ impl TextReader {
         if self.mrs_depth > 0 || line.starts_with("MRS =") {
             self.mrs_depth += depth(line, b'[', b']');
         } else if let Some(tree) = line.strip_prefix("DTREE =") {
-            let mut candidate = match self.candidates.pop_if(|last| last.derivation.is_none()) {
+            let mut candidate = match self.candidates.pop_if(|last| last.structure.is_none()) {
                 Some(candidate) => candidate,
                 // So the line that looked like a message was the sentence.
                 None => message_before
                     .map(sentence)
                     .ok_or_else(|| Error::syntax("the DTREE line has no sentence before it"))?,
             };
-            candidate.derivation = Some(derivation(tree)?);
+            candidate.structure = Some(ItemStructure::derivation(derivation(tree)?));
             self.candidates.push(candidate);
         } else {
             self.candidates.push(sentence(line));
@@ -127,8 +129,9 @@ impl Parse {
             return Ok(None);
         };
         self.awaits_derivation = false;
-        let (string, derivation) = (self.input.clone(), Some(derivation(tree)?));
-        Ok(Some(ItemCandidate { string, derivation, ..ItemCandidate::default() }))
+        let (string, structure) =
+            (self.input.clone(), Some(ItemStructure::derivation(derivation(tree)?)));
+        Ok(Some(ItemCandidate { string, structure, ..ItemCandidate::default() }))
     }
 }
 

@@ -190,13 +190,14 @@ impl TsdbReader {
     fn store(&mut self, value: impl FnOnce() -> String) {
         let in_result = self.depth == FIELD_DEPTH && self.key == ":results";
         let Some(candidate) = self.run.candidates.last_mut().filter(|_| in_result) else { return };
-        let slot = match self.field.as_str() {
-            ":result-id" => &mut candidate.name,
-            ":surface" => &mut candidate.string,
-            ":derivation" => &mut candidate.derivation,
-            _ => return,
-        };
-        *slot = Some(trimmed(value()));
+        match self.field.as_str() {
+            ":result-id" => candidate.name = Some(trimmed(value())),
+            ":surface" => candidate.string = Some(trimmed(value())),
+            ":derivation" => {
+                candidate.structure = Some(crate::data::ItemStructure::derivation(trimmed(value())))
+            }
+            _ => {}
+        }
     }
 }
 

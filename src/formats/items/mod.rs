@@ -10,6 +10,7 @@ pub use format::Format;
 pub use pending::{PendingItem, PendingItems};
 
 use crate::Error;
+use crate::base::files::Encoding;
 
 /// Where items come from, and how to read them.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +24,7 @@ pub struct ItemSource {
     /// Whether a candidate equal to one of `references` becomes gold, if its item has no marks.
     pub gold_from_references: bool,
     /// The encoding of XLE files.
-    pub encoding: Option<String>,
+    pub encoding: Encoding,
     /// Where XLE's correct readings are.
     pub correct: Option<PathBuf>,
     /// Hears of what deserves a warning but does not stop the reading.

@@ -139,7 +139,8 @@ impl Treebank {
             let original = Original { sentence: item.references.pop(), derivation: None };
             let original = originals.entry(item.id.to_string()).or_insert(original);
             let gold = item.candidates.into_iter().find(|candidate| candidate.gold);
-            original.derivation = original.derivation.take().or_else(|| gold?.derivation);
+            original.derivation =
+                original.derivation.take().or_else(|| Some(gold?.structure?.text));
         }
         Ok(Self { path: path.to_owned(), originals, was_used: false })
     }

@@ -10,8 +10,8 @@ use serde::{Deserialize, Deserializer};
 use super::values::{Features, Flag, Name, Sentences, Text};
 use crate::base::error::excerpt;
 use crate::base::limits::MAX_CANDIDATES;
-use crate::data::{Item, ItemCandidate, ItemId, check_candidate_count};
-use crate::{Error, Result};
+use crate::data::{Item, ItemCandidate, ItemId, ItemStructure, check_candidate_count};
+use crate::{Error, Result, StructureKind};
 
 /// Parses one line. `position`, from 1, is the id of an item that has none.
 pub fn parse_item(line: &str, position: u64) -> Result<Item> {
@@ -148,16 +148,8 @@ impl<'de> Visitor<'de> for CandidateList<'_> {
         let Draft { item, list: state, .. } = self.0;
         *state = ListState::Open;
         while let Some(fields) = list.next_element::<CandidateFields>()? {
-            item.has_gold_marks |= fields.gold.0.is_some();
-            item.candidates.push(ItemCandidate {
-                string: fields.string.0,
-                derivation: fields.derivation.0,
-                xle: fields.xle.0,
-                gold: fields.gold.0 == Some(true),
-                features: fields.features.map(|features| features.0).unwrap_or_default(),
-                base: fields.base,
-                name: fields.name.into_text(),
-            });
+            item.has_gold_marks |= fields.has_gold_mark;
+            item.candidates.push(fields.candidate);
             if item.candidates.len() > MAX_CANDIDATES {
                 return Err(de::Error::custom("too many candidates"));
             }
@@ -167,14 +159,55 @@ impl<'de> Visitor<'de> for CandidateList<'_> {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, expecting = "an object such as {\"string\": \"…\"}")]
+#[derive(Default)]
 struct CandidateFields {
-    string: Text,
-    derivation: Text,
-    xle: Text,
-    gold: Flag,
-    features: Option<Features>,
-    base: Option<f64>,
-    name: Name,
+    candidate: ItemCandidate,
+    has_gold_mark: bool,
+}
+
+impl<'de> Deserialize<'de> for CandidateFields {
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
+        parser.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for CandidateFields {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(r#"an object such as {"string": "…"}"#)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            let candidate = &mut self.candidate;
+            match key.as_str() {
+                "string" => candidate.string = map.next_value::<Text>()?.0,
+                "gold" => {
+                    let mark = map.next_value::<Flag>()?.0;
+                    (self.has_gold_mark, candidate.gold) = (mark.is_some(), mark == Some(true));
+                }
+                "features" => {
+                    let features = map.next_value::<Option<Features>>()?;
+                    candidate.features = features.map(|features| features.0).unwrap_or_default();
+                }
+                "base" => candidate.base = map.next_value()?,
+                "name" => candidate.name = map.next_value::<Name>()?.into_text(),
+                other => {
+                    let Some(kind) = StructureKind::named(other) else {
+                        map.next_value::<IgnoredAny>()?;
+                        continue;
+                    };
+                    let Some(text) = map.next_value::<Text>()?.0 else { continue };
+                    if let Some(first) = candidate.structure.replace(ItemStructure { kind, text }) {
+                        let first = first.kind.name();
+                        return Err(de::Error::custom(format!(
+                            r#"it has both "{first}" and "{key}""#
+                        )));
+                    }
+                }
+            }
+        }
+        Ok(self)
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use serde::{Serialize, Serializer};
 
-use crate::data::{Item, ItemCandidate, ItemId, check_item_bytes};
+use crate::data::{Item, ItemCandidate, ItemId, ItemStructure, check_item_bytes};
 use crate::{NamedValue, Result};
 
 /// Writes one line, from which [`parse_item`](super::parse_item) gives the same item.
@@ -55,10 +55,8 @@ struct CandidateFields<'a> {
     name: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     string: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    derivation: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    xle: Option<&'a str>,
+    #[serde(flatten, serialize_with = "under_its_kind")]
+    structure: &'a Option<ItemStructure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gold: Option<bool>,
     #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_object")]
@@ -72,8 +70,7 @@ impl<'a> CandidateFields<'a> {
         Self {
             name: candidate.name.as_deref(),
             string: candidate.string.as_deref(),
-            derivation: candidate.derivation.as_deref(),
-            xle: candidate.xle.as_deref(),
+            structure: &candidate.structure,
             gold: marked.then_some(candidate.gold),
             features: &candidate.features,
             base: candidate.base,
@@ -83,4 +80,11 @@ impl<'a> CandidateFields<'a> {
 
 fn as_object<S: Serializer>(features: &[NamedValue], out: S) -> Result<S::Ok, S::Error> {
     out.collect_map(features.iter().map(|feature| (&feature.name, feature.value)))
+}
+
+fn under_its_kind<S: Serializer>(
+    structure: &Option<ItemStructure>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_map(structure.iter().map(|structure| (structure.kind.name(), &structure.text)))
 }

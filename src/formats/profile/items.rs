@@ -170,7 +170,7 @@ impl ResultColumns {
         let sentence_in_tree = || text(self.tree).filter(|tree| !tree.starts_with('('));
         let candidate = ItemCandidate {
             string: text(self.surface).or_else(sentence_in_tree),
-            derivation: row.text(self.derivation),
+            structure: row.text(self.derivation).map(crate::data::ItemStructure::derivation),
             gold: gold.contains(&(parse, result)),
             name: Some(result.to_string()),
             ..ItemCandidate::default()

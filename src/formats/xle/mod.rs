@@ -5,13 +5,12 @@ mod folder;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::folder::Source;
-use crate::base::files;
+use crate::base::files::{self, Encoding};
 use crate::base::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES, MAX_UNPACKED_BYTES};
-use crate::data::{Item, ItemCandidate, ItemId};
+use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
 use crate::lfg::packed_string::too_large;
 use crate::lfg::xle::{Fingerprint, MeasuredTerm, too_long};
 use crate::{Error, Result};
@@ -20,7 +19,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, Default)]
 pub struct XleOptions {
     /// The files' encoding, such as `iso-8859-1`. Without it they are UTF-8, whatever they declare.
-    pub encoding: Option<String>,
+    pub encoding: Encoding,
     /// The correct readings: a file for a file, or a folder with the same names for a folder.
     pub correct: Option<PathBuf>,
 }
@@ -32,7 +31,7 @@ pub fn read_items(
     path: &Path,
     options: &XleOptions,
 ) -> Result<impl Iterator<Item = Result<Item>> + Send + use<>> {
-    let encoding = options.encoding.as_deref().map(find_encoding).transpose()?;
+    let encoding = options.encoding;
     let sources = Source::find(path)?;
     let correct = match &options.correct {
         Some(correct) => counterparts(&sources, correct)?,
@@ -51,15 +50,6 @@ pub fn read_items(
     }))
 }
 
-fn find_encoding(label: &str) -> Result<&'static Encoding> {
-    Encoding::for_label_no_replacement(label.replace("latin-", "latin").as_bytes()).ok_or_else(
-        || {
-            Error::argument(format!("unknown encoding `{label}`"))
-                .with_remedy("give a name such as iso-8859-1, iso-8859-7 or utf-16")
-        },
-    )
-}
-
 /// The correct readings of each source.
 fn counterparts(sources: &[Source], correct: &Path) -> Result<Vec<Source>> {
     let found = Source::find(correct)?;
@@ -75,10 +65,7 @@ fn counterparts(sources: &[Source], correct: &Path) -> Result<Vec<Source>> {
     sources.iter().map(|source| by_id.remove(&source.id).ok_or_else(|| missing(source))).collect()
 }
 
-fn read_candidates(
-    source: &Source,
-    encoding: Option<&'static Encoding>,
-) -> Result<Vec<ItemCandidate>> {
+fn read_candidates(source: &Source, encoding: Encoding) -> Result<Vec<ItemCandidate>> {
     let exports = read_exports(source, encoding)?;
     let terms = measure(&exports).map_err(|error| error.in_file(&source.path))?;
     let mut candidates = Vec::new();
@@ -89,7 +76,7 @@ fn read_candidates(
             let name = format!("{file_name} {}", reading.choices).trim().to_owned();
             ItemCandidate {
                 string: Some(reading.string),
-                xle: Some(reading.term),
+                structure: Some(ItemStructure::xle(reading.term)),
                 gold: reading.selected,
                 name: (!name.is_empty()).then_some(name),
                 ..ItemCandidate::default()
@@ -110,7 +97,7 @@ impl Export {
     }
 }
 
-fn read_exports(source: &Source, encoding: Option<&'static Encoding>) -> Result<Vec<Export>> {
+fn read_exports(source: &Source, encoding: Encoding) -> Result<Vec<Export>> {
     let (mut exports, mut bytes) = (Vec::new(), 0);
     for file in source.files()? {
         let text = read_text(&file.path, encoding).map_err(|error| error.in_file(&file.path))?;
@@ -141,23 +128,19 @@ fn measure(exports: &[Export]) -> Result<Vec<MeasuredTerm<'_>>> {
     Ok(terms)
 }
 
-fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String> {
+fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
     let mut bytes = Vec::new();
-    files::open(path)?.take(MAX_STRUCTURE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    files::open_encoded(path, encoding)?
+        .take(MAX_STRUCTURE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
     if bytes.len() > MAX_STRUCTURE_BYTES {
         return Err(too_long());
     }
-    match encoding.map(|encoding| encoding.decode(&bytes)) {
-        Some((text, _, false)) => Ok(text.into_owned()),
-        Some((_, used, true)) => {
-            Err(Error::syntax(format!("the text is not valid {}", used.name())))
-        }
-        None => String::from_utf8(bytes).map_err(|error| {
-            let invalid = Error::syntax("invalid UTF-8")
-                .with_remedy("name the file's encoding, as in --encoding iso-8859-1");
-            at_line(invalid.at_offset(error.utf8_error().valid_up_to()), error.as_bytes())
-        }),
-    }
+    String::from_utf8(bytes).map_err(|error| {
+        let invalid = Error::syntax("invalid UTF-8")
+            .with_remedy("name the file's encoding, as in --encoding iso-8859-1");
+        at_line(invalid.at_offset(error.utf8_error().valid_up_to()), error.as_bytes())
+    })
 }
 
 fn at_line(error: Error, text: &[u8]) -> Error {
@@ -169,7 +152,7 @@ fn at_line(error: Error, text: &[u8]) -> Error {
 
 /// Makes gold the candidates that are among `correct`, or among its selected ones if it has any.
 fn mark_correct(all: &mut [ItemCandidate], correct: &[ItemCandidate], path: &Path) -> Result<()> {
-    let fingerprint = |it: &ItemCandidate| Fingerprint::of(it.xle.as_deref().unwrap_or_default());
+    let fingerprint = |it: &ItemCandidate| Fingerprint::of(it.xle().unwrap_or_default());
     let has_selection = correct.iter().any(|reading| reading.gold);
     let correct = correct.iter().filter(|reading| reading.gold || !has_selection);
     let wanted = correct.map(fingerprint).collect::<Result<FxHashSet<_>>>()?;

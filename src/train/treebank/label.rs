@@ -72,7 +72,7 @@ impl Labeller {
         let mut has_trees = false;
         for (index, candidate) in item.candidates.iter_mut().enumerate() {
             candidate.gold = false;
-            let Some(derivation) = &candidate.derivation else { continue };
+            let Some(derivation) = candidate.derivation() else { continue };
             let generated = entries(derivation).map_err(|error| error.in_candidate(index))?;
             candidate.gold = generated == original;
             has_trees = true;
