@@ -1,4 +1,4 @@
-;;;; Ranks three realisations of one meaning, and says why the first one won.
+;;;; Ranks three realisations of one meaning, and says why the best beat the runner-up.
 ;;;;
 ;;;;     sbcl --script example.lisp MODEL [LM ...]
 ;;;;
@@ -45,9 +45,10 @@
                 (* 100 (realrank:ranked-probability ranked))
                 (realrank:ranked-score ranked)
                 (realrank:candidate-string (realrank:ranked-candidate ranked))))
-      (format t "~%The winner's strongest features:~%")
-      (loop for feature in (realrank:explain ranker candidates
-                                             (realrank:ranked-index (first ranking)))
+      (format t "~%What most separates the winner from the runner-up:~%")
+      (loop for feature in (realrank:explain-difference ranker candidates
+                                                        (realrank:ranked-index (first ranking))
+                                                        (realrank:ranked-index (second ranking)))
             repeat 3
             do (format t "~8,3@F  ~A~%"
                        (realrank:feature-contribution feature) (realrank:feature-name feature))))))

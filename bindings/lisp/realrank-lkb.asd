@@ -4,9 +4,11 @@
   :depends-on ("realrank")
   :pathname "lkb"
   :serial t
-  :components ((:file "package")
+  :components ((:file "mend-unpacking")
+               (:file "package")
                (:file "slots")
                (:file "edges")
-               (:file "unpacking")
+               (:file "local-trees")
                (:file "generator")
+               (:file "why")
                (:file "items")))

@@ -16,4 +16,5 @@
                (:file "candidate")
                (:file "feature-names")
                (:file "ranker")
+               (:file "difference")
                (:file "packed")))

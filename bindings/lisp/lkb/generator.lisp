@@ -25,11 +25,20 @@
                 do (setf (edge-score edge) (for-the-lkb (realrank:ranked-score ranked)))
                 collect edge))))
 
-(defun reranking (generate)
-  "GENERATE, but with its first value, the strings, best first."
+(defun keep-best (count)
+  "Cuts *GEN-RECORD* to COUNT edges. As in the LKB, anything but a positive number means all."
+  (when (and (realp count) (< 0 count (length *gen-record*)))
+    (setf *gen-record* (subseq *gen-record* 0 (ceiling count)))))
+
+(defun reranking (generate scoring-hook)
+  "GENERATE, but with its first value, the strings, best first.
+SCORING-HOOK chooses the trees to unpack. Without one the LKB unpacks all, whatever :NANALYSES."
   (lambda (&rest arguments)
-    (let ((statistics (rest (multiple-value-list (apply generate arguments)))))
+    ;; Bound, not set: the parser shares the variable, and may have a model of its own.
+    (let* ((*unpacking-scoring-hook* scoring-hook)
+           (statistics (rest (multiple-value-list (apply generate arguments)))))
       (rerank-record)
+      (keep-best (second (member :nanalyses arguments)))
       (values-list (cons (mapcar #'extract-string-from-g-edge *gen-record*) statistics)))))
 
 (defun stop-ranking ()
@@ -40,18 +49,18 @@
   (stop-ranking)
   (push (lambda () (mapc #'realrank:close-handle (remove nil (list ranker model)))) *undo*)
   (set-until-stopped *ranker* ranker)
-  (set-until-stopped (fdefinition 'chart-generate) (reranking (fdefinition 'chart-generate)))
-  (when model
-    (set-until-stopped *unpacking-scoring-hook* (local-scorer model))
-    (set-until-stopped (fdefinition 'selectively-unpack-edges)
-                       (mended (fdefinition 'selectively-unpack-edges))))
+  (set-until-stopped (fdefinition 'chart-generate)
+                     (reranking (fdefinition 'chart-generate) (and n-best (local-scorer model))))
+  (set-until-stopped (fdefinition 'selectively-unpack-edges)
+                     (realrank-unpacking:mended (fdefinition 'selectively-unpack-edges)))
   (when n-best
     (set-until-stopped *gen-maximal-number-of-realizations* n-best))
   ranker)
 
 (defun start-ranking (&rest arguments &key model n-best &allow-other-keys)
   "Makes the generator return its sentences, and leave *GEN-RECORD*, best first. MODEL is a file.
-With N-BEST it unpacks only that many trees, chosen by MODEL's local trees, and reranks those.
+It ranks all trees, and :NANALYSES keeps the best of them. With N-BEST it unpacks only that many,
+chosen by MODEL's local trees, and reranks those, which can miss the best.
 Other ARGUMENTS are those of REALRANK:OPEN-RANKER. A second call replaces the first."
   (check-type n-best (or null (integer 1)))
   (when (and n-best (not model))

@@ -15,5 +15,5 @@
                         collect `(defun (setf ,name) (value object)
                                    (declare (notinline (setf ,theirs)))
                                    (setf (,theirs object) value))))))
-  (define-accessors edge-id edge-rule edge-children edge-lex-ids edge-score edge-packed
-                    edge-equivalent rule-id lex-entry-full-fs))
+  (define-accessors edge-id edge-rule edge-children edge-lex-ids edge-score
+                    rule-id lex-entry-full-fs))

@@ -12,7 +12,7 @@
    #:candidate-features #:candidate-base #:candidate-choices
    #:derivation-text #:expand-packed-string #:expand-packed-xle
    ;; Results
-   #:rank #:score #:explain
+   #:rank #:score #:explain #:explain-difference
    #:ranked #:ranked-candidate #:ranked-index #:ranked-score #:ranked-probability
    #:feature #:feature-name #:feature-value #:feature-weight #:feature-contribution
    ;; Conditions

@@ -4,8 +4,8 @@
   "TREE is (RULE DAUGHTER...) or (ENTRY \"form\")."
   (destructuring-bind (name . daughters) tree
     (if (stringp (first daughters))
-        (lkb::make-edge :rule (first daughters) :lex-ids (list name))
-        (lkb::make-edge :rule (lkb::make-rule :id name) :children (mapcar #'edge daughters)))))
+        (lkb::make-g-edge :rule (first daughters) :lex-ids (list name))
+        (lkb::make-g-edge :rule (lkb::make-rule :id name) :children (mapcar #'edge daughters)))))
 
 (defun generated-edges ()
   "Worst first. The model's lexicon has none of these entries."
@@ -18,8 +18,8 @@
 
 (defmacro with-ranking ((&rest arguments) &body body)
   `(let ((lkb::*lexicon* '(d1 det_le n1 n_le v1 v_intr_le a1 adv_le |GENERIC["𠮷田" (2)]| adv_le)))
-     (realrank-lkb:start-ranking :model (fixture "fixture.model") :lm (fixture "fixture.lm")
-                                 ,@arguments)
+     (realrank-lkb:start-ranking ,@arguments
+                                 :model (fixture "fixture.model") :lm (fixture "fixture.lm"))
      (unwind-protect (progn ,@body)
        (realrank-lkb:stop-ranking))))
 
@@ -38,32 +38,104 @@
                    (coerce (score realrank-lkb:*ranker* same) 'single-float))))
     (assert (null (lkb::generate-from-mrs '())))))
 
+(deftest only-alternatives-that-can-be-roots-are-unpacked (:lkb)
+  (destructuring-bind (worst middle best) (generated-edges)
+    (let ((fragment (edge '(np (d1 "die") (n1 "Bären")))))
+      ;; A host that is no root may hold an edge that is, and the reverse.
+      (setf (lkb::g-edge-root-p worst) nil
+            (lkb::edge-packed worst) (list middle)
+            (lkb::g-edge-root-p fragment) nil
+            (lkb::edge-equivalent best) (list fragment)))
+    (flet ((generate ()
+             (let ((lkb::*trees-built* 0))
+               (list (first-words (lkb::generate-from-mrs (list best worst))) lkb::*trees-built*))))
+      (assert (equal (with-ranking () (generate)) '(("die" "früh") 2)))
+      (assert (equal (with-ranking (:n-best 9) (generate)) '(("die" "früh") 2)))
+      (assert (equal (with-ranking (:model nil) (generate)) '(("die" "früh") 2)))
+      (assert (equal (generate) '(("die" "früh") 4))))))
+
+(deftest a-limited-number-of-analyses-are-the-best-of-all (:lkb)
+  (let ((lkb::*unpacking-scoring-hook* (constantly 0))
+        (lkb::*trees-built* 0))
+    (with-ranking ()
+      (assert (equal (first-words (lkb::generate-from-mrs (generated-edges) :nanalyses 1))
+                     '("die")))
+      (assert (= (length lkb::*gen-record*) 1))
+      (assert (= lkb::*trees-built* 3))
+      (assert (= (length (lkb::generate-from-mrs (generated-edges) :nanalyses 0)) 3))
+      (assert (= (length (lkb::generate-from-mrs (generated-edges) :nanalyses 9)) 3)))))
+
+(deftest the-parser-keeps-its-own-model (:lkb)
+  (let ((lkb::*unpacking-scoring-hook* (lambda (edge daughters)
+                                         (declare (ignore daughters))
+                                         (lkb::edge-id edge)))
+        (parses (list (lkb::make-edge :id 1) (lkb::make-edge :id 2))))
+    (with-ranking (:n-best 1)
+      (assert (equal (lkb::selectively-unpack-edges parses 1) (last parses))))))
+
+(defun why-lines (&rest arguments)
+  (with-input-from-string (stream (with-output-to-string (*standard-output*)
+                                    (apply #'realrank-lkb:why arguments)))
+    (uiop:slurp-stream-lines stream)))
+
+(deftest why-compares-the-winner-with-another-sentence (:lkb)
+  (with-ranking ()
+    (lkb::generate-from-mrs (append (generated-edges) (last (generated-edges))))
+    (let* ((lead (- (lkb::edge-score (first lkb::*gen-record*))
+                    (lkb::edge-score (third lkb::*gen-record*))))
+           (lines (why-lines :count 1))
+           (shares (mapcar #'parse-number (nthcdr 3 lines))))
+      (assert (equal (subseq lines 0 3) (list "die Bären schlafen früh"
+                                              (format nil "  leads by ~,3F over" lead)
+                                              "früh schlafen die Bären")))
+      (assert (= (length shares) 2))
+      (assert (close-to (reduce #'+ shares) lead 2d-3)))
+    ;; The same tree twice differs in nothing.
+    (assert (= (length (why-lines :over 1)) 3))
+    (signalled argument-error (why-lines :over 4))
+    (lkb::generate-from-mrs '())
+    (assert (search "no two sentences" (first (why-lines)))))
+  (signalled argument-error (why-lines)))
+
 (deftest the-hook-gives-local-tree-weights (:lkb)
   (with-ranking (:n-best 2)
     (destructuring-bind (worst middle best) (generated-edges)
-      (assert (close-to (lkb::unpacking-score best) (+ 0.731 0.157 0.523 0.401) 1d-5))
-      ;; Packing passes other daughters than the edge's own.
-      (assert (zerop (funcall lkb::*unpacking-scoring-hook* best (lkb::edge-children middle))))
-      (assert (equal (first-words (lkb::generate-from-mrs (list worst best worst)))
-                     '("die" "\"𠮷田\" (2)"))))))
+      (with-model (model (fixture "fixture.model"))
+        (let* ((hook (realrank-lkb::local-scorer model))
+               (lkb::*unpacking-scoring-hook* hook))
+          (assert (close-to (lkb::unpacking-score best) (+ 0.731 0.157 0.523 0.401) 1d-5))
+          ;; Packing passes other daughters than the edge's own.
+          (assert (zerop (funcall hook best (lkb::edge-children middle))))))
+      (let ((lkb::*trees-built* 0))
+        (assert (equal (first-words (lkb::generate-from-mrs (list worst worst best)))
+                       '("die" "\"𠮷田\" (2)")))
+        (assert (= lkb::*trees-built* 2))))))
 
 (deftest rejected-trees-do-not-use-up-the-n-best (:lkb)
   (with-ranking (:n-best 1)
     (destructuring-bind (worst middle best) (generated-edges)
-      (setf (lkb::edge-has-the-meaning-p best) nil
-            (lkb::edge-has-the-meaning-p worst) nil)
+      (setf (lkb::g-edge-has-the-meaning-p best) nil
+            (lkb::g-edge-has-the-meaning-p worst) nil)
       (assert (equal (first-words (lkb::generate-from-mrs (list best best best worst middle)))
                      '("früh"))))))
 
+(deftest a-top-edge-may-also-be-a-daughter (:lkb)
+  (let* ((clause (third (generated-edges)))
+         (edges (list clause (lkb::make-g-edge :rule (lkb::make-rule :id 'unary)
+                                               :children (list clause)))))
+    (let ((lkb::*unpacking-scoring-hook* (constantly 0)))
+      (signalled simple-error (lkb::generate-from-mrs edges :nanalyses 2 :signal t)))
+    (with-ranking (:n-best 2)
+      (assert (= (length (lkb::generate-from-mrs edges)) 2)))))
+
 (deftest a-root-edge-changes-no-score (:lkb)
-  ;; One complete edge is also the other's daughter, which the LKB cannot unpack unaided.
-  (with-ranking (:n-best 2)
-    (let* ((bare (third (generated-edges)))
-           (rooted (lkb::make-edge :rule 'root :children (list bare))))
-      (lkb::generate-from-mrs (list bare rooted))
+  ;; The LKB makes such edges under *SUBSTANTIVE-ROOTS-P*, and cannot unpack them.
+  (with-ranking ()
+    (let ((lkb::*gen-packing-p* nil)
+          (bare (third (generated-edges))))
+      (lkb::generate-from-mrs (list bare (lkb::make-g-edge :rule 'root :children (list bare))))
       (assert (= (lkb::edge-score (first lkb::*gen-record*))
-                 (lkb::edge-score (second lkb::*gen-record*))))
-      (assert (= (lkb::unpacking-score bare) (lkb::unpacking-score rooted))))))
+                 (lkb::edge-score (second lkb::*gen-record*)))))))
 
 (deftest a-reloaded-script-replaces-the-ranker (:lkb)
   (let ((original #'lkb::chart-generate))
@@ -75,7 +147,7 @@
           (signalled closed-error (rank first '()))
           (assert (= (length (lkb::generate-from-mrs (generated-edges))) 3)))))
     (assert (eq #'lkb::chart-generate original))
-    (assert (null lkb::*unpacking-scoring-hook*))
+    (assert (null lkb::*gen-maximal-number-of-realizations*))
     (assert (not (mapped-p "fixture.model")))))
 
 (deftest what-was-generated-is-written (:lkb)
