@@ -11,6 +11,7 @@ use super::summary::{
     BinSummary, Comparison, Figures, PairTest, RelationSummary, Summary, SystemSummary,
 };
 use super::ties::Ties;
+use super::verdict::Verdict;
 use crate::{Error, Result};
 
 /// Values closer than this differ only by the rounding of averages over ties.
@@ -167,14 +168,20 @@ impl Evaluation {
             .unzip();
         let paired = first_values.iter().zip(&second_values);
         let [first, second] = pair.map(|system| &systems[system]);
+        let difference = second.overall.figures[&measure] - first.overall.figures[&measure];
+        let first_better = paired.clone().filter(|(a, b)| a > b).count();
+        let second_better = paired.filter(|(a, b)| a < b).count();
+        let sign_test = sign_test(&first_values, &second_values);
+        let wilcoxon = wilcoxon(&first_values, &second_values);
         PairTest {
             first: first.name.clone(),
             second: second.name.clone(),
-            difference: second.overall.figures[&measure] - first.overall.figures[&measure],
-            first_better: paired.clone().filter(|(a, b)| a > b).count(),
-            second_better: paired.filter(|(a, b)| a < b).count(),
-            sign_test: sign_test(&first_values, &second_values),
-            wilcoxon: wilcoxon(&first_values, &second_values),
+            difference,
+            first_better,
+            second_better,
+            sign_test,
+            wilcoxon,
+            verdict: Verdict::new(difference, second_better, first_better, [sign_test, wilcoxon]),
         }
     }
 }

@@ -16,6 +16,7 @@ mod significance;
 mod strings;
 mod summary;
 mod ties;
+mod verdict;
 mod words;
 
 pub use bin::Bin;
@@ -29,3 +30,4 @@ pub use summary::{
     BinSummary, Comparison, Figures, PairTest, RelationSummary, Summary, SystemSummary,
 };
 pub use ties::{Ties, exact_match};
+pub use verdict::Verdict;

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::bin::Bin;
 use super::measure::Measure;
+use super::verdict::Verdict;
 
 /// A figure for each measure that the items allow.
 pub type Figures = BTreeMap<Measure, f64>;
@@ -118,4 +119,6 @@ pub struct PairTest {
     pub sign_test: f64,
     /// The two-tailed p-value of the Wilcoxon signed-rank test.
     pub wilcoxon: f64,
+    /// What all this says about the second system.
+    pub verdict: Verdict,
 }

@@ -2,8 +2,10 @@
 
 use std::fs;
 
+use serde_json::{Value, json};
+
 use crate::common::{Scratch, fails, project, run};
-use crate::fixtures::Contest;
+use crate::fixtures::{Contest, run_json, write_lines, write_lm};
 
 pub const MARKUP: &str = "</script><img src=x onerror='alert(1)'>{{7*7}}";
 
@@ -13,15 +15,83 @@ fn report(contest: &Contest) -> String {
     fs::read_to_string(path).unwrap()
 }
 
+/// The report of a language model that knows only `a` and `b`, with white space collapsed.
+fn report_on(items: &[Value]) -> String {
+    let scratch = Scratch::new();
+    let items = write_lines(&scratch, "items.jsonl", items.iter().cloned());
+    let html = run(&["eval", &items, "--lm", &write_lm(&scratch, "a", "b"), "--html", "-"]).out;
+    html.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn gold_and_other(gold: &str, other: &str) -> Value {
+    json!({"candidates": [{"string": gold, "gold": true}, {"string": other}]})
+}
+
+#[track_caller]
+fn assert_holds(html: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(html.contains(part), "{part} is missing");
+    }
+}
+
+#[test]
+fn the_result_is_said_in_words() {
+    let cases = [
+        (vec![[1, 0]; 8], "better", "b is significantly better than a."),
+        (vec![[0, 1]; 8], "worse", "b is significantly worse than a."),
+        (vec![[0, 1], [1, 0], [1, 0]], "not_significant", "b does not differ significantly"),
+        (vec![[0, 0], [1, 2]], "level", "b and a are level on every item."),
+        ([vec![[1, 0]; 5], vec![[0, 0]; 20]].concat(), "unclear", "only one of the two tests"),
+    ];
+    for (picks, verdict, sentence) in cases {
+        let contest = Contest::new(&picks, "item");
+        assert_eq!(run_json(&contest.args(&["compare"], &[]))["pairs"][0]["verdict"], verdict);
+        assert_holds(&report(&contest), &[sentence]);
+    }
+    let html = report_on(&[gold_and_other("b", "a")]);
+    assert_holds(&html, &["exact match is 0.0%", "50.0 points below a random choice"]);
+}
+
+#[test]
+fn ties_and_items_without_gold_or_candidates_are_listed_with_their_cause() {
+    let html = report_on(&[
+        gold_and_other("a b", "b a"),
+        json!({"reference": "b b", "candidates": [{"string": "a b", "gold": false}]}),
+        json!({"id": "barren", "reference": "Nothing came.", "candidates": []}),
+    ]);
+    let tally = "has 3 errors: 1 with a tie for first place, 1 without a gold candidate, \
+                 1 without candidates.";
+    assert_holds(&html, &[tally, "2 tie for first place", "cannot tell them apart"]);
+    assert_holds(&html, &["shared feature", ">barren<", "Nothing came."]);
+}
+
+#[test]
+fn case_is_marked_unless_a_word_only_came_to_stand_first() {
+    let wrong = |gold: &str, other: &str| {
+        let mut item = gold_and_other(gold, other);
+        item["candidates"][0]["base"] = json!(-99);
+        item["candidates"][1]["base"] = json!(0);
+        item
+    };
+    let html = report_on(&[
+        wrong("See Mount Etna", "See mount Etna"),
+        wrong("Now we go", "We go now"),
+        wrong("«Yes»", "Yes"),
+    ]);
+    assert_holds(&html, &["See <mark>Mount</mark> Etna", ">We go <mark>now</mark>"]);
+    assert_holds(&html, &["<mark>«</mark>Yes<mark>»</mark>"]);
+}
+
 #[test]
 fn the_report_holds_features_errors_and_trees_and_needs_no_other_file() {
     let scratch = Scratch::new();
     let path = scratch.path("report.html");
     run(&["eval", &project("examples/hiking.jsonl"), "--html", &path]);
     let html = fs::read_to_string(path).unwrap();
-    for part in ["Evaluation on hiking.jsonl", "Rewarded", "deciding feature", "<mark>", "[0,\""] {
-        assert!(html.contains(part), "{part} is missing");
-    }
+    assert_holds(
+        &html,
+        &["Evaluation on hiking.jsonl", "Rewarded", "<th>deciding feature", "[0,\""],
+    );
     assert_eq!(html.matches("class=\"tree\"").count(), 2 * html.matches("error card").count());
     assert!(!html.contains("src=") && !html.contains("href=") && !html.contains("url("));
 }
@@ -30,16 +100,14 @@ fn the_report_holds_features_errors_and_trees_and_needs_no_other_file() {
 fn each_error_marks_the_words_that_differ() {
     let html = report(&Contest::new(&[[0, 2], [0, 0]], "Ål"));
     assert_eq!(html.matches("error card").count(), 1);
-    for part in ["Ål0 says <mark>0</mark>", "Ål0 says <mark>2</mark>", "right in a"] {
-        assert!(html.contains(part), "{part} is missing");
-    }
+    assert_holds(&html, &["Ål0 says <mark>0</mark>", "Ål0 says <mark>2</mark>", "right in a"]);
 }
 
 #[test]
 fn a_long_list_of_errors_is_cut_and_says_so() {
     let html = report(&Contest::new(&[[0, 1]; 510], "item"));
     assert_eq!(html.matches("error card").count(), 500);
-    assert!(html.contains("510 errors, the first 500"));
+    assert!(html.contains("b has 510 errors") && html.contains("Only the first 500"));
 }
 
 #[test]

@@ -1,79 +1,155 @@
-"use strict";
+// Who is judging, how far they are, and saving. Only a complete sheet with a name is ever saved.
 
-const form = document.querySelector("form");
-const questions = [...form.querySelectorAll(".question")];
-const storageKey = `realrank-form-${form.dataset.form}`;
+const questions = [...document.querySelectorAll(".question")];
+const sentences = [...document.querySelectorAll(".sentence")];
+const footer = document.querySelector("footer");
 
-/** The rank of each sentence of a question, or null where none is chosen. */
-function ranksOf(question) {
-  return [...question.querySelectorAll(".ranks")].map((group) => {
-    const chosen = group.querySelector(":checked");
-    return chosen && Number(chosen.value);
-  });
+/** The name on the open sheet, or null while the page asks for one. */
+let judge = null;
+let saveWasRefused = false;
+/** The text of the file that this judge last saved. */
+let savedText = null;
+
+function rankOf(sentence) {
+  const chosen = sentence.querySelector(":checked");
+  return chosen && Number(chosen.value);
 }
 
-function warn(text) {
-  const notice = document.getElementById("notice");
-  notice.textContent = text;
-  notice.hidden = !text;
+function sentencesOf(question) {
+  return [...question.querySelectorAll(".sentence")];
 }
 
-/** Browsers may refuse storage to a local file, and the judge must know before closing it. */
-function withStorage(action) {
-  try {
-    action(localStorage);
-  } catch {
-    warn("This browser cannot keep your answers. Finish and save before you close the page.");
-  }
+function firstUnranked(someSentences) {
+  return someSentences.find((sentence) => rankOf(sentence) === null);
 }
 
-function kept(storage) {
-  return JSON.parse(storage.getItem(storageKey)) ?? {};
+function goTo(sentence) {
+  const rank = sentence.querySelector(":checked") ?? sentence.querySelector("input");
+  rank.focus({ preventScroll: true });
+  sentence.closest(".question").scrollIntoView({ block: "nearest" });
+  sentence.scrollIntoView({ block: "nearest" });
 }
 
-function restore() {
-  withStorage((storage) => {
-    for (const [name, value] of Object.entries(kept(storage))) form.elements[name].value = value;
-  });
-  showProgress();
+function newButton(text, action) {
+  const button = document.createElement("button");
+  button.type = "button";
+  button.textContent = text;
+  button.addEventListener("click", action);
+  return button;
 }
 
-function keep({ target }) {
-  warn("");
-  withStorage((storage) => {
-    storage.setItem(storageKey, JSON.stringify({ ...kept(storage), [target.name]: target.value }));
-  });
-  showProgress();
+function answersText() {
+  const ranks = questions.map((question) => sentencesOf(question).map(rankOf));
+  return JSON.stringify({ form: formId, judge, ranks });
 }
 
 function showProgress() {
-  const done = questions.filter((it) => it.classList.toggle("done", !ranksOf(it).includes(null)));
-  form.querySelector("progress").value = done.length;
-  document.getElementById("status").textContent = `${done.length} of ${questions.length} ranked`;
+  const links = [];
+  questions.forEach((question, index) => {
+    const unranked = firstUnranked(sentencesOf(question));
+    question.classList.toggle("done", !unranked);
+    question.classList.toggle("unfinished", Boolean(unranked) && saveWasRefused);
+    if (unranked) links.push(newButton(index + 1, () => goTo(unranked)));
+  });
+  const done = questions.length - links.length;
+  footer.querySelector("progress").value = done;
+  byId("status").textContent = `${done} of ${questions.length} ranked`;
+  byId("open-questions").replaceChildren(...links);
+  byId("unfinished").hidden = !saveWasRefused || links.length === 0;
+  const isSaved = savedText === answersText();
+  byId("saved").hidden = !isSaved;
+  byId("changed").hidden = isSaved || savedText === null;
+  // The page scrolls far enough that the footer never covers the selected sentence.
+  document.documentElement.style.setProperty("--footer-height", `${footer.offsetHeight}px`);
 }
 
-function save(event) {
+/** Shows the judge's sheet, or else asks who is judging. */
+function showPage() {
+  byId("welcome").hidden = judge !== null;
+  byId("sheet").hidden = footer.hidden = judge === null;
+  byId("judge").textContent = judge;
+  const names = [...ranksByJudge.keys()];
+  const offers = names.map((name) => newButton(`Continue as ${name}`, () => openSheet(name)));
+  byId("returning").replaceChildren(...offers);
+  const ranks = ranksByJudge.get(judge) ?? [];
+  sentences.forEach((sentence, index) => {
+    for (const input of sentence.querySelectorAll("input")) {
+      input.checked = Number(input.value) === ranks[index];
+    }
+  });
+  showProgress();
+}
+
+function openSheet(name) {
+  judge = name;
+  showPage();
+  goTo(firstUnranked(sentences) ?? sentences[0]);
+}
+
+function closeSheet() {
+  judge = null;
+  savedText = null;
+  saveWasRefused = false;
+  showPage();
+  byId("name").value = "";
+  byId("name").focus();
+}
+
+function start(event) {
   event.preventDefault();
-  const judge = form.elements.judge.value.trim();
-  const answers = { form: form.dataset.form, judge, ranks: questions.map(ranksOf) };
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([JSON.stringify(answers)], { type: "application/json" }));
-  link.download = `answers-${judge.replace(/[^\p{L}\p{N}]+/gu, "-")}.json`;
-  link.click();
-
-  const unfinished = questions.findIndex((question) => !question.classList.contains("done"));
-  if (unfinished >= 0) {
-    warn(`Saved, but question ${unfinished + 1} is not finished. Rank the rest and save again.`);
-    questions[unfinished].scrollIntoView();
+  const typed = byId("name").value.normalize().trim().replace(/\s+/g, " ");
+  const isName = /[\p{L}\p{N}]/u.test(typed);
+  byId("no-name").hidden = isName;
+  byId("name").ariaInvalid = String(!isName);
+  if (!isName) {
+    byId("name").focus();
+    return;
   }
+  const known = [...ranksByJudge.keys()].find((name) => name.toLowerCase() === typed.toLowerCase());
+  openSheet(known ?? typed);
 }
 
-form.addEventListener("input", keep);
-form.addEventListener("submit", save);
-// Enter in the name field would save an empty form.
-form.elements.judge.addEventListener("keydown", (event) => {
-  if (event.key === "Enter") event.preventDefault();
+function clearAnswers() {
+  if (!confirm(`Delete the answers of ${judge} from this browser? Saved files stay.`)) return;
+  forgetRanks(judge);
+  closeSheet();
+}
+
+function save() {
+  const unranked = firstUnranked(sentences);
+  if (unranked) {
+    saveWasRefused = true;
+    showProgress();
+    goTo(unranked);
+    return;
+  }
+  savedText = answersText();
+  // Many scripts write vowels as marks, which are not letters.
+  const nameParts = judge.match(/[\p{L}\p{M}\p{N}]+/gu);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([savedText], { type: "application/json" }));
+  link.download = `answers-${nameParts.join("-")}.json`;
+  link.click();
+  byId("file-name").textContent = link.download;
+  showProgress();
+}
+
+byId("welcome").addEventListener("submit", start);
+byId("clear").addEventListener("click", clearAnswers);
+byId("save").addEventListener("click", save);
+for (const button of document.querySelectorAll(".leave")) button.addEventListener("click", closeSheet);
+byId("sheet").addEventListener("input", () => {
+  keepRanks(judge, sentences.map(rankOf));
+  showProgress();
 });
 // The form may be open in a second tab.
-addEventListener("storage", restore);
-restore();
+addEventListener("storage", () => {
+  loadRanks();
+  showPage();
+});
+addEventListener("beforeunload", (event) => {
+  const wouldLoseRanks = !storageWorks && ranksByJudge.has(judge) && savedText !== answersText();
+  if (wouldLoseRanks) event.preventDefault();
+});
+loadRanks();
+closeSheet();

@@ -3,15 +3,22 @@
 use fastrand::Rng;
 use minijinja::context;
 use minijinja::value::Serde;
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::key::{FormKey, Question};
 use crate::data::Item;
-use crate::eval::page;
+use crate::eval::page::{self, Page};
 use crate::{Error, Result};
 
 const REFERENCE: &str = "reference";
 const RANDOM: &str = "random";
+
+const PAGE: Page = Page {
+    template: include_str!("form.html"),
+    includes: &[("form.css", include_str!("form.css"))],
+    scripts: &[include_str!("storage.js"), include_str!("form.js"), include_str!("keyboard.js")],
+};
 
 /// Collects the items on which systems disagree.
 pub struct FormBuilder {
@@ -99,7 +106,7 @@ impl FormBuilder {
         let shown: Vec<_> = questions.iter().map(|question| &question.sentences).collect();
         let form = format!("{:016x}", xxh3_64(page::json(&shown).as_bytes()));
         let values = context! { form => form.as_str(), questions => Serde(&shown) };
-        let html = page::render(include_str!("form.html"), include_str!("form.js"), values)?;
+        let html = PAGE.render(values)?;
         let key = FormKey { form, systems: self.systems, questions };
         Ok(Prepared { html, key, without_reference })
     }
@@ -118,7 +125,7 @@ impl Dispute {
     }
 }
 
-/// A browser collapses white space, so strings that differ only there are one sentence.
+/// Strings that differ only in white space, or in how accents are encoded, look like one sentence.
 fn as_displayed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }

@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::marks::{Span, mark_differences};
+use super::marks::{Segment, mark_leaves, mark_sentences};
+use super::miss::{Miss, MissKind};
 use crate::data::Item;
 use crate::data::TreeNode;
-use crate::eval::bleu::{BleuCounts, bleu_counts};
-use crate::eval::strings::largest;
 use crate::eval::ties::winners;
 use crate::lfg::xle;
 use crate::tree::udf;
@@ -14,46 +13,28 @@ use crate::{Explanation, Result};
 
 const SHOWN_REASONS: usize = 8;
 
-/// Which candidates are gold. A translation seldom equals a reference, so in an n-best list those
-/// with the best sentence BLEU count as gold.
-pub(super) fn right_candidates(item: &Item) -> Vec<bool> {
-    if !item.is_nbest {
-        return item.candidates.iter().map(|candidate| candidate.gold).collect();
-    }
-    let bleu: Vec<f64> = bleu_counts(item).iter().map(BleuCounts::sentence_bleu).collect();
-    let best = largest(bleu.iter().copied());
-    bleu.into_iter().map(|own| own == best).collect()
-}
-
-/// A wrong winner, and what it should have been.
-#[derive(Clone, Copy)]
-pub(super) struct Miss {
-    pub chosen: usize,
-    /// The best-scoring gold candidate. Without one, the reference stands in.
-    pub gold: Option<usize>,
-}
-
-impl Miss {
-    /// A tie between gold and another candidate is a miss too, since it costs credit.
-    pub fn find(right: &[bool], scores: &[f64]) -> Option<Self> {
-        let chosen = winners(scores).into_iter().find(|&index| !right[index])?;
-        let gold = (0..scores.len()).filter(|&index| right[index]);
-        Some(Self { chosen, gold: gold.min_by(|&a, &b| scores[b].total_cmp(&scores[a])) })
-    }
-}
-
 #[derive(Serialize)]
 pub(super) struct Mistake {
     item: String,
+    kind: MissKind,
     candidates: usize,
+    /// How many candidates have the best score.
+    tied: usize,
+    best_score: Option<f64>,
     gold_place: Option<usize>,
+    /// How far gold is behind.
     margin: Option<f64>,
-    same_string: bool,
+    same_words: bool,
+    trees_differ: bool,
     /// Shown beside the oracle of an n-best list.
     reference: Option<String>,
-    gold: Side,
-    chosen: Side,
+    /// The gold candidate, or else the reference.
+    gold: Option<Side>,
+    chosen: Option<Side>,
     pub right_systems: Vec<usize>,
+    is_explained: bool,
+    /// If none does, the reasons are the strongest features that the two candidates share.
+    features_differ: bool,
     reasons: Vec<Reason>,
     other_reasons: usize,
     other_effect: f64,
@@ -62,9 +43,9 @@ pub(super) struct Mistake {
 #[derive(Serialize)]
 struct Side {
     caption: &'static str,
-    spans: Vec<Span>,
-    /// Depth, label and word, in pre-order.
-    tree: Vec<(usize, String, Option<String>)>,
+    segments: Vec<Segment>,
+    /// In pre-order: depth, label, word, and whether the word differs.
+    tree: Vec<(usize, String, Option<String>, bool)>,
 }
 
 #[derive(Serialize)]
@@ -76,33 +57,56 @@ struct Reason {
     effect: f64,
 }
 
+/// A candidate or a reference, before it is compared with the other side.
+struct Answer {
+    caption: &'static str,
+    sentence: String,
+    tree: Vec<TreeNode>,
+}
+
 impl Mistake {
-    pub fn new(item: &Item, scores: &[f64], Miss { chosen, gold }: Miss) -> Result<Self> {
-        let string = |index: usize| item.candidates[index].string.as_deref();
-        let expected = gold.map_or(item.references.first().map(String::as_str), string);
-        let sentences = [expected, string(chosen)].map(Option::unwrap_or_default);
-        let [gold_spans, chosen_spans] = mark_differences(sentences);
-        let side = |caption, spans, index: Option<usize>| -> Result<Side> {
-            let nodes = index.map_or(Ok(Vec::new()), |index| outline(item, index))?;
-            let tree = nodes.into_iter().map(|node| (node.depth, node.label, node.word)).collect();
-            Ok(Side { caption, spans, tree })
+    pub fn new(item: &Item, scores: &[f64], miss: Miss) -> Result<Self> {
+        let gold_caption = if item.is_nbest { "oracle" } else { "gold" };
+        let gold = match miss.gold {
+            Some(index) => Some(Answer::of_candidate(gold_caption, item, index)?),
+            None => item.references.first().map(|text| Answer::of_reference(text)),
         };
-        let caption = match gold {
-            Some(_) if item.is_nbest => "oracle",
-            Some(_) => "gold",
-            None => "reference",
+        let caption = if miss.kind == MissKind::Tie { "tied" } else { "chosen" };
+        let chosen = miss.chosen.map(|index| Answer::of_candidate(caption, item, index));
+        let chosen = chosen.transpose()?;
+        let both = gold.as_ref().zip(chosen.as_ref());
+
+        let best_score = miss.chosen.map(|index| scores[index]);
+        let gold_score = miss.gold.map(|index| scores[index]);
+        let place = |own: f64| 1 + scores.iter().filter(|&&score| score > own).count();
+        let [gold_side, chosen_side] = match both {
+            Some((gold, chosen)) => compare([gold, chosen]).map(Some),
+            None => [&gold, &chosen].map(|answer| answer.as_ref().map(Answer::unmarked)),
         };
-        let place = |gold: usize| 1 + scores.iter().filter(|&&score| score > scores[gold]).count();
         Ok(Self {
             item: item.id.to_string(),
-            candidates: scores.len(),
-            gold_place: gold.map(place),
-            margin: gold.map(|gold| scores[chosen] - scores[gold]),
-            same_string: expected.is_some() && expected == string(chosen),
-            reference: item.references.first().filter(|_| item.is_nbest).cloned(),
-            gold: side(caption, gold_spans, gold)?,
-            chosen: side("chosen", chosen_spans, Some(chosen))?,
+            kind: miss.kind,
+            candidates: item.candidates.len(),
+            tied: winners(scores).len(),
+            best_score,
+            gold_place: gold_score.map(place),
+            margin: best_score.zip(gold_score).map(|(best, gold)| best - gold),
+            same_words: both.is_some_and(|(gold, chosen)| {
+                gold.sentence.split_whitespace().eq(chosen.sentence.split_whitespace())
+            }),
+            trees_differ: both.is_some_and(|(gold, chosen)| {
+                !gold.tree.is_empty() && !chosen.tree.is_empty() && gold.tree != chosen.tree
+            }),
+            reference: item
+                .references
+                .first()
+                .filter(|_| item.is_nbest && miss.gold.is_some())
+                .cloned(),
+            gold: gold_side,
+            chosen: chosen_side,
             right_systems: Vec::new(),
+            is_explained: false,
+            features_differ: false,
             reasons: Vec::new(),
             other_reasons: 0,
             other_effect: 0.0,
@@ -110,18 +114,69 @@ impl Mistake {
     }
 
     pub fn explain(&mut self, gold: &Explanation, chosen: &Explanation) {
-        let mut differences = chosen.differences(gold).features.into_iter();
-        for difference in differences.by_ref().take(SHOWN_REASONS) {
+        let reason = |feature: &str, effect: f64| {
             let values = [gold, chosen].map(|side| {
-                let own = side.features.iter().find(|feature| feature.name == difference.name);
-                own.map_or(0.0, |feature| feature.value)
+                let own = side.features.iter().find(|own| own.name == feature);
+                own.map_or(0.0, |own| own.value)
             });
-            let effect = difference.contribution;
-            self.reasons.push(Reason { feature: difference.name, values, effect });
+            Reason { feature: feature.to_owned(), values, effect }
+        };
+        let differences = chosen.differences(gold).features;
+        self.is_explained = true;
+        self.features_differ = !differences.is_empty();
+        if self.features_differ {
+            let (shown, others) = differences.split_at(differences.len().min(SHOWN_REASONS));
+            self.reasons = shown.iter().map(|it| reason(&it.name, it.contribution)).collect();
+            self.other_reasons = others.len();
+            self.other_effect = others.iter().map(|it| it.contribution).sum();
+        } else {
+            let shared = gold.features.iter().take(SHOWN_REASONS);
+            self.reasons = shared.map(|it| reason(&it.name, 0.0)).collect();
         }
-        self.other_reasons = differences.len();
-        self.other_effect = differences.map(|difference| difference.contribution).sum();
     }
+}
+
+impl Answer {
+    fn of_candidate(caption: &'static str, item: &Item, index: usize) -> Result<Self> {
+        let tree = outline(item, index)?;
+        let string = item.candidates[index].string.clone();
+        let sentence = string.unwrap_or_else(|| leaves(&tree).join(" "));
+        Ok(Self { caption, sentence, tree })
+    }
+
+    fn of_reference(text: &str) -> Self {
+        Self { caption: "reference", sentence: text.to_owned(), tree: Vec::new() }
+    }
+
+    /// The tree's words, or else the sentence's.
+    fn words(&self) -> Vec<&str> {
+        if self.tree.is_empty() { vec![&self.sentence] } else { leaves(&self.tree) }
+    }
+
+    fn unmarked(&self) -> Side {
+        let [side, _] = compare([self, self]);
+        side
+    }
+
+    fn marked(&self, segments: Vec<Segment>, leaves_differ: &[bool]) -> Side {
+        let mut leaves_differ = leaves_differ.iter();
+        let mut tree = Vec::new();
+        for node in &self.tree {
+            let differs = node.word.is_some() && leaves_differ.next() == Some(&true);
+            tree.push((node.depth, node.label.clone(), node.word.clone(), differs));
+        }
+        Side { caption: self.caption, segments, tree }
+    }
+}
+
+fn compare([gold, chosen]: [&Answer; 2]) -> [Side; 2] {
+    let [gold_segments, chosen_segments] = mark_sentences([&gold.sentence, &chosen.sentence]);
+    let [gold_leaves, chosen_leaves] = mark_leaves([&gold.words(), &chosen.words()]);
+    [gold.marked(gold_segments, &gold_leaves), chosen.marked(chosen_segments, &chosen_leaves)]
+}
+
+fn leaves(tree: &[TreeNode]) -> Vec<&str> {
+    tree.iter().filter_map(|node| node.word.as_deref()).collect()
 }
 
 fn outline(item: &Item, index: usize) -> Result<Vec<TreeNode>> {

@@ -1,22 +1,42 @@
 //! The HTML report: one self-contained page of figures, features and errors.
 
 mod marks;
+mod miss;
 mod mistake;
+
+use std::collections::BTreeMap;
 
 use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use self::mistake::{Miss, Mistake, right_candidates};
+use self::miss::{Miss, MissKind, right_candidates};
+use self::mistake::Mistake;
 use crate::data::Item;
-use crate::eval::page;
+use crate::eval::page::Page;
 use crate::eval::summary::Comparison;
+use crate::eval::verdict::SIGNIFICANCE_LEVEL;
 use crate::{Explanation, Result};
 
 /// Per system. More would make the page slow to open, and nobody reads so many.
 const SHOWN_MISTAKES: usize = 500;
 /// Per system and sign.
 const SHOWN_FEATURES: usize = 10;
+
+const PAGE: Page = Page {
+    template: include_str!("report.html"),
+    includes: &[
+        ("report.css", include_str!("report.css")),
+        ("result.html", include_str!("result.html")),
+        ("errors.html", include_str!("errors.html")),
+    ],
+    scripts: &[
+        include_str!("compare-trees.js"),
+        include_str!("draw-tree.js"),
+        include_str!("trees.js"),
+        include_str!("search.js"),
+    ],
+};
 
 /// Collects what the report shows beyond the figures.
 #[derive(Default)]
@@ -31,6 +51,7 @@ struct System {
     penalties: Vec<(String, f64)>,
     mistakes: Vec<Mistake>,
     mistake_count: usize,
+    counts_by_kind: BTreeMap<MissKind, usize>,
 }
 
 impl Report {
@@ -47,6 +68,7 @@ impl Report {
             penalties: strongest(-1.0),
             mistakes: Vec::new(),
             mistake_count: 0,
+            counts_by_kind: BTreeMap::new(),
         });
     }
 
@@ -59,17 +81,18 @@ impl Report {
         explain: impl Fn(usize, &[usize]) -> Result<Vec<Explanation>>,
     ) -> Result<()> {
         let right = right_candidates(item);
-        let misses: Vec<_> = scores.iter().map(|scores| Miss::find(&right, scores)).collect();
+        let misses: Vec<_> = scores.iter().map(|scores| Miss::find(item, &right, scores)).collect();
         for (index, system) in self.systems.iter_mut().enumerate() {
             let Some(miss) = misses[index] else { continue };
             system.mistake_count += 1;
+            *system.counts_by_kind.entry(miss.kind).or_default() += 1;
             if system.mistake_count > SHOWN_MISTAKES {
                 continue;
             }
             let mut mistake = Mistake::new(item, &scores[index], miss)?;
             mistake.right_systems = (0..misses.len()).filter(|&it| misses[it].is_none()).collect();
-            if let Some(gold) = miss.gold
-                && let [gold, chosen] = &explain(index, &[gold, miss.chosen])?[..]
+            if let Some((gold, chosen)) = miss.gold.zip(miss.chosen)
+                && let [gold, chosen] = &explain(index, &[gold, chosen])?[..]
             {
                 mistake.explain(gold, chosen);
             }
@@ -86,14 +109,14 @@ impl Report {
         let values = context! {
             has_numbered_features => features.any(|(name, _)| name.starts_with("1 (")),
             title,
-            style => include_str!("report.css"),
+            significance_level => SIGNIFICANCE_LEVEL,
             comparison => Serde(comparison),
             main_name => comparison.measure.to_string(),
             measures => Serde(named.collect::<Vec<_>>()),
             scale => axis_end(comparison),
             systems => Serde(&self.systems),
         };
-        page::render(include_str!("report.html"), include_str!("report.js"), values)
+        PAGE.render(values)
     }
 }
 

@@ -58,12 +58,13 @@ fn short_name(measure: Measure) -> String {
 }
 
 fn pairs(comparison: &Comparison) -> String {
-    let heading = "system\tagainst\tdifference\titems better\titems worse\tsign test\tWilcoxon";
+    let heading =
+        "system\tagainst\tdifference\titems better\titems worse\tsign test\tWilcoxon\tverdict";
     let rows = comparison.pairs.iter().map(|pair| {
         let [system, against] = [&pair.second, &pair.first].map(|name| printable(name));
         let counts = format!("{}\t{}", pair.second_better, pair.first_better);
         let tests = [pair.sign_test, pair.wilcoxon].map(format_p_value).join("\t");
-        format!("{system}\t{against}\t{:+.2}\t{counts}\t{tests}", pair.difference)
+        format!("{system}\t{against}\t{:+.2}\t{counts}\t{tests}\t{}", pair.difference, pair.verdict)
     });
     table(heading.to_owned(), rows)
 }
