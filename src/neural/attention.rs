@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::columns::{Columns, Rows, exp};
+use super::activations::Activations;
 use super::config::Config;
+use super::exp::exp;
 use super::prefix_tree::PrefixTree;
 
 pub(super) struct Attention<'a> {
@@ -25,7 +26,7 @@ impl<'a> Attention<'a> {
 
     /// What each node attends to, given the rows of the queries, then keys, then values.
     /// `bias` is empty or has a value for each row.
-    pub(super) fn apply(&self, projected: Rows<'_>, bias: &[f32]) -> Columns {
+    pub(super) fn apply(&self, projected: &Activations, bias: &[f32]) -> Activations {
         let by_node: Vec<Vec<f32>> = (0..self.tree.nodes.len())
             .into_par_iter()
             .map(|node| self.positioned(node, projected, bias))
@@ -37,13 +38,13 @@ impl<'a> Attention<'a> {
             let visible = self.tree.visible_from(node).iter().map(|&seen| &by_node[seen][..]);
             self.mix(own, &visible.collect::<Vec<_>>(), mixed);
         });
-        Columns::from_tokens(&mixed, height)
+        Activations::from_tokens(&mixed, height)
     }
 
     /// A node's heads, with its queries and keys rotated by its position.
-    fn positioned(&self, node: usize, projected: Rows<'_>, bias: &[f32]) -> Vec<f32> {
+    fn positioned(&self, node: usize, projected: &Activations, bias: &[f32]) -> Vec<f32> {
         let Config { heads, key_heads, head_size, .. } = *self.config;
-        let mut values: Vec<f32> = projected.iter().map(|row| row[node]).collect();
+        let mut values: Vec<f32> = projected.rows().map(|row| row[node]).collect();
         values.iter_mut().zip(bias).for_each(|(value, bias)| *value += bias);
         for head in values.chunks_exact_mut(head_size).take(heads + key_heads) {
             let (xs, ys) = head.split_at_mut(head_size / 2);

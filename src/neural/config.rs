@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::folder::{self, CONFIG_FILE};
-use super::hash_of;
+use super::identity::hash_of;
 use crate::base::error::excerpt;
 use crate::{Error, Result};
 
@@ -32,7 +32,7 @@ pub(super) struct Config {
 }
 
 #[derive(Deserialize)]
-struct Written {
+struct ConfigFile {
     vocab_size: NonZeroU32,
     max_position_embeddings: NonZeroU32,
     num_hidden_layers: NonZeroU16,
@@ -62,7 +62,7 @@ impl Config {
     fn parse(text: &str) -> Result<Self> {
         let json: Value = serde_json::from_str(text).map_err(Error::bad_file)?;
         check_architecture(&json)?;
-        let written: Written = serde_json::from_str(text).map_err(Error::bad_file)?;
+        let written: ConfigFile = serde_json::from_str(text).map_err(Error::bad_file)?;
         let size = |count: NonZeroU16| usize::from(count.get());
         let (hidden, heads) = (size(written.hidden_size), size(written.num_attention_heads));
         let key_heads = written.num_key_value_heads.map_or(heads, size);

@@ -9,13 +9,13 @@ use serde::Deserialize;
 use crate::{Error, ErrorKind, Result};
 
 /// The file that describes the network.
-pub const CONFIG_FILE: &str = "config.json";
+pub(super) const CONFIG_FILE: &str = "config.json";
 /// The file that describes the tokenizer.
-pub const TOKENIZER_FILE: &str = "tokenizer.json";
+pub(super) const TOKENIZER_FILE: &str = "tokenizer.json";
 /// The weights, when they are in one file.
-pub const WEIGHTS_FILE: &str = "model.safetensors";
+pub(super) const WEIGHTS_FILE: &str = "model.safetensors";
 /// The list of weight files, when there are several.
-pub const INDEX_FILE: &str = "model.safetensors.index.json";
+pub(super) const INDEX_FILE: &str = "model.safetensors.index.json";
 
 #[derive(Deserialize)]
 struct Index {
@@ -23,7 +23,7 @@ struct Index {
 }
 
 /// The names of the files that should hold the weights of the model in `folder`.
-pub fn weight_files(folder: &Path) -> Result<BTreeSet<String>> {
+pub(super) fn weight_files(folder: &Path) -> Result<BTreeSet<String>> {
     if folder.join(WEIGHTS_FILE).exists() || !folder.join(INDEX_FILE).exists() {
         return Ok(BTreeSet::from([WEIGHTS_FILE.to_owned()]));
     }

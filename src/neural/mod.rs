@@ -3,14 +3,20 @@
 //! A sentence is scored after a newline, with no end token. Sentences that start alike share the
 //! work for their common prefix, and no sentence's score depends on the others.
 
+mod activations;
 mod attention;
-mod columns;
 mod config;
+mod exp;
 mod folder;
+#[cfg(feature = "neural")]
+#[doc(hidden)]
+pub mod hub;
+mod identity;
+mod matmul;
 mod network;
 mod prefix_tree;
+mod tensors;
 mod vocabulary;
-mod weights;
 mod workers;
 
 use std::fmt;
@@ -22,11 +28,11 @@ use rayon::prelude::*;
 use crate::features::{StringScore, StringScorer};
 use crate::{Error, Result};
 use config::Config;
-pub use folder::{CONFIG_FILE, INDEX_FILE, TOKENIZER_FILE, WEIGHTS_FILE, weight_files};
+use identity::hash_of;
 use network::Network;
 use prefix_tree::PrefixTree;
+use tensors::Tensors;
 use vocabulary::{Token, Vocabulary};
-use weights::Weights;
 use workers::Workers;
 
 /// A loaded model with its own threads. Clones share both, and threads may share a model.
@@ -52,12 +58,6 @@ impl NeuralModel {
         Ok(Self(Arc::new(Loaded { folder, identity, vocabulary, network, workers })))
     }
 
-    /// Checks from `config.json` alone that the model is of a supported kind, so that its
-    /// weights need not be fetched in vain.
-    pub fn check_supported(folder: &Path) -> Result<()> {
-        Config::read(folder).map(drop)
-    }
-
     /// A hash of the weights, the configuration and the tokenizer, wherever they lie.
     pub fn identity(&self) -> u64 {
         self.0.identity
@@ -81,19 +81,14 @@ impl fmt::Debug for NeuralModel {
 
 fn load(folder: &Path) -> Result<(u64, Vocabulary, Network)> {
     let config = Config::read(folder)?;
-    let weights = Weights::open(folder)?;
+    let tensors = Tensors::open(folder)?;
     let (vocabulary, network) = rayon::join(
         || Vocabulary::read(folder, &config),
-        || Network::load(&weights, &config).map_err(|error| error.in_file(folder)),
+        || Network::load(&tensors, &config).map_err(|error| error.in_file(folder)),
     );
     let (vocabulary, network) = (vocabulary?, network?);
-    let identity = hash_of([config.identity(), vocabulary.identity(), weights.identity()]);
+    let identity = hash_of([config.identity(), vocabulary.identity(), tensors.identity()]);
     Ok((identity, vocabulary, network))
-}
-
-fn hash_of(parts: impl IntoIterator<Item = u64>) -> u64 {
-    let bytes: Vec<u8> = parts.into_iter().flat_map(u64::to_le_bytes).collect();
-    xxhash_rust::xxh3::xxh3_64(&bytes)
 }
 
 impl Loaded {
@@ -106,7 +101,7 @@ impl Loaded {
         let mut scores = Vec::with_capacity(distinct.len());
         while scores.len() < distinct.len() {
             let tree = PrefixTree::of_first(&distinct[scores.len()..]);
-            scores.extend(self.network.ln_probs(&tree, self.vocabulary.opening_len())?);
+            scores.extend(self.network.ln_probs(&tree, self.vocabulary.opening_len()));
         }
         if !scores.iter().all(|score| score.is_finite()) {
             let cause = "the model gives a score that is not a number, so its weights are damaged";

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use candle_core::DType;
 use realrank::Result;
 use realrank::lm::neural::NeuralModel;
+use safetensors::Dtype;
 use serde_json::json;
 
 use crate::common::Scratch;
@@ -42,7 +42,7 @@ fn identity_follows_weights_configuration_and_tokenizer() {
         |tiny| tiny.config["rms_norm_eps"] = json!(0.02),
         |tiny| tiny.config["num_hidden_layers"] = json!(1),
         |tiny| tiny.tokenizer["pre_tokenizer"]["add_prefix_space"] = json!(true),
-        |tiny| tiny.tensors.values_mut().take(1).for_each(|tensor| *tensor = tensor.neg().unwrap()),
+        |tiny| tiny.tensors.get_mut("model.norm.weight").unwrap().values[0] += 1.0,
     ];
     let original = Tiny::llama().open().identity();
     for (index, change) in changes.into_iter().enumerate() {
@@ -94,9 +94,7 @@ fn a_configuration_that_cannot_be_followed_is_refused() {
 
 #[test]
 fn quantized_weights_are_refused() {
-    let mut tiny = Tiny::llama();
-    tiny.tensors.values_mut().for_each(|tensor| *tensor = tensor.to_dtype(DType::U8).unwrap());
-    assert_refused(tiny.try_open(), &["type U8"]);
+    assert_refused(Tiny { dtype: Dtype::U8, ..Tiny::llama() }.try_open(), &["type U8"]);
 }
 
 #[test]

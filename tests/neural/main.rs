@@ -1,5 +1,5 @@
 //! The neural language model, its cache of scores and its download.
-#![cfg(feature = "neural")]
+#![cfg(feature = "cli")]
 
 mod cache;
 mod cascade;

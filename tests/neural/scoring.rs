@@ -70,6 +70,6 @@ fn a_token_that_the_network_lacks_is_an_error() {
 fn weights_that_are_not_numbers_give_an_error() {
     let mut tiny = Tiny::llama();
     let down = tiny.tensors.get_mut("model.layers.0.mlp.down_proj.weight").unwrap();
-    *down = down.affine(f64::NAN, 0.0).unwrap();
+    down.values.fill(f32::NAN);
     assert_eq!(tiny.open().ln_probs(&["a dog"]).unwrap_err().kind(), ErrorKind::BadFile);
 }

@@ -1,11 +1,12 @@
 //! Tiny models with fixed random weights, and sentences for them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use candle_core::{DType, Device, Tensor};
 use realrank::lm::neural::NeuralModel;
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
 use tokenizers::pre_tokenizers::byte_level::ByteLevel;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -25,13 +26,20 @@ pub struct Tiny {
     pub config: Value,
     pub tokenizer: Value,
     pub tensors: BTreeMap<String, Tensor>,
+    pub dtype: Dtype,
     pub shards: usize,
+}
+
+#[derive(Clone)]
+pub struct Tensor {
+    shape: Vec<usize>,
+    pub values: Vec<f32>,
 }
 
 impl Tiny {
     /// Shaped like SmolLM2.
     pub fn llama() -> Self {
-        Self::new(json!({"tie_word_embeddings": true, "rope_theta": 1000}), DType::BF16)
+        Self::new(json!({"tie_word_embeddings": true, "rope_theta": 1000}), Dtype::BF16)
     }
 
     /// With Llama 3's rotary scaling, a start token, an output layer of its own and wide heads.
@@ -40,7 +48,7 @@ impl Tiny {
             "rope_type": "llama3", "factor": 8.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0,
             "original_max_position_embeddings": 64,
         });
-        let mut tiny = Self::new(json!({"rope_scaling": rope, "head_dim": 16}), DType::F16);
+        let mut tiny = Self::new(json!({"rope_scaling": rope, "head_dim": 16}), Dtype::F16);
         let sentence = json!({"Sequence": {"id": "A", "type_id": 0}});
         tiny.tokenizer["post_processor"] = json!({
             "type": "TemplateProcessing",
@@ -55,10 +63,10 @@ impl Tiny {
     pub fn qwen2() -> Self {
         let rope = json!({"rope_type": "default", "rope_theta": 500.0});
         let settings = json!({"model_type": "qwen2", "rope_parameters": rope});
-        Self { shards: 3, ..Self::new(settings, DType::F32) }
+        Self { shards: 3, ..Self::new(settings, Dtype::F32) }
     }
 
-    fn new(settings: Value, dtype: DType) -> Self {
+    fn new(settings: Value, dtype: Dtype) -> Self {
         let mut config = json!({
             "model_type": "llama", "vocab_size": VOCABULARY, "max_position_embeddings": CONTEXT,
             "hidden_size": HIDDEN, "intermediate_size": INTERMEDIATE, "num_hidden_layers": LAYERS,
@@ -67,11 +75,11 @@ impl Tiny {
         });
         config.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
         let tensor = |(name, shape): (String, Vec<usize>)| {
-            let tensor = random(&name, &shape).to_dtype(dtype).unwrap();
+            let tensor = random(&name, &shape);
             (name, tensor)
         };
         let tensors = shapes(&config).into_iter().map(tensor).collect();
-        Self { config, tokenizer: tokenizer(), tensors, shards: 1 }
+        Self { config, tokenizer: tokenizer(), tensors, dtype, shards: 1 }
     }
 
     pub fn write(&self, folder: impl AsRef<Path>) {
@@ -87,10 +95,13 @@ impl Tiny {
                 1 => "model.safetensors".to_owned(),
                 _ => format!("model-{shard}.safetensors"),
             };
-            let part: HashMap<_, _> =
-                self.tensors.clone().into_iter().skip(shard).step_by(self.shards).collect();
-            candle_core::safetensors::save(&part, folder.join(&file)).unwrap();
-            weight_map.extend(part.into_keys().map(|name| (name, file.clone())));
+            let part = self.tensors.iter().skip(shard).step_by(self.shards);
+            let bytes: Vec<_> = part.clone().map(|(_, tensor)| tensor.bytes(self.dtype)).collect();
+            let views = part.clone().zip(&bytes).map(|((name, tensor), bytes)| {
+                (name, TensorView::new(self.dtype, tensor.shape.clone(), bytes).unwrap())
+            });
+            safetensors::serialize_to_file(views, None, &folder.join(&file)).unwrap();
+            weight_map.extend(part.map(|(name, _)| (name, file.clone())));
         }
         if self.shards > 1 {
             write(
@@ -108,6 +119,26 @@ impl Tiny {
 
     pub fn open(&self) -> NeuralModel {
         self.try_open().unwrap()
+    }
+}
+
+impl Tensor {
+    fn bytes(&self, dtype: Dtype) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for value in &self.values {
+            match dtype {
+                Dtype::F32 => bytes.extend(value.to_le_bytes()),
+                Dtype::BF16 => bytes.extend(&value.to_le_bytes()[2..]),
+                Dtype::F16 => {
+                    // Scaling by 2⁻¹¹² moves the exponent's bias from 127 to 15.
+                    let magnitude = (value.abs() * f32::from_bits(15 << 23)).to_bits() >> 13;
+                    let sign = u16::from(value.is_sign_negative()) << 15;
+                    bytes.extend((sign | magnitude as u16).to_le_bytes());
+                }
+                _ => bytes.push(*value as u8),
+            }
+        }
+        bytes
     }
 }
 
@@ -150,7 +181,7 @@ fn random(name: &str, shape: &[usize]) -> Tensor {
     let value = |index| (xxh3_64_with_seed(name.as_bytes(), index) % 65) as f32 / 128.0 - 0.25;
     let count = shape.iter().product::<usize>() as u64;
     let values = (0..count).map(|index| middle + value(index)).collect();
-    Tensor::from_vec(values, shape, &Device::Cpu).unwrap()
+    Tensor { shape: shape.to_vec(), values }
 }
 
 /// A token for each byte, spread over the whole vocabulary, and the special token `<s>`.
