@@ -144,7 +144,7 @@ byId("sheet").addEventListener("input", () => {
 });
 // The form may be open in a second tab.
 addEventListener("storage", () => {
-  loadRanks();
+  if (storageWorks) loadRanks();
   showPage();
 });
 addEventListener("beforeunload", (event) => {
