@@ -4,10 +4,12 @@ use bytemuck::cast_slice;
 
 use super::LanguageModel;
 use super::layout::{Header, Weights};
+use super::respellings;
 use super::table::{self, Key, Slot};
 use super::vocabulary::{MARKERS, VocabularySections, WordId};
 use crate::Result;
 use crate::base::{Container, FileKind, hash_text, mix};
+use crate::words::inference::splitting_for;
 use crate::words::tokenizer::TokenizerSettings;
 
 /// The log10 that ARPA files write for a probability of zero.
@@ -37,6 +39,10 @@ pub(super) fn compile(
     let by_id = most_probable_first(words, &unigrams);
     let sorted_words: Vec<&str> = by_id.iter().map(|&word| words[word]).collect();
     let vocabulary = VocabularySections::new(&sorted_words)?;
+    let real_words = &sorted_words[MARKERS.len()..];
+    let splitting = Some(splitting_for(real_words));
+    let with_ids = (MARKERS.len() as WordId..).zip(real_words.iter().copied());
+    let respellings = respellings::table(with_ids, tokenizer.case);
     let unigrams: Vec<Weights> = by_id.iter().map(|&word| unigrams[word]).collect();
     let mut ids = vec![0; words.len()];
     by_id.iter().zip(0..).for_each(|(&word, id)| ids[word] = id);
@@ -49,7 +55,8 @@ pub(super) fn compile(
         cast_slice(&unigrams),
     ];
     sections.extend(tables.iter().map(|table| cast_slice::<_, u8>(table)));
-    let header = Header { identity, counts, tokenizer };
+    sections.push(cast_slice(&respellings));
+    let header = Header { identity, counts, tokenizer, splitting };
     LanguageModel::new(Container::build(FileKind::LanguageModel, &header, &sections)?)
 }
 

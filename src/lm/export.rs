@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use super::LanguageModel;
-use super::import::settings_for;
 use super::layout::Sections;
 use super::table::{Slot, Table};
 use super::vocabulary::WordId;
 use crate::base::limits::MAX_ORDER;
 use crate::lm::arpa::{Entry, Writer};
+use crate::words::inference::settings_for;
 use crate::{Error, Result};
 
 const UNRANKED: u32 = u32::MAX;

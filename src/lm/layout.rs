@@ -1,12 +1,17 @@
 //! What a language model file holds, and in which section. See `docs/lm-file-format.md`.
 
+use std::collections::BTreeMap;
+
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+use super::respellings::Respelling;
 use super::table::{Bucket, Table};
 use super::vocabulary::{MARKERS, Vocabulary, WordRow};
 use crate::base::Container;
 use crate::base::limits::MAX_ORDER;
+use crate::words::case::Case;
+use crate::words::splitting::Splitting;
 use crate::words::tokenizer::TokenizerSettings;
 use crate::{Error, Result};
 
@@ -14,15 +19,43 @@ const WORD_ROWS: usize = 0;
 const WORD_OFFSETS: usize = 1;
 const WORD_TEXT: usize = 2;
 const UNIGRAMS: usize = 3;
-/// The bigram table. Each higher order follows.
+/// The bigram table. Each higher order follows, and then the respellings.
 const BIGRAMS: usize = 4;
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Header {
     pub identity: u64,
     /// The number of n-grams of each order, from unigrams up.
     pub counts: Vec<u64>,
     pub tokenizer: TokenizerSettings,
+    /// `None` splits as format version 1 does.
+    pub splitting: Option<Splitting>,
+}
+
+/// The header of format version 1, which is read by position.
+#[derive(Deserialize)]
+pub(super) struct Version1Header {
+    identity: u64,
+    counts: Vec<u64>,
+    tokenized: bool,
+    case: Case,
+    clitics: Vec<(String, String)>,
+    normalize_numbers: bool,
+    spelling: BTreeMap<String, String>,
+}
+
+impl From<Version1Header> for Header {
+    fn from(header: Version1Header) -> Self {
+        let tokenizer = TokenizerSettings {
+            tokenized: header.tokenized,
+            case: header.case,
+            clitics: header.clitics,
+            normalize_numbers: header.normalize_numbers,
+            spelling: header.spelling,
+        };
+        Self { identity: header.identity, counts: header.counts, tokenizer, splitting: None }
+    }
 }
 
 /// The two numbers of an n-gram.
@@ -64,6 +97,11 @@ impl<'a> Sections<'a> {
 
     pub fn unigrams(self) -> &'a [Weights] {
         self.container.section(UNIGRAMS)
+    }
+
+    /// `None` in a file of format version 1.
+    pub fn respellings(self) -> Option<&'a [Respelling]> {
+        self.container.try_section(BIGRAMS + self.order - 1).ok()
     }
 
     /// The table of n-grams with `length` words, from two up.

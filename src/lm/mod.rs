@@ -25,10 +25,11 @@ mod export;
 mod import;
 mod layout;
 mod model;
+mod respellings;
 mod scorer;
 mod scoring;
 mod table;
-pub(crate) mod vocabulary;
+mod vocabulary;
 
 #[cfg(feature = "neural-scoring")]
 #[doc(inline)]

@@ -2,13 +2,19 @@
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::layout::{Header, Sections};
-use super::scoring::{LmScratch, SentenceScore};
+use super::layout::{Header, Sections, Version1Header};
+use super::respellings::{self, Respelling};
+use super::scoring::{LmScratch, Scoring, SentenceScore};
+use super::vocabulary::{MARKERS, UNKNOWN, WordId};
 use crate::Result;
 use crate::base::{Container, FileKind, Pool};
-use crate::words::tokenizer::{Case, Tokenizer};
+use crate::words::case::Case;
+use crate::words::characters::words;
+use crate::words::known::{Known, KnownWords};
+use crate::words::splitting::Splitting;
+use crate::words::tokenizer::{Tokenizer, TokenizerScratch};
 
 /// A back-off n-gram language model with its tokenizer. Threads may share it, and a clone is cheap.
 #[derive(Clone)]
@@ -18,14 +24,12 @@ struct Shared {
     container: Container,
     identity: u64,
     counts: Vec<u64>,
+    splitting: Option<Splitting>,
     tokenizer: Tokenizer,
-    pool: Pool<Workspace>,
-}
-
-#[derive(Default)]
-struct Workspace {
-    scratch: LmScratch,
-    one_score: Vec<SentenceScore>,
+    /// For a file of format version 1, which has none, under a model that was trained with the
+    /// same n-grams from a later file.
+    late_respellings: OnceLock<Vec<Respelling>>,
+    pool: Pool<LmScratch>,
 }
 
 impl LanguageModel {
@@ -42,11 +46,18 @@ impl LanguageModel {
     }
 
     pub(super) fn new(container: Container) -> Result<Self> {
-        let Header { identity, counts, tokenizer } = container.settings::<Header, Header>()?;
+        let Header { identity, counts, tokenizer, splitting } =
+            container.settings::<Header, Version1Header>()?;
         Sections { container: &container, order: counts.len() }.check()?;
-        let tokenizer = Tokenizer::new(tokenizer);
-        let pool = Pool::new();
-        Ok(Self(Arc::new(Shared { container, identity, counts, tokenizer, pool })))
+        Ok(Self(Arc::new(Shared {
+            container,
+            identity,
+            counts,
+            tokenizer: Tokenizer::new(tokenizer, splitting.as_ref()),
+            splitting,
+            late_respellings: OnceLock::new(),
+            pool: Pool::new(),
+        })))
     }
 
     /// Writes the model's file, whole or not at all.
@@ -75,13 +86,17 @@ impl LanguageModel {
     pub fn describe(&self) -> Vec<(&'static str, String)> {
         let settings = &self.0.tokenizer.settings;
         let counts: Vec<String> = self.0.counts.iter().map(u64::to_string).collect();
-        let splitting = if settings.tokenized { "at white space" } else { "words and punctuation" };
+        let splitting = match self.splitting() {
+            _ if settings.tokenized => "at white space",
+            None => "words and punctuation, as in format version 1",
+            Some(splitting) if splitting.longest_compound == 0 => "words and punctuation",
+            Some(_) => "words and punctuation, joined as the vocabulary has them",
+        };
         let case = match settings.case {
             Case::Keep => "kept",
             Case::Lower => "folded to lower",
             Case::Upper => "folded to upper",
         };
-        let clitics: Vec<&str> = settings.clitics.iter().map(|(ending, _)| &**ending).collect();
         let numbers = if settings.normalize_numbers { "normalised" } else { "kept" };
         let mut rows = self.0.container.describe();
         rows.extend([
@@ -90,7 +105,6 @@ impl LanguageModel {
             ("n-grams", counts.join(" + ")),
             ("splitting", splitting.to_owned()),
             ("case", case.to_owned()),
-            ("clitics", if clitics.is_empty() { "kept".to_owned() } else { clitics.join(" ") }),
             ("numbers", numbers.to_owned()),
             ("spellings mapped", settings.spelling.len().to_string()),
         ]);
@@ -100,24 +114,23 @@ impl LanguageModel {
     /// The words that the model sees in a raw sentence.
     pub fn tokenize(&self, sentence: &str) -> Vec<String> {
         let mut text = String::new();
-        self.tokenizer().tokenize(sentence, false, &mut String::new(), &mut text);
-        crate::words::tokenizer::words(&text).map(str::to_owned).collect()
+        let mut scratch = TokenizerScratch::default();
+        self.tokenizer().tokenize(sentence, false, &*self.0, &mut scratch, &mut text);
+        words(&text).map(str::to_owned).collect()
     }
 
-    /// Scores a raw sentence, with sentence markers around it.
+    /// Scores a raw sentence, with sentence markers around it. An unknown word is `<unk>`.
     pub fn score(&self, sentence: &str) -> SentenceScore {
-        self.with_workspace(|Workspace { scratch, one_score }| {
-            self.score_batch(&[sentence], false, scratch, one_score);
-            one_score[0]
-        })
+        let mut score = SentenceScore::default();
+        self.score_with(&self.scoring(false), &[sentence], &mut |batch| score = batch[0]);
+        score
     }
 
     /// Replaces `out` by the score of each sentence: the same bits as it gets alone, but what the
     /// sentences share is looked up once. `tokenized` splits them at white space only.
     pub fn score_all(&self, sentences: &[&str], tokenized: bool, out: &mut Vec<SentenceScore>) {
-        self.with_workspace(|space| {
-            self.score_batch(sentences, tokenized, &mut space.scratch, out)
-        });
+        out.clear();
+        self.score_with(&self.scoring(tokenized), sentences, &mut |batch| out.extend(batch));
     }
 
     /// [`Self::score_all`] in the caller's scratch space.
@@ -128,20 +141,76 @@ impl LanguageModel {
         scratch: &mut LmScratch,
         out: &mut Vec<SentenceScore>,
     ) {
-        scratch.score(self.sections(), self.tokenizer(), sentences, tokenized, out);
+        out.clear();
+        scratch.score(&self.scoring(tokenized), sentences, &mut |batch| out.extend(batch));
     }
 
-    /// The scratch space shrinks by itself after a huge list, so it is always worth keeping.
-    fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
-        self.0.pool.with(work, |_| true)
+    /// The model's own way to read and score text.
+    pub(super) fn scoring(&self, tokenized: bool) -> Scoring<'_> {
+        let (sections, tokenizer) = (self.sections(), self.tokenizer());
+        Scoring { sections, known: &*self.0, tokenizer, tokenized, unknown_log10_prob: None }
+    }
+
+    /// Hands `take` the scores of `sentences`, in order and a batch at a time.
+    pub(super) fn score_with(
+        &self,
+        scoring: &Scoring,
+        sentences: &[&str],
+        take: &mut dyn FnMut(&[SentenceScore]),
+    ) {
+        // The scratch space shrinks by itself after a huge sentence, so it is always worth keeping.
+        self.0.pool.with(|scratch| scratch.score(scoring, sentences, take), |_| true);
     }
 
     pub(super) fn sections(&self) -> Sections<'_> {
-        Sections { container: &self.0.container, order: self.0.counts.len() }
+        self.0.sections()
     }
 
     pub(super) fn tokenizer(&self) -> &Tokenizer {
         &self.0.tokenizer
+    }
+
+    /// `None` for a file of format version 1.
+    pub(super) fn splitting(&self) -> Option<&Splitting> {
+        self.0.splitting.as_ref()
+    }
+}
+
+impl Shared {
+    fn sections(&self) -> Sections<'_> {
+        Sections { container: &self.container, order: self.counts.len() }
+    }
+
+    fn spelling(&self, id: WordId) -> Option<&str> {
+        str::from_utf8(self.sections().vocabulary().word(id)?).ok()
+    }
+
+    fn log10_prob(&self, id: WordId) -> Option<f32> {
+        Some(self.sections().unigrams().get(id as usize)?.log10_prob)
+    }
+
+    fn respellings(&self) -> &[Respelling] {
+        self.sections().respellings().unwrap_or_else(|| {
+            self.late_respellings.get_or_init(|| {
+                let ids = MARKERS.len() as WordId..self.sections().unigrams().len() as WordId;
+                let words = ids.filter_map(|id| Some((id, self.spelling(id)?)));
+                respellings::table(words, self.tokenizer.settings.case)
+            })
+        })
+    }
+}
+
+impl KnownWords for Shared {
+    fn exact<'a>(&'a self, word: &'a str) -> Option<Known<'a>> {
+        match self.sections().vocabulary().id(word.as_bytes()) {
+            UNKNOWN => None,
+            id => Some(Known { spelling: word, log10_prob: self.log10_prob(id)? }),
+        }
+    }
+
+    fn respelt(&self, plain: &str) -> Option<Known<'_>> {
+        let id = respellings::find(self.respellings(), plain)?;
+        Some(Known { spelling: self.spelling(id)?, log10_prob: self.log10_prob(id)? })
     }
 }
 

@@ -1,13 +1,24 @@
 //! An n-gram model as a ranker uses it.
 
 use std::f64::consts::LN_10;
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::LanguageModel;
+use super::scoring::Scoring;
+use super::vocabulary::{END, MARKERS, UNKNOWN};
 use crate::Result;
 use crate::features::{StringScore, StringScorer};
+use crate::words::splitting::Splitting;
+use crate::words::tokenizer::Tokenizer;
+
+/// How far below the rarest word an unknown one lies. `<unk>` stands for all unknown words
+/// together, so its own probability would let a misspelling beat a real word.
+const UNKNOWN_LOG10_MARGIN: f32 = 3.0;
+/// Toolkits write about -99 for a word that can never occur.
+const LOG10_IMPOSSIBLE: f32 = -90.0;
 
 /// How an n-gram model reads and scores a candidate, beyond what its identity covers.
 ///
@@ -15,21 +26,46 @@ use crate::features::{StringScore, StringScorer};
 /// The default is that of models of format version 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Conventions {}
+pub(crate) struct Conventions {
+    /// `None` splits as format version 1 does.
+    splitting: Option<Splitting>,
+    /// The unigram probability of an unknown word, which is then in no longer n-gram.
+    /// `None` scores it as `<unk>`.
+    unknown_log10_prob: Option<f32>,
+}
 
-#[derive(Debug)]
 struct NgramScorer {
     lm: LanguageModel,
+    tokenizer: Tokenizer,
+    unknown_log10_prob: Option<f32>,
 }
 
 impl LanguageModel {
     /// The conventions for a ranker or a training run that has none stored.
     pub(crate) fn conventions(&self) -> Conventions {
-        Conventions {}
+        let unknown_log10_prob = Some(self.unknown_log10_prob());
+        Conventions { splitting: self.splitting().cloned(), unknown_log10_prob }
     }
 
-    pub(crate) fn scorer(&self, _conventions: &Conventions) -> Arc<dyn StringScorer> {
-        Arc::new(NgramScorer { lm: self.clone() })
+    pub(crate) fn scorer(&self, conventions: &Conventions) -> Arc<dyn StringScorer> {
+        let settings = self.tokenizer().settings.clone();
+        Arc::new(NgramScorer {
+            lm: self.clone(),
+            tokenizer: Tokenizer::new(settings, conventions.splitting.as_ref()),
+            unknown_log10_prob: conventions.unknown_log10_prob,
+        })
+    }
+
+    fn unknown_log10_prob(&self) -> f32 {
+        let unigrams = self.sections().unigrams();
+        let words = &unigrams[MARKERS.len()..];
+        // Words are sorted from the most probable down. Trying the last first touches one page.
+        let possible = match words.last() {
+            Some(last) if last.log10_prob > LOG10_IMPOSSIBLE => words,
+            _ => &words[..words.partition_point(|word| word.log10_prob > LOG10_IMPOSSIBLE)],
+        };
+        let rarest = possible.last().unwrap_or(&unigrams[END as usize]).log10_prob;
+        (rarest - UNKNOWN_LOG10_MARGIN).min(unigrams[UNKNOWN as usize].log10_prob)
     }
 }
 
@@ -39,15 +75,27 @@ impl StringScorer for NgramScorer {
     }
 
     fn score(&self, strings: &[&str], tokenized: bool, scores: &mut [StringScore]) -> Result<()> {
-        let mut sentences = Vec::new();
-        self.lm.score_all(strings, tokenized, &mut sentences);
-        for (score, sentence) in scores.iter_mut().zip(sentences) {
-            *score = StringScore {
-                ln_prob: sentence.log10_prob * LN_10,
-                words: sentence.words,
-                unknown_words: sentence.unknown_words,
-            };
-        }
+        let scoring = Scoring {
+            tokenizer: &self.tokenizer,
+            unknown_log10_prob: self.unknown_log10_prob,
+            ..self.lm.scoring(tokenized)
+        };
+        let mut places = scores.iter_mut();
+        self.lm.score_with(&scoring, strings, &mut |batch| {
+            for (sentence, place) in batch.iter().zip(&mut places) {
+                *place = StringScore {
+                    ln_prob: sentence.log10_prob * LN_10,
+                    words: sentence.words,
+                    unknown_words: sentence.unknown_words,
+                };
+            }
+        });
         Ok(())
+    }
+}
+
+impl fmt::Debug for NgramScorer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lm.fmt(out)
     }
 }

@@ -3,16 +3,17 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::{bucket_of, hash_text, mix, prefetch};
+use crate::words::markers;
 
 /// A word's place in the vocabulary: the markers, then the words from the most probable down.
 pub(super) type WordId = u32;
 
-pub(crate) const UNKNOWN: WordId = 0;
-pub(crate) const BEGIN: WordId = 1;
-pub(crate) const END: WordId = 2;
-pub(crate) const MARKERS: [&str; 3] = ["<unk>", "<s>", "</s>"];
+pub(super) const UNKNOWN: WordId = 0;
+pub(super) const BEGIN: WordId = 1;
+pub(super) const END: WordId = 2;
+pub(super) const MARKERS: [&str; 3] = [markers::UNKNOWN, markers::BEGIN, markers::END];
 
-pub(crate) const SHORT_BYTES: usize = 12;
+pub(super) const SHORT_BYTES: usize = 12;
 /// Ends a search of a damaged table. Sound tables need a small part of it.
 const MAX_PROBES: usize = 4096;
 

@@ -41,8 +41,8 @@ struct Build {
     #[arg(long, value_name = "N", default_value_t = EstimateOptions::default().order)]
     order: usize,
     /// How to set probability aside for unseen n-grams
-    #[arg(long, value_enum, default_value_t = EstimateOptions::default().smoothing)]
-    smoothing: Smoothing,
+    #[arg(long, value_enum, default_value_t)]
+    smoothing: SmoothingName,
     /// Drop n-grams seen at most this often, by order: 0,1 keeps every word and drops the longer
     /// n-grams seen once
     #[arg(long, value_name = "COUNTS", value_delimiter = ',')]
@@ -65,6 +65,27 @@ struct Build {
     /// Words to replace: a word and its replacement on each line
     #[arg(long, value_name = "FILE")]
     spelling_map: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum SmoothingName {
+    /// Interpolated modified Kneser-Ney, as in KenLM
+    #[default]
+    KneserNey,
+    /// Interpolated Witten-Bell, as in IRSTLM
+    WittenBell,
+    /// Witten-Bell that uses a lower order only for unseen n-grams
+    WittenBellBackoff,
+}
+
+impl From<SmoothingName> for Smoothing {
+    fn from(name: SmoothingName) -> Self {
+        match name {
+            SmoothingName::KneserNey => Self::KneserNey,
+            SmoothingName::WittenBell => Self::WittenBell,
+            SmoothingName::WittenBellBackoff => Self::WittenBellBackoff,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -121,7 +142,7 @@ fn build(args: Build) -> Result<()> {
     check_output(&args.output, args.texts.iter().chain(lists))?;
     let mut estimator = Estimator::new(EstimateOptions {
         order: args.order,
-        smoothing: args.smoothing,
+        smoothing: args.smoothing.into(),
         prune: args.prune,
         vocabulary_limit: args.vocabulary_limit,
         keep_words: args.keep_words,

@@ -5,7 +5,10 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use crate::lm::vocabulary::{BEGIN, END, MARKERS, UNKNOWN, WordId};
-use crate::words::tokenizer::{Tokenizer, TokenizerSettings, words};
+use crate::words::characters::words;
+use crate::words::known::NoWords;
+use crate::words::markers;
+use crate::words::tokenizer::{Tokenizer, TokenizerScratch, TokenizerSettings};
 use crate::{Error, Result};
 
 /// Places in the text and counts are 32-bit numbers.
@@ -19,14 +22,14 @@ pub(super) struct Corpus {
     /// Every sentence, between its markers.
     text: Vec<WordId>,
     line: String,
-    spare: String,
+    scratch: TokenizerScratch,
 }
 
 impl Corpus {
     pub fn new(tokenizer: Tokenizer) -> Self {
         let ids = MARKERS.into_iter().map(Box::from).zip(0..).collect();
-        let (text, line, spare) = Default::default();
-        Self { tokenizer, ids, protected: MARKERS.len(), text, line, spare }
+        let (text, line, scratch) = Default::default();
+        Self { tokenizer, ids, protected: MARKERS.len(), text, line, scratch }
     }
 
     /// Protects the words of `line`. This comes before any sentence.
@@ -37,16 +40,32 @@ impl Corpus {
         Ok(())
     }
 
-    pub fn add(&mut self, sentence: &str) -> Result<()> {
-        self.tokenizer.tokenize(sentence, false, &mut self.spare, &mut self.line);
+    /// Adds the sentences of a line: each sentence marker in it ends one.
+    pub fn add(&mut self, line: &str) -> Result<()> {
+        let mut start = 0;
+        for at in memchr::memchr_iter(b'<', line.as_bytes()) {
+            if let Some(marker @ (markers::BEGIN | markers::END)) =
+                markers::leading(&line.as_bytes()[at..])
+            {
+                self.add_sentence(&line[start..at])?;
+                start = at + marker.len();
+            }
+        }
+        self.add_sentence(&line[start..])
+    }
+
+    fn add_sentence(&mut self, sentence: &str) -> Result<()> {
+        self.tokenizer.tokenize(sentence, false, &NoWords, &mut self.scratch, &mut self.line);
         if words(&self.line).next().is_none() {
             return Ok(());
         }
         self.text.push(BEGIN);
         for word in words(&self.line) {
             self.text.push(match self.ids.get(word) {
+                // A spelling map can still produce these.
                 Some(&(BEGIN | END)) => UNKNOWN,
                 Some(&id) => id,
+                None if word.eq_ignore_ascii_case(markers::UNKNOWN) => UNKNOWN,
                 None => {
                     let id = self.ids.len() as WordId;
                     self.ids.insert(word.into(), id);

@@ -14,7 +14,9 @@ pub use smoothing::Smoothing;
 use super::LanguageModel;
 use super::compile::compile;
 use crate::base::limits::MAX_ORDER;
-use crate::words::tokenizer::{Case, Tokenizer, TokenizerSettings};
+use crate::words::case::Case;
+use crate::words::splitting::Splitting;
+use crate::words::tokenizer::{Tokenizer, TokenizerSettings};
 use crate::{Error, Result};
 
 /// How to prepare text and estimate a model from it.
@@ -81,11 +83,12 @@ impl EstimateOptions {
             case: if self.tokenized || self.keep_case { Case::Keep } else { Case::Lower },
             ..Default::default()
         };
+        let into_atoms = |settings| Tokenizer::new(settings, Some(&Splitting::default()));
         if let Some(path) = &self.spelling_map {
-            settings.spelling = word_lists::read_spelling(path, &Tokenizer::new(settings.clone()))?;
+            settings.spelling = word_lists::read_spelling(path, &into_atoms(settings.clone()))?;
         }
         settings.normalize_numbers = self.normalize_numbers;
-        Ok(Tokenizer::new(settings))
+        Ok(into_atoms(settings))
     }
 }
 
@@ -106,7 +109,7 @@ impl Estimator {
         Ok(Self { options, corpus })
     }
 
-    /// Adds a sentence. One with no words is skipped.
+    /// Adds a sentence, or several with `<s>` or `</s>` between them. One with no words is skipped.
     pub fn add(&mut self, sentence: &str) -> Result<()> {
         self.corpus.add(sentence)
     }

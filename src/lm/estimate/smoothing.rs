@@ -20,7 +20,7 @@ const NOTHING_LEFT: f64 = 1e-6;
 
 /// How probability is set aside for unseen n-grams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Smoothing {
     /// Interpolated modified Kneser-Ney, as in KenLM
     KneserNey,

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use crate::base::error::excerpt;
 use crate::base::files::Lines;
-use crate::words::tokenizer::{Tokenizer, words};
+use crate::words::characters::words;
+use crate::words::known::NoWords;
+use crate::words::tokenizer::{Tokenizer, TokenizerScratch};
 use crate::{Error, Result};
 
 /// The map has to fit in the file's header.
@@ -45,7 +47,7 @@ pub(super) fn read_spelling(
 fn spelling_pair(line: &str, tokenizer: &Tokenizer) -> Result<Option<(String, String)>> {
     let tokenized = |field: &str| {
         let mut text = String::new();
-        tokenizer.tokenize(field, false, &mut String::new(), &mut text);
+        tokenizer.tokenize(field, false, &NoWords, &mut TokenizerScratch::default(), &mut text);
         words(&text).collect::<Vec<_>>().join(" ")
     };
     let (from, to) = match words(line).collect::<Vec<_>>()[..] {

@@ -1,18 +1,17 @@
 //! Reads ARPA files into language models.
 
 mod ngrams;
-mod settings;
 
 use std::io::{BufRead, Cursor, Read};
 use std::path::Path;
 
 use ngrams::Ngrams;
-pub(super) use settings::settings_for;
 
 use super::LanguageModel;
 use super::compile::compile;
 use crate::base::files::{self, Lines};
 use crate::lm::arpa;
+use crate::words::inference::settings_for;
 use crate::words::tokenizer::TokenizerSettings;
 use crate::{Error, FileKind, Result};
 
@@ -57,7 +56,7 @@ impl LanguageModel {
     }
 
     /// Reads an ARPA file, and says what in it was mended. If `tokenized`, the model splits
-    /// sentences at white space only; if not, its vocabulary decides case and clitics.
+    /// sentences at white space only; if not, its vocabulary decides case and splitting.
     pub fn from_arpa(mut lines: Lines, tokenized: bool) -> Result<(Self, Vec<String>)> {
         let mut ngrams = Ngrams::new();
         let order = arpa::read(&mut lines, |entry| ngrams.add(entry))?;

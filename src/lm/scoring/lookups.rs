@@ -38,8 +38,13 @@ pub(super) struct Lookups {
 }
 
 impl Lookups {
-    pub fn run(&mut self, sections: Sections, nodes: &[Node]) {
+    pub fn run(&mut self, sections: Sections, unknown_log10_prob: Option<f32>, nodes: &[Node]) {
         self.find_words(sections, nodes);
+        if let Some(log10_prob) = unknown_log10_prob {
+            for found in self.matches.iter_mut().filter(|found| found.word == UNKNOWN) {
+                *found = Match { word: UNKNOWN, log10_prob, slot: NO_SLOT, log10_backoff: 0.0 };
+            }
+        }
         if self.queries.len() < nodes.len() {
             self.queries.resize(nodes.len(), Query::default());
         }

@@ -15,7 +15,8 @@ use paths::Paths;
 
 use super::layout::Sections;
 use super::vocabulary::{END, WordKey};
-use crate::words::tokenizer::Tokenizer;
+use crate::words::known::KnownWords;
+use crate::words::tokenizer::{Tokenizer, TokenizerScratch};
 
 /// Lookups run when the graph has this many nodes, so that it stays in the cache.
 const BATCH_NODES: usize = 4096;
@@ -26,6 +27,7 @@ const KEPT_TEXT_BYTES: usize = 1 << 16;
 
 /// What a language model makes of a sentence.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct SentenceScore {
     /// The log10 probability of the words and then the end marker, after the start marker.
     pub log10_prob: f64,
@@ -55,55 +57,69 @@ impl Sum {
     }
 }
 
+/// A model, and how one call reads and scores text with it.
+#[derive(Clone, Copy)]
+pub(super) struct Scoring<'a> {
+    pub sections: Sections<'a>,
+    pub known: &'a dyn KnownWords,
+    pub tokenizer: &'a Tokenizer,
+    pub tokenized: bool,
+    /// If set, an unknown word has this unigram probability and is in no longer n-gram.
+    pub unknown_log10_prob: Option<f32>,
+}
+
 /// Buffers for scoring. They carry no result from one call to the next.
 #[derive(Default)]
 pub(crate) struct LmScratch {
     text: String,
-    spare_text: String,
+    tokenizer: TokenizerScratch,
     graph: Graph,
     paths: Paths,
     lookups: Lookups,
+    scores: Vec<SentenceScore>,
 }
 
 impl LmScratch {
+    /// Hands `take` the scores of `sentences`, in order and a batch at a time.
     pub(super) fn score(
         &mut self,
-        sections: Sections,
-        tokenizer: &Tokenizer,
-        sentences: &[&str],
-        tokenized: bool,
-        out: &mut Vec<SentenceScore>,
+        scoring: &Scoring,
+        mut sentences: &[&str],
+        take: &mut dyn FnMut(&[SentenceScore]),
     ) {
-        let tokenize = |sentence: &str, scratch: &mut Self| {
-            tokenizer.tokenize(sentence, tokenized, &mut scratch.spare_text, &mut scratch.text);
-            scratch.text.push_str(scan::PADDING);
-        };
-        out.clear();
-        while let rest @ [first, ..] = &sentences[out.len()..] {
-            self.graph.reset(sections.order);
-            if rest.len() == 1 || first.len() > MAX_SHARING_BYTES {
-                tokenize(first, self);
-                out.push(self.score_alone(sections));
-                if self.text.capacity().max(self.spare_text.capacity()) > KEPT_TEXT_BYTES {
-                    (self.text, self.spare_text) = Default::default();
-                }
+        while let [first, others @ ..] = sentences {
+            self.graph.reset(scoring.sections.order);
+            self.scores.clear();
+            if others.is_empty() || first.len() > MAX_SHARING_BYTES {
+                self.score_alone(scoring, first);
             } else {
-                self.score_some(sections, rest, tokenize, out);
+                self.score_batch(scoring, sentences);
             }
+            take(&self.scores);
+            sentences = &sentences[self.scores.len()..];
         }
     }
 
-    /// Scores `self.text`, without looking for anything to share.
-    fn score_alone(&mut self, sections: Sections) -> SentenceScore {
+    /// Puts the words of `sentence` in `self.text`, padded for scanning.
+    #[inline]
+    fn tokenize(&mut self, scoring: &Scoring, sentence: &str) {
+        let Scoring { tokenizer, tokenized, known, .. } = *scoring;
+        tokenizer.tokenize(sentence, tokenized, known, &mut self.tokenizer, &mut self.text);
+        self.text.push_str(scan::PADDING);
+    }
+
+    /// Scores one sentence, without looking for anything to share.
+    fn score_alone(&mut self, scoring: &Scoring, sentence: &str) {
+        self.tokenize(scoring, sentence);
         let Self { text, graph, lookups, .. } = self;
         let (mut sum, mut summed_nodes, mut words) = (Sum::default(), 1, 0);
         let mut add_up = |graph: &mut Graph| {
-            lookups.run(sections, graph.nodes());
+            lookups.run(scoring.sections, scoring.unknown_log10_prob, graph.nodes());
             sum = lookups.terms()[summed_nodes..].iter().copied().fold(sum, Sum::plus);
             graph.keep_only_context();
             summed_nodes = graph.nodes().len();
         };
-        scan::for_each_word(text.as_bytes(), 0, sections.vocabulary(), |word, _| {
+        scan::for_each_word(text.as_bytes(), 0, scoring.sections.vocabulary(), |word, _| {
             graph.append(word);
             words += 1;
             if graph.nodes().len() >= BATCH_NODES {
@@ -112,30 +128,27 @@ impl LmScratch {
         });
         graph.append(WordKey::of_id(END));
         add_up(graph);
-        sum.over(words)
+        self.scores.push(sum.over(words));
+        if self.text.capacity().max(self.tokenizer.text_capacity()) > KEPT_TEXT_BYTES {
+            (self.text, self.tokenizer) = Default::default();
+        }
     }
 
     /// Scores as many of the first `sentences` as make one batch.
-    fn score_some(
-        &mut self,
-        sections: Sections,
-        sentences: &[&str],
-        tokenize: impl Fn(&str, &mut Self),
-        out: &mut Vec<SentenceScore>,
-    ) {
-        let vocabulary = sections.vocabulary();
+    fn score_batch(&mut self, scoring: &Scoring, sentences: &[&str]) {
+        let vocabulary = scoring.sections.vocabulary();
         self.graph.reset_sharing(sentences.len());
         self.paths.reset(sentences.len());
         for sentence in sentences.iter().take_while(|text| text.len() <= MAX_SHARING_BYTES) {
             if !self.paths.add_if_repeat(sentences) {
-                tokenize(sentence, self);
+                self.tokenize(scoring, sentence);
                 self.paths.add(&mut self.text, vocabulary, &mut self.graph);
             }
             if self.graph.nodes().len() >= BATCH_NODES || self.paths.is_full() {
                 break;
             }
         }
-        self.lookups.run(sections, self.graph.nodes());
-        self.paths.add_up(self.lookups.terms(), out);
+        self.lookups.run(scoring.sections, scoring.unknown_log10_prob, self.graph.nodes());
+        self.paths.add_up(self.lookups.terms(), &mut self.scores);
     }
 }

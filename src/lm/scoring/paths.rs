@@ -91,13 +91,12 @@ impl Paths {
         std::mem::swap(text, last_text);
     }
 
-    /// Appends each sentence's score, given what each node adds.
+    /// Fills the empty `out` with each sentence's score, given what each node adds.
     pub fn add_up(&mut self, terms: &[Sum], out: &mut Vec<SentenceScore>) {
-        let first = out.len();
         let mut remaining = self.steps.as_slice();
         for plan in &self.plans {
             out.push(match *plan {
-                Plan::Repeat(earlier) => out[first + earlier],
+                Plan::Repeat(earlier) => out[earlier],
                 Plan::Path { shared, steps } => {
                     let path;
                     (path, remaining) = remaining.split_at(steps);

@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use crate::lm::vocabulary::{SHORT_BYTES, Vocabulary, WordKey};
-use crate::words::tokenizer::{SEPARATORS, is_separator};
+use crate::words::characters::{SEPARATORS, is_separator};
 
 const BLOCK: usize = 16;
 const WINDOW: usize = 64;

@@ -1,0 +1,93 @@
+//! What splitting asks of a vocabulary, and the spellings that count as one word.
+
+use super::unicode::{composed, same_letters};
+
+/// A word of a vocabulary.
+#[derive(Clone, Copy)]
+pub(crate) struct Known<'a> {
+    pub spelling: &'a str,
+    /// Without context.
+    pub log10_prob: f32,
+}
+
+pub(crate) trait KnownWords {
+    /// The word with exactly these bytes.
+    fn exact<'a>(&'a self, word: &'a str) -> Option<Known<'a>>;
+
+    /// The likeliest word that has this [`plain_form`] and is spelt otherwise.
+    fn respelt(&self, plain: &str) -> Option<Known<'_>>;
+}
+
+/// The vocabulary of a model that is still to be built.
+#[cfg(feature = "train")]
+pub(crate) struct NoWords;
+
+#[cfg(feature = "train")]
+impl KnownWords for NoWords {
+    fn exact<'a>(&'a self, _: &'a str) -> Option<Known<'a>> {
+        None
+    }
+
+    fn respelt(&self, _: &str) -> Option<Known<'_>> {
+        None
+    }
+}
+
+/// What the Penn Treebank writes for brackets, and Moses for its special characters.
+const ESCAPES: [(&str, &str); 14] = [
+    ("-lrb-", "("),
+    ("-rrb-", ")"),
+    ("-lsb-", "["),
+    ("-rsb-", "]"),
+    ("-lcb-", "{"),
+    ("-rcb-", "}"),
+    ("&apos;", "'"),
+    ("&quot;", "\""),
+    ("&lt;", "<"),
+    ("&gt;", ">"),
+    ("&#91;", "["),
+    ("&#93;", "]"),
+    ("&#124;", "|"),
+    ("&amp;", "&"),
+];
+
+/// A vocabulary's word as running text has it: composed, unescaped, and with straight apostrophes.
+pub(crate) fn plain_form(word: &str) -> String {
+    let mut plain = composed(word).replace('’', "'");
+    if plain.contains(['-', '&']) {
+        for (escape, character) in ESCAPES {
+            plain = plain.replace(escape, character);
+            plain = plain.replace(&escape.to_ascii_uppercase(), character);
+        }
+    }
+    plain
+}
+
+/// Finds words in any of their spellings.
+pub(super) struct Finder<'a> {
+    pub known: &'a dyn KnownWords,
+    pub spare: &'a mut String,
+}
+
+impl Finder<'_> {
+    /// The vocabulary's word for a composed `word`.
+    pub fn find<'a>(&'a mut self, word: &'a str) -> Option<Known<'a>> {
+        let exact = self.known.exact(word);
+        if exact.is_some() || !word.contains('’') {
+            return exact.or_else(|| self.known.respelt(word));
+        }
+        self.spare.clear();
+        self.spare.extend(word.chars().map(|letter| if letter == '’' { '\'' } else { letter }));
+        self.known.exact(self.spare).or_else(|| self.known.respelt(self.spare))
+    }
+
+    pub fn log10_prob(&mut self, word: &str) -> Option<f32> {
+        self.find(word).map(|known| known.log10_prob)
+    }
+
+    /// The vocabulary's encoding of the letters of a composed `word`, or else the word.
+    pub fn encoding_of<'a>(&'a mut self, word: &'a str) -> &'a str {
+        let spelling = self.find(word).map(|known| known.spelling);
+        spelling.filter(|spelling| same_letters(spelling, word)).unwrap_or(word)
+    }
+}
