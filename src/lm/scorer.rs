@@ -16,7 +16,7 @@ use crate::words::tokenizer::Tokenizer;
 
 /// How far below the rarest word an unknown one lies. `<unk>` stands for all unknown words
 /// together, so its own probability would let a misspelling beat a real word.
-const UNKNOWN_LOG10_MARGIN: f32 = 3.0;
+const UNKNOWN_LOG10_MARGIN: f32 = 2.0;
 /// Toolkits write about -99 for a word that can never occur.
 const LOG10_IMPOSSIBLE: f32 = -90.0;
 
