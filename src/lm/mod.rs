@@ -35,6 +35,7 @@ mod vocabulary;
 #[doc(inline)]
 pub use crate::neural;
 #[cfg(feature = "train")]
+#[doc(hidden)]
 pub use estimate::{EstimateOptions, Estimator, Smoothing};
 pub use model::LanguageModel;
 pub(crate) use scorer::Conventions;

@@ -83,6 +83,7 @@ impl LanguageModel {
     }
 
     /// Named facts about the model, for people to read.
+    #[doc(hidden)]
     pub fn describe(&self) -> Vec<(&'static str, String)> {
         let settings = &self.0.tokenizer.settings;
         let counts: Vec<String> = self.0.counts.iter().map(u64::to_string).collect();

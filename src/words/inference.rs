@@ -25,7 +25,8 @@ pub(crate) fn splitting_for(words: &[&str]) -> Splitting {
     for word in unusual {
         let (written, plain) = (composed(word), plain_form(word));
         let has_to_be_joined = is_compound(&written) || is_compound(&plain);
-        has_compounds |= has_to_be_joined;
+        // Of the clitics, only this one is a single atom.
+        has_compounds |= has_to_be_joined || plain.eq_ignore_ascii_case("n't");
         if has_to_be_joined || plain != word {
             let bytes = written.bytes().chain(plain.bytes());
             punctuation.extend(bytes.filter(|&byte| byte.is_ascii() && !is_plain(byte)));

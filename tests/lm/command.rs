@@ -67,3 +67,24 @@ fn mistakes_are_named_and_lose_nothing() {
     fails(&["lm", "score", "--lm", &kenlm, &text], &["binary file of KenLM"]);
     assert_eq!(std::fs::read_to_string(&out).unwrap(), "earlier");
 }
+
+#[test]
+fn other_encodings_give_the_same_model_and_scores() {
+    let scratch = Scratch::new();
+    let latin1 = |text: &str| text.chars().map(|letter| letter as u8).collect::<Vec<_>>();
+    let (text, kept) = ("Un café, déjà.\n", "thé\n");
+    let [clean, built, imported] = ["clean", "built", "imported"].map(|name| scratch.path(name));
+    let files = [scratch.write("text", text), scratch.write("kept", kept)];
+    run(&["lm", "build", &files[0], "--keep-words", &files[1], "-o", &clean]);
+    let files = [scratch.write("text", latin1(text)), scratch.write("kept", latin1(kept))];
+    run(&["lm", "build", &files[0], "--keep-words", &files[1], "--encoding=latin1", "-o", &built]);
+    let arpa = scratch.write("arpa", latin1(&run(&["lm", "export", &clean]).out));
+    run(&["lm", "import", &arpa, "--encoding=latin1", "-o", &imported]);
+    for lm in [built, imported] {
+        assert!(std::fs::read(lm).unwrap() == std::fs::read(&clean).unwrap());
+    }
+    assert_eq!(
+        run(&["lm", "score", "--lm", &clean, "--encoding=latin1", &files[0]]).out,
+        run_on(&["lm", "score", "--lm", &clean], text).out
+    );
+}

@@ -2,6 +2,8 @@ use realrank::ErrorKind;
 
 use crate::*;
 
+const PREAMBLE_BYTES: usize = 40;
+
 fn sound_bytes() -> Vec<u8> {
     file_bytes(&estimate(&random_text(1, 30), EstimateOptions::default()))
 }
@@ -21,10 +23,12 @@ fn whatever_the_tables_hold_scoring_and_export_end() {
     let text = random_text(1, 10) + "words it has never seen, some of them extraordinarily long";
     let sentences: Vec<&str> = text.lines().collect();
     let mut random = fastrand::Rng::with_seed(1);
+    let header_bytes = u32::from_le_bytes(sound[12..16].try_into().unwrap());
+    let tables = PREAMBLE_BYTES + header_bytes as usize..sound.len();
     let mut refused_exports = 0;
     for _ in 0..400 {
         let mut bytes = sound.clone();
-        let start = random.usize(128..bytes.len());
+        let start = random.usize(tables.clone());
         let end = bytes.len().min(start + (1 << random.u32(..14)));
         match random.u8(..4) {
             0 => random.fill(&mut bytes[start..end]),

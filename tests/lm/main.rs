@@ -14,6 +14,7 @@ mod plain;
 mod scoring;
 mod tokenizer;
 mod toolkits;
+mod version1;
 
 use std::io::Cursor;
 

@@ -124,3 +124,14 @@ fn kenlm_reads_the_exports() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn tokenized_sentences_of_known_words_get_kenlms_scores_as_raw_text() {
+    for (name, lm, rows) in scored_models() {
+        for row in rows.iter().filter(|row| row[2] == "0") {
+            let error = lm.score(&row[0]).log10_prob - row[1].parse::<f64>().unwrap();
+            assert!(error.abs() < 1e-3, "{name}: {row:?}: {:?}", lm.tokenize(&row[0]));
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use realrank::files::{Lines, write_file};
+use realrank::files::{Encoding, Lines, write_file};
 use realrank::lm::{EstimateOptions, Estimator, LanguageModel, Smoothing};
 use realrank::{Error, FileKind, Result};
 
@@ -65,6 +65,9 @@ struct Build {
     /// Words to replace: a word and its replacement on each line
     #[arg(long, value_name = "FILE")]
     spelling_map: Option<PathBuf>,
+    /// The encoding of the texts and word lists, such as latin1 [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -98,6 +101,9 @@ struct Import {
     /// Split at white space only and keep case whenever the model is used
     #[arg(long)]
     tokenized: bool,
+    /// The encoding of the ARPA file, such as latin1 [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 #[derive(clap::Args)]
@@ -117,6 +123,9 @@ struct Score {
     /// Split at white space only, and keep case
     #[arg(long)]
     tokenized: bool,
+    /// The encoding of the text, such as latin1 [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// Text with one sentence a line; - is standard input
     #[arg(default_value = "-")]
     text: PathBuf,
@@ -140,6 +149,7 @@ fn open(path: &Path, tokenized: bool) -> Result<LanguageModel> {
 fn build(args: Build) -> Result<()> {
     let lists = args.keep_words.iter().chain(&args.spelling_map);
     check_output(&args.output, args.texts.iter().chain(lists))?;
+    let encoding = args.encoding.unwrap_or_default();
     let mut estimator = Estimator::new(EstimateOptions {
         order: args.order,
         smoothing: args.smoothing.into(),
@@ -150,10 +160,11 @@ fn build(args: Build) -> Result<()> {
         keep_case: args.keep_case,
         normalize_numbers: args.normalize_numbers,
         spelling_map: args.spelling_map,
+        encoding,
     })?;
     let bar = progress("reading", "lines");
     for path in &args.texts {
-        let mut lines = Lines::open(path)?;
+        let mut lines = Lines::open_encoded(path, encoding)?;
         while let Some(line) = lines.next_line()? {
             estimator.add(line).map_err(|error| lines.locate(error))?;
             bar.inc(1);
@@ -171,7 +182,13 @@ fn import(args: Import) -> Result<()> {
         let cause = "this is already a language model file, not an ARPA file";
         return Err(Error::argument(cause).in_file(&args.arpa));
     }
-    save(&open(&args.arpa, args.tokenized)?, &args.output)
+    let Some(encoding) = args.encoding else {
+        return save(&open(&args.arpa, args.tokenized)?, &args.output);
+    };
+    let lines = Lines::open_encoded(&args.arpa, encoding)?;
+    let (lm, warnings) = LanguageModel::from_arpa(lines, args.tokenized)?;
+    warnings.iter().for_each(note);
+    save(&lm, &args.output)
 }
 
 fn save(lm: &LanguageModel, path: &Path) -> Result<()> {
@@ -193,7 +210,7 @@ fn score(args: Score) -> Result<()> {
     if args.lm == Path::new("-") && args.text == args.lm {
         return Err(Error::argument("the model and the text cannot both be standard input"));
     }
-    let mut lines = Lines::open(&args.text)?;
+    let mut lines = Lines::open_encoded(&args.text, args.encoding.unwrap_or_default())?;
     let lm = open(&args.lm, args.tokenized)?;
     // Someone who types a line, or a program that sends one, waits for its score.
     let answers_each_line = args.text == Path::new("-") || io::stdout().is_terminal();

@@ -13,6 +13,7 @@ pub use smoothing::Smoothing;
 
 use super::LanguageModel;
 use super::compile::compile;
+use crate::base::files::{Encoding, Lines};
 use crate::base::limits::MAX_ORDER;
 use crate::words::case::Case;
 use crate::words::splitting::Splitting;
@@ -41,6 +42,8 @@ pub struct EstimateOptions {
     pub normalize_numbers: bool,
     /// A file with a word and its replacement on each line.
     pub spelling_map: Option<PathBuf>,
+    /// Of the files that these options name.
+    pub encoding: Encoding,
 }
 
 impl Default for EstimateOptions {
@@ -55,6 +58,7 @@ impl Default for EstimateOptions {
             keep_case: false,
             normalize_numbers: false,
             spelling_map: None,
+            encoding: Encoding::default(),
         }
     }
 }
@@ -85,7 +89,8 @@ impl EstimateOptions {
         };
         let into_atoms = |settings| Tokenizer::new(settings, Some(&Splitting::default()));
         if let Some(path) = &self.spelling_map {
-            settings.spelling = word_lists::read_spelling(path, &into_atoms(settings.clone()))?;
+            let lines = Lines::open_encoded(path, self.encoding)?;
+            settings.spelling = word_lists::read_spelling(lines, &into_atoms(settings.clone()))?;
         }
         settings.normalize_numbers = self.normalize_numbers;
         Ok(into_atoms(settings))
@@ -104,7 +109,9 @@ impl Estimator {
         options.check()?;
         let mut corpus = Corpus::new(options.tokenizer()?);
         if let Some(path) = &options.keep_words {
-            word_lists::read_lines(path, |line| corpus.keep_words(line))?;
+            word_lists::read_lines(Lines::open_encoded(path, options.encoding)?, |line| {
+                corpus.keep_words(line)
+            })?;
         }
         Ok(Self { options, corpus })
     }

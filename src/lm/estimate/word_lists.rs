@@ -1,7 +1,6 @@
 //! The user's lists of words: those to keep, and those to respell.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use crate::base::error::excerpt;
 use crate::base::files::Lines;
@@ -13,8 +12,10 @@ use crate::{Error, Result};
 /// The map has to fit in the file's header.
 const MAX_SPELLING_BYTES: usize = 1_000_000;
 
-pub(super) fn read_lines(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
-    let mut lines = Lines::open(path)?;
+pub(super) fn read_lines(
+    mut lines: Lines,
+    mut visit: impl FnMut(&str) -> Result<()>,
+) -> Result<()> {
     while let Some(line) = lines.next_line()? {
         visit(line).map_err(|error| lines.locate(error))?;
     }
@@ -23,12 +24,12 @@ pub(super) fn read_lines(path: &Path, mut visit: impl FnMut(&str) -> Result<()>)
 
 /// Reads pairs of a word and its replacement, both as `tokenizer` would write them.
 pub(super) fn read_spelling(
-    path: &Path,
+    lines: Lines,
     tokenizer: &Tokenizer,
 ) -> Result<BTreeMap<String, String>> {
     let mut map = BTreeMap::new();
     let mut bytes = 0;
-    read_lines(path, |line| {
+    read_lines(lines, |line| {
         let Some((from, to)) = spelling_pair(line, tokenizer)? else { return Ok(()) };
         bytes += from.len() + to.len() + 2;
         if bytes > MAX_SPELLING_BYTES {
