@@ -1,9 +1,9 @@
 //! The output of ACE.
 #![no_main]
 
-use realrank::formats::ace;
-use realrank_fuzz::{items, name, stream};
+use realrank::formats::{Warnings, ace};
+use realrank_fuzz::{items, lines};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    items::check(ace::read_items(stream(input), name()));
+    items::check(ace::read_items(lines(input), Warnings::to(drop)));
 });

@@ -1,7 +1,8 @@
 //! The tables of a profile, read as items.
 #![no_main]
 
-use realrank::formats::profile;
+use realrank::files::Encoding;
+use realrank::formats::{Warnings, profile};
 use realrank_fuzz::{items, write_parts};
 
 const FILES: [&str; 7] = ["relations", "item", "parse", "result", "preference", "tree", "virtual"];
@@ -11,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if input.contains(&b'/') {
         return;
     }
-    if let Ok(read) = profile::read_items(write_parts(input, &FILES)) {
+    let folder = write_parts(input, &FILES);
+    if let Ok(read) = profile::read_items(folder, Encoding::default(), Warnings::to(drop)) {
         items::check(read);
     }
 });

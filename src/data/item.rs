@@ -5,10 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use crate::base::limits::{MAX_CANDIDATES, MAX_ITEM_BYTES, MAX_STRUCTURE_BYTES};
-use crate::{Candidate, Error, NamedValue, Result, Structure, StructureKind};
+use crate::{Candidate, Error, NamedValue, Structure, StructureKind};
 
 /// An item's name, kept as the input spelt it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,7 +52,10 @@ pub struct Item {
     pub reference_derivation: Option<String>,
     /// Whether the strings are already split into tokens by white space.
     pub tokenized: bool,
-    /// Whether it is a translation n-best list, judged by BLEU against the references.
+    /// Whether the references are already split into tokens, so that BLEU must not split them.
+    pub references_tokenized: bool,
+    /// Whether the candidates are translations. They are judged by how close they come to the
+    /// references, and none is expected to equal one.
     pub is_nbest: bool,
     /// Whether its source says which candidates are gold, even if it says that none is.
     pub has_gold_marks: bool,
@@ -64,29 +65,28 @@ pub struct Item {
     pub file: Option<Arc<Path>>,
     /// The line on which it starts, for messages.
     pub line: Option<u64>,
-    /// What it takes to write scores back to where it came from.
-    pub origin: Origin,
-    /// Something that its source says about it, and that the user should hear.
-    pub warning: Option<String>,
+    /// The key of its row, where its source is a database.
+    pub source_key: Option<i64>,
+    /// Each candidate's line as it was spelt, where its source has a line for each.
+    pub source_lines: Vec<String>,
+    /// The meaning that it was generated from, where its source tells.
+    pub meaning: Option<Meaning>,
+    /// The user's own keys, where the reader was asked to keep them.
+    pub own_keys: OwnKeys,
 }
 
-/// The part of an item's source that the item's other fields do not keep.
-#[derive(Clone, Debug, Default)]
-pub enum Origin {
-    /// Nothing is kept.
-    #[default]
-    Unspecified,
-    /// A row of a profile's `parse` table. The item's `file` is the profile.
-    Profile {
-        /// The row's key.
-        parse_id: i64,
-    },
-    /// An n-best list.
-    Nbest {
-        /// Each candidate's line as it was spelt.
-        lines: Vec<String>,
-    },
+/// One of the meanings of a sentence, each of which the generator was given in turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Meaning {
+    /// Which one it is, from 0.
+    pub index: usize,
+    /// How many there are.
+    pub count: usize,
 }
+
+/// Members of a JSON object as they were spelt, each after a comma: `,"a":1,"b":[]`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OwnKeys(pub(crate) String);
 
 /// A [`Candidate`] that owns its text, with its labels.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -103,6 +103,8 @@ pub struct ItemCandidate {
     pub base: Option<f64>,
     /// What its source calls it: a result id, choice names or a file name.
     pub name: Option<String>,
+    /// The user's own keys, where the reader was asked to keep them.
+    pub own_keys: OwnKeys,
 }
 
 /// A [`Structure`] that owns its text.
@@ -157,16 +159,6 @@ impl ItemCandidate {
             base: self.base,
         }
     }
-
-    fn check(&self) -> Result<()> {
-        let structure = self.structure.as_ref().map(|structure| &structure.text);
-        if self.string.is_none() && structure.is_none() {
-            let kinds: Vec<_> = StructureKind::ALL.iter().map(|kind| kind.name()).collect();
-            let kinds = kinds.join(r#"" or ""#);
-            return Err(Error::syntax(format!(r#"it has no "string", "{kinds}""#)));
-        }
-        self.string.iter().chain(structure).try_for_each(|text| check_text_bytes(text.len()))
-    }
 }
 
 impl Item {
@@ -190,61 +182,4 @@ impl Item {
     pub fn has_gold(&self) -> bool {
         self.candidates.iter().any(|candidate| candidate.gold)
     }
-
-    /// Makes gold those candidates, and only those, whose string is the `same` as a reference.
-    pub(crate) fn mark_references(&mut self, same: fn(&str, &str) -> bool) {
-        let matches =
-            |string: &str| self.references.iter().any(|reference| same(string, reference));
-        for candidate in &mut self.candidates {
-            candidate.gold = candidate.string.as_deref().is_some_and(matches);
-        }
-        self.has_gold_marks = true;
-    }
-
-    /// Refuses a candidate with nothing to rank, and anything beyond the [`limits`](crate::base::limits).
-    pub(crate) fn check(&self) -> Result<()> {
-        check_candidate_count(self.candidates.len())?;
-        let mut originals = self.references.iter().chain(&self.reference_derivation);
-        originals.try_for_each(|text| check_text_bytes(text.len()))?;
-        let mut candidates = self.candidates.iter().enumerate();
-        candidates
-            .try_for_each(|(index, one)| one.check().map_err(|error| error.in_candidate(index)))
-    }
-}
-
-pub(crate) fn check_candidate_count(count: usize) -> Result<()> {
-    if count > MAX_CANDIDATES {
-        let cause = format!("the list is longer than the limit of {MAX_CANDIDATES} candidates");
-        return Err(Error::limit(cause));
-    }
-    Ok(())
-}
-
-pub(crate) fn check_text_bytes(length: usize) -> Result<()> {
-    if length > MAX_STRUCTURE_BYTES {
-        let limit = MAX_STRUCTURE_BYTES >> 20;
-        return Err(Error::limit(format!("its text is longer than the limit of {limit} MiB")));
-    }
-    Ok(())
-}
-
-pub(crate) fn check_item_bytes(length: usize) -> Result<()> {
-    if length > MAX_ITEM_BYTES {
-        let limit = MAX_ITEM_BYTES >> 20;
-        return Err(Error::limit(format!("the item is longer than the limit of {limit} MiB")));
-    }
-    Ok(())
-}
-
-/// Whether two sentences have the same words, whatever their case and punctuation.
-pub(crate) fn same_words(one: &str, other: &str) -> bool {
-    fn words(sentence: &str) -> impl Iterator<Item = char> {
-        let kept = |c: &char| {
-            !c.is_whitespace()
-                && *c != '`'
-                && c.general_category_group() != GeneralCategoryGroup::Punctuation
-        };
-        sentence.chars().filter(kept).flat_map(char::to_lowercase)
-    }
-    words(one).eq(words(other))
 }

@@ -2,8 +2,12 @@
 
 mod candidate;
 #[cfg(feature = "formats")]
+pub(crate) mod gold;
+#[cfg(feature = "formats")]
 mod item;
 mod structure;
+#[cfg(feature = "formats")]
+mod wording;
 
 pub use candidate::{Candidate, NamedValue};
 #[cfg(feature = "formats")]

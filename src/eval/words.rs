@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::data::Item;
+use crate::words::unicode::composed;
 
 /// A word, numbered within its item.
 pub(super) type Word = u32;
@@ -21,7 +22,7 @@ impl Sentences {
     pub fn of(item: &Item) -> Self {
         let mut numbers = FxHashMap::default();
         let mut words = |text: &str| {
-            let spaced = if item.tokenized { text } else { &spaced_as_13a(text) };
+            let spaced = spaced(item, text);
             spaced.split_whitespace().map(|word| number(&mut numbers, word)).collect::<Vec<_>>()
         };
         let strings = item.candidates.iter().map(|candidate| candidate.string.as_deref());
@@ -45,6 +46,18 @@ impl Sentences {
     }
 }
 
+/// `text` with white space between its words. Translations keep their case, as in sacreBLEU.
+fn spaced(item: &Item, text: &str) -> String {
+    let text = composed(text);
+    if item.tokenized || item.references_tokenized {
+        text.into_owned()
+    } else if item.is_nbest {
+        spaced_as_13a(text.into_owned())
+    } else {
+        spaced_as_13a(text.to_lowercase())
+    }
+}
+
 fn number(numbers: &mut FxHashMap<String, Word>, word: &str) -> Word {
     numbers.get(word).copied().unwrap_or_else(|| {
         let next = numbers.len() as Word;
@@ -60,10 +73,9 @@ fn distinct(sentences: impl Iterator<Item = Vec<Word>>) -> Vec<Vec<Word>> {
     sentences
 }
 
-/// Lower-cases `text` and sets its punctuation apart by the rules of NIST's mteval-v13a, which are
-/// sacrebleu's default. The passes run in its order, since each sees the spaces of the one before.
-fn spaced_as_13a(text: &str) -> String {
-    let mut text = text.to_lowercase();
+/// Sets the punctuation of `text` apart by the rules of NIST's mteval-v13a, which are
+/// sacreBLEU's default. The passes run in its order, since each sees the spaces of the one before.
+fn spaced_as_13a(mut text: String) -> String {
     for (entity, character) in [("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")] {
         if text.contains(entity) {
             text = text.replace(entity, character);

@@ -1,9 +1,16 @@
 //! Files of items. Each format turns text into plain data and back, and knows nothing of scoring.
 
 pub mod ace;
+mod best;
 pub mod items;
 pub mod jsonl;
+mod limits;
 pub mod moses;
 pub mod packed;
 pub mod profile;
+mod search_limit;
+mod warnings;
 pub mod xle;
+
+pub use best::write_best;
+pub use warnings::{InputWarning, Warnings};

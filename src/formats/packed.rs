@@ -3,13 +3,13 @@
 use crate::Result;
 use crate::base::files::Lines;
 use crate::base::limits::MAX_STRUCTURE_BYTES;
-use crate::data::{Item, ItemCandidate, ItemId};
+use crate::data::{Item, ItemCandidate};
 use crate::lfg::packed_string::{expand, too_long};
 
-/// Reads one item for each packed string.
+/// Reads one item for each packed string. An empty line gives an item without candidates or `line`.
 ///
-/// A string starts on a new line, and goes on while a brace is open or the next line is
-/// indented further than its first.
+/// A string starts on a new line, and goes on while a brace is open, or while its sentence has not
+/// ended and the next line is indented further than its first.
 pub fn read_items(lines: Lines) -> impl Iterator<Item = Result<Item>> + Send + 'static {
     let mut reader = Some(Reader { lines, ahead: None, count: 0 });
     std::iter::from_fn(move || {
@@ -28,18 +28,20 @@ struct Reader {
 
 impl Reader {
     fn next_item(&mut self) -> Result<Option<Item>> {
-        let mut text = self.ahead.take().unwrap_or_default();
-        while text.trim().is_empty() {
-            let Some(line) = self.lines.next_line()? else { return Ok(None) };
-            line.clone_into(&mut text);
-        }
-        self.count += 1;
-        let mut item = Item {
-            id: ItemId::Number(self.count.into()),
-            file: Some(self.lines.path().clone()),
-            line: Some(self.lines.number()),
-            ..Item::default()
+        let mut text = match self.ahead.take() {
+            Some(line) => line,
+            None => match self.lines.next_line()? {
+                Some(line) => line.to_owned(),
+                None => return Ok(None),
+            },
         };
+        self.count += 1;
+        let file = Some(self.lines.path().clone());
+        let mut item = Item { id: self.count.into(), file, ..Item::default() };
+        if text.trim().is_empty() {
+            return Ok(Some(item));
+        }
+        item.line = Some(self.lines.number());
         self.read_rest(&mut text).map_err(|error| item.locate(error))?;
         let strings = expand(&text).map_err(|error| item.locate(error))?.into_iter();
         item.candidates.extend(
@@ -53,7 +55,8 @@ impl Reader {
         let opened =
             |line: &str| line.matches('{').count() as i64 - line.matches('}').count() as i64;
         let (first_indent, mut depth) = (indent(text), opened(text));
-        while let Some(line) = self.lines.next_line()? {
+        while depth > 0 || !ends_sentence(text) {
+            let Some(line) = self.lines.next_line()? else { break };
             if depth <= 0 && (line.trim().is_empty() || indent(line) <= first_indent) {
                 self.ahead = Some(line.to_owned());
                 break;
@@ -66,4 +69,10 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// Whether a full stop or its like is the last thing but closing braces, brackets and quotes.
+fn ends_sentence(text: &str) -> bool {
+    let is_closing = |last: char| last.is_whitespace() || "})]\"'”’»“".contains(last);
+    text.trim_end_matches(is_closing).ends_with(['.', '!', '?', '。', '！', '？', '।', '؟'])
 }

@@ -2,10 +2,12 @@ use std::io::{BufReader, Cursor, Write};
 use std::path::Path;
 
 use realrank::data::Item;
+use realrank::files::Lines;
+use realrank::formats::Warnings;
 use realrank::formats::ace::read_items;
 use serde_json::{Value, json};
 
-use crate::common::run_on;
+use crate::common::{Scratch, json_lines, run, run_on};
 use crate::python;
 
 const DOG: &str = r#"(1 dog_n1@n_le 0.0 0 1 ("dogs"))"#;
@@ -48,7 +50,8 @@ pub fn parsed() -> String {
 }
 
 fn items(output: impl AsRef<[u8]>) -> realrank::Result<Vec<Item>> {
-    read_items(Box::new(Cursor::new(output.as_ref().to_vec())), Path::new("out")).collect()
+    let lines = Lines::new(Box::new(Cursor::new(output.as_ref().to_vec())), Path::new("out"));
+    read_items(lines, Warnings::default()).collect()
 }
 
 /// The string and derivation of each candidate of each item.
@@ -98,12 +101,77 @@ fn a_message_may_land_on_any_byte() {
 }
 
 #[test]
-fn a_memory_limit_is_passed_on() {
-    let output = "(:ninputs . 2) (:p-input . \"(1, 0, 1, <0:NOTE: hit RAM limit while unpacking\n\
-                  2>, 1)\") (:readings . 0)\n";
-    let printed = run_on(&["convert", "--format", "ace", "-"], output);
-    assert_eq!(printed.out, "{\"id\":1,\"candidates\":[]}\n");
-    assert!(printed.notes.contains("item 1: ACE hit RAM limit"), "{}", printed.notes);
+fn every_report_of_a_limit_is_passed_on() {
+    let result = r#"(:results . (((:surface . "A.")))) (:readings . 1)"#;
+    for (output, report) in [
+        ("NOTE: terminating search, too much RAM\n\n", "too much RAM"),
+        ("A.\nNOTE: out of time while unpacking\n\n", "out of time"),
+        ("NOTE: cancelling parsing, taking too long\nSKIP: a\n\n\n", "taking too long"),
+        ("A.\nNOTE: tsdb parse:  (:total . 2) (:error . \"timeout\")\n\n", "timeout"),
+        (&format!("{result} (:error . \"ran out of RAM while unpacking\")\n\n"), "out of RAM"),
+        (&format!("{result}\n(:error . \"timeout, ran out of time\")\n\n"), "timeout"),
+        (
+            "(:p-input . \"<0:NOTE: hit RAM limit while unpacking\n2>\") (:readings . 0)\n",
+            "RAM limit",
+        ),
+    ] {
+        let printed = run_on(&["convert", "--format", "ace", "-"], output.repeat(2));
+        assert_eq!(json_lines(&printed.out).len(), 2, "{output}");
+        let warnings: Vec<_> = printed.notes.lines().collect();
+        assert_eq!(warnings.len(), 2, "{output}");
+        for (warning, item) in warnings.iter().zip(["item 1: the search", "item 2: the search"]) {
+            assert!(warning.contains(item) && warning.contains(report), "{warning}");
+        }
+    }
+    let quoted = "SKIP: out of time\nNOTE: ignoring `out of time while x'\n\n\n";
+    assert_eq!(run_on(&["convert", "--format", "ace", "-"], quoted).notes, "");
+}
+
+#[test]
+fn a_time_out_inside_a_sentence_leaves_it_whole() {
+    let output = "Dogs bark.\nA dog baNOTE: cancelling generation, taking too long\n\
+                  NOTE: out of time while unpacking\nrks.\n\n";
+    assert_eq!(read(output), json!([[["Dogs bark.", null], ["A dog barks.", null]]]));
+}
+
+#[test]
+fn a_message_without_a_marker_is_no_sentence() {
+    let (stray, none) = ("MRS parsing error: unknown (near `h1')\n", NOTE.replace("[2", "[0"));
+    let tree = format!("Dogs.\nDTREE =  {DOG}\n{NOTE}\n");
+    let expected = json!([[["Dogs.", DOG]], [], [["Dogs.", DOG]]]);
+    assert_eq!(read(format!("{tree}{stray}{none}\n{stray}{tree}")), expected);
+    assert_eq!(read(parsed().replace("SENT:", &format!("{stray}SENT:"))), read(parsed()));
+    assert_eq!(read(format!("{stray}[ LTOP: h0 ] ; {DOG}\n\n\n")), json!([[[null, DOG]]]));
+    assert_eq!(read(pairs().replace("(:results", &format!("{stray}(:results"))), read(pairs()));
+}
+
+#[test]
+fn a_bracket_in_a_name_cuts_nothing_off() {
+    let tree = r#"(2 r 0 0 1 (1 name["x[1("] 0 0 1 ("x[1(")))"#;
+    let output =
+        format!("X\nDTREE = {tree}\nMRS = [ RELS: < [ _[_n LBL: h1 ] > ]\nY\nDTREE = {DOG}\n\n");
+    assert_eq!(read(output), json!([[["X", tree], ["Y", DOG]]]));
+}
+
+#[test]
+fn empty_lines_at_the_end_are_inputs_only_if_they_can_be() {
+    let scratch = Scratch::new();
+    let summary = "NOTE: generated 1 / 1 sentences, avg 9k, time 0.1s\n";
+    assert_eq!(read(format!("A.\n{NOTE}\n{summary}\n\n")), json!([[["A.", null]]]));
+
+    let file = scratch.write("a.ace", "A.\n\n\n\n");
+    let alone = run(&["convert", &file]);
+    assert_eq!(json_lines(&alone.out).len(), 3);
+    assert!(
+        alone.notes.contains("the 2 empty lines at its end count as inputs"),
+        "{}",
+        alone.notes
+    );
+    for (references, count) in [("A.\n", 1), ("A.\nB.\n", 2)] {
+        let printed = run(&["convert", &file, "--references", &scratch.write("ref", references)]);
+        assert_eq!((json_lines(&printed.out).len(), printed.notes.as_str()), (count, ""));
+    }
+    assert!(run(&["convert", &scratch.write("b.ace", "A.\n")]).notes.contains("may be cut off"));
 }
 
 #[test]
@@ -136,6 +204,13 @@ fn errors_name_the_cause() {
             "out, line 3, item 2: ACE's output is cut off",
         ),
         ("A.\nDTREE =  (a)\nB", "cut off"),
+        ("A.\nDTREE =  (a)\n\nB.\n", "item 2: ACE's output is cut off"),
+        ("A dog barks.\n\nKim sleeps.\nKim sl", "line 4, item 2: ACE's output is cut off"),
+        ("SENT: A\n", "cut off"),
+        ("(:ninputs . 2) (:copies . 4)", "cut off"),
+        (&format!("MRS parsing error: x\nA.\nB.\n{NOTE}\n"), "counts 2 sentences, but 3 lines"),
+        (&format!("Dogs bWARNING: odd\nark.\n{NOTE}\n"), "line 1, item 1: a message may"),
+        ("A.\nDTREE = (a)\nB.\nodd\nDTREE = (b)\n\n", "do not merge"),
         ("SENT: A\n[ LTOP: h0 ]\n\n\n", "without -T"),
         ("SENT: A\n[ LTOP: h0 ] ;  (\"S\" (\"a\"))\n\n\n", "without --report-labels"),
     ] {
@@ -152,7 +227,8 @@ fn an_answer_is_handed_over_before_more_is_written() {
         writer.write_all(block.as_bytes()).unwrap();
         let (answer, answered) = std::sync::mpsc::channel();
         std::thread::spawn(move || {
-            let first = read_items(Box::new(BufReader::new(reader)), Path::new("-")).next();
+            let lines = Lines::new(Box::new(BufReader::new(reader)), Path::new("-"));
+            let first = read_items(lines, Warnings::default()).next();
             answer.send(matches!(first, Some(Ok(_))))
         });
         let first = answered.recv_timeout(std::time::Duration::from_secs(60));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use realrank::formats::jsonl;
-use realrank::formats::moses::{Output, write_ranked};
+use realrank::formats::moses::write_with_feature;
 use realrank::tree::lexicon;
 
 use crate::common::Scratch;
@@ -47,7 +47,7 @@ fn damaged_items_that_read_also_survive_conversion() {
                 let again = jsonl::parse_item(str::from_utf8(&line).unwrap(), 0);
                 assert_eq!(again.expect(&text).candidates, item.candidates);
                 if item.is_nbest {
-                    write_ranked(&mut line, &item, &[], &[0.5; 9], Output::Feature).unwrap();
+                    write_with_feature(&mut line, &item, &[0.5; 9]).unwrap();
                 }
             }
         }

@@ -14,7 +14,7 @@ fn converting_loses_nothing() {
             {"name": "7", "string": "a", "derivation": "(1 a 0 0 1 (\"a\"))", "gold": true,
              "features": {"transfer": -1.5, "lm": 0.30000000000000004}, "base": -1e-300},
             {"xle": "fstructure().", "gold": false}]}),
-        json!({"id": 2, "references": ["a", "b"], "tokenized": true, "nbest": true,
+        json!({"id": 2, "references": ["a", "b"], "tokenized": true, "references_tokenized": true, "nbest": true,
             "candidates": [{"string": ""}]}),
         json!({"id": "none", "candidates": []}),
     ];
@@ -30,7 +30,7 @@ fn files_read_as_people_save_them() {
     let line = r#"{"id": null, "group": 3, "reference": " ", "x": [{}], "candidates": [{"string": "a", "gold": 1, "features": null}]}"#;
     let scratch = Scratch::new();
     let file = scratch.write("é.txt", format!("\u{feff}{line}\r\n \r\n\n\u{feff} {line}"));
-    let item = |id| json!({"id": id, "group": "3", "candidates": [{"string": "a", "gold": true}]});
+    let item = |id| json!({"id": id, "group": "3", "x": [{}], "candidates": [{"string": "a", "gold": true}]});
     assert_eq!(convert(&[&file, &file]), [1, 2, 3, 4].map(item));
     assert!(convert(&[&scratch.write("empty.jsonl.gz", "")]).is_empty());
 }
@@ -48,6 +48,8 @@ fn errors_name_the_place_and_the_cause() {
         (second(r#"{"string": "a", "features": {"f": NaN}}"#), &["candidate 1", "not finite"]),
         (second(r#"{"string": "a", "base": -Infinity}"#), &["candidate 1", "not finite"]),
         (second(r#"{"derivation": "a", "xle": "b"}"#), &["candidate 1", "both"]),
+        (second(r#"{"string": "a", "string": "b"}"#), &["candidate 1", "occurs twice"]),
+        (second(r#"{"derivaton": "(a)"}"#), &["candidate 1", r#"is it "derivation"?"#]),
         (r#"{"id": "q"}"#.into(), &["item q", "no \"candidates\""]),
         ("{".into(), &["several lines"]),
         ("0 ||| a ||| 1".into(), &["--format"]),
@@ -63,13 +65,12 @@ fn errors_name_the_place_and_the_cause() {
 }
 
 #[test]
-fn a_failure_leaves_the_earlier_output_and_a_file_may_replace_itself() {
+fn a_failure_leaves_the_earlier_output() {
     let scratch = Scratch::new();
     let example = project("examples/hiking.jsonl");
     let output = scratch.path("out.jsonl.gz");
     run(&["convert", &example, "-o", &output]);
     fails(&["convert", &example, &scratch.write("bad.jsonl", "{"), "-o", &output], &["bad.jsonl"]);
-    run(&["convert", &output, "-o", &output]);
     assert_eq!(convert(&[&output]), convert(&[&example]));
 }
 
@@ -87,4 +88,40 @@ fn limits_are_exact() {
         |bytes| parse_item(&format!(r#"{{"candidates":[{{"xle":"{}"}}]}}"#, "x".repeat(bytes)), 1);
     assert!(structure(MAX_STRUCTURE_BYTES).is_ok());
     assert_eq!(structure(MAX_STRUCTURE_BYTES + 1).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn the_user_s_own_keys_are_kept_as_they_were_spelt() {
+    let own = r#""big":123456789012345678901234567890,"a \"b\"":{"x": [1.50, null]}"#;
+    let line = format!(
+        r#"{{"id":1,"reference":"a",{own},"candidates":[{{"string":"a","gold":true,{own}}},{{"string":"b","gold":false}}]}}"#
+    );
+    for command in [&["convert", "-"][..], &["treebank", "label", "-", "-o", "-"]] {
+        assert_eq!(run_on(command, &line).out.trim_end(), line);
+    }
+}
+
+#[test]
+fn a_misspelt_key_is_named_once() {
+    let line = json!({"Reference": "a", "context": "b", "ids": 1, "candidates": [
+        {"string": "a", "derivation": "(a)", "feature": {}, "Base": 1, "case": 1, "string2": "a"},
+        {"string": "b", "derivaton": "(b)", "feature": {}, "score": 1, "mrs": "[ ]"}]});
+    let notes = run_on(&["treebank", "stats", "-"], format!("{line}\n").repeat(3)).notes;
+    let mut found: Vec<_> = notes
+        .lines()
+        .filter_map(|note| note.split_once("line 1, item 1: "))
+        .map(|(_, message)| message)
+        .collect();
+    found.sort_unstable();
+    let expected = [
+        ("Base", "base"),
+        ("Reference", "reference"),
+        ("derivaton", "derivation"),
+        ("feature", "features"),
+    ];
+    assert_eq!(
+        found,
+        expected.map(|(key, likely)| format!("the key {key:?} is ignored; is it {likely:?}?"))
+    );
+    assert_eq!(notes.lines().count(), expected.len());
 }

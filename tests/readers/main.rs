@@ -5,6 +5,8 @@ mod common;
 
 mod ace;
 mod damage;
+mod encodings;
+mod gold;
 mod jsonl;
 mod lexicon;
 mod moses;

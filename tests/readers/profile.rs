@@ -1,11 +1,11 @@
 use std::fs;
 use std::path::Path;
 
-use realrank::files::{read_text, write_file};
-use realrank::formats::profile::ScoreTable;
+use realrank::files::{Encoding, read_text, write_file};
+use realrank::formats::profile::ScoreTables;
 use serde_json::json;
 
-use crate::common::{Scratch, fails, shared};
+use crate::common::{Scratch, fails, run, shared};
 use crate::{column, convert, python, read};
 
 const RELATIONS: &str = "\
@@ -124,8 +124,8 @@ fn errors_name_the_table_and_the_cause() {
 }
 
 /// Scores each item's candidates -1, 0.5, -1, and so on.
-fn scored(path: &str) -> ScoreTable {
-    let mut table = ScoreTable::new(Path::new(path)).unwrap();
+fn scored(path: &str) -> ScoreTables {
+    let mut table = ScoreTables::new(&[path.into()], Encoding::default()).unwrap();
     for item in read(path).unwrap() {
         let scores: Vec<f64> = (0..item.candidates.len()).map(|n| [-1.0, 0.5][n % 2]).collect();
         table.add(&item, &scores).unwrap();
@@ -239,6 +239,68 @@ fn rank_writes_the_score_table_only_if_every_item_is_ranked() {
     let needs_trees = scratch.write("trees.weights", "1 1 (0) a b");
     fails(&["rank", &path, "--write-scores", "--model", &needs_trees], &["needs a derivation"]);
     assert_eq!(table(), "old");
-    crate::common::run(&["rank", &path, "--write-scores", "--model", &model]);
+    run(&["rank", &path, "--write-scores", "--model", &model]);
     assert_eq!(table(), "1@4@-1@realrank@2@1\n1@7@-1@realrank@1@2\n");
+}
+
+#[test]
+fn a_profile_is_scored_once_however_it_is_named() {
+    let scratch = Scratch::new();
+    let model = scratch.write("longest.weights", "1 word-count");
+    let path = profile(&scratch, "p", &[("item", "x@5"), ("parse", "1@5"), ("result", "1@4@@A.@")]);
+    scratch.write("all/virtual", "p\n");
+    for other in ["p", "all", "all/../p"] {
+        let table = scratch.write("p/score", "old");
+        run(&["rank", &path, &scratch.path(other), "--write-scores", "--model", &model]);
+        assert_eq!(fs::read_to_string(table).unwrap(), "1@4@-1@realrank@1@1\n");
+    }
+}
+
+#[test]
+fn a_score_table_that_is_a_link_is_written_through() {
+    for exists in [true, false] {
+        let scratch = Scratch::new();
+        let path = profile(&scratch, "p", &GENERATED);
+        scratch.write(if exists { "store/rows" } else { "store/other" }, "old");
+        std::os::unix::fs::symlink("../store/rows", scratch.path("p/score")).unwrap();
+        scored(&path).commit().unwrap();
+        assert!(Path::new(&scratch.path("p/score")).is_symlink());
+        assert_eq!(fs::read_to_string(scratch.path("store/rows")).unwrap().lines().count(), 5);
+    }
+}
+
+#[test]
+fn a_table_with_rows_missing_is_not_written() {
+    let scratch = Scratch::new();
+    let (path, old) = (profile(&scratch, "p", &GENERATED), scratch.write("p/score", "old"));
+    let tables = ScoreTables::new(&[path.into()], Encoding::default()).unwrap();
+    assert!(tables.commit().unwrap_err().to_string().contains("parse 2 was not ranked"));
+    assert_eq!(fs::read_to_string(old).unwrap(), "old");
+}
+
+#[test]
+fn the_zero_that_art_writes_for_no_text_is_no_sentence() {
+    let scratch = Scratch::new();
+    let results = r#"1@0@(1 a 0 0 1 ("dogs"))@0@0
+2@0@(2 r 0 0 2 (1 n 0 0 1 ("0")) (1 a 0 1 2 ("dogs")))@0@("S")
+3@0@(1 n 0 0 1 ("0"))@0@0
+3@1@(1 z 0 0 1 ("zero"))@zero@0"#;
+    let tables =
+        [("item", "dogs@1\n0 dogs@2\nnil@3"), ("parse", "1@1\n2@2\n3@3"), ("result", results)];
+    let items = convert(&[&profile(&scratch, "p", &tables)]);
+    assert_eq!(column(&items, "string"), json!([["dogs"], ["0 dogs"], ["0", "zero"]]));
+}
+
+#[test]
+fn a_limit_in_the_parse_table_is_reported() {
+    let scratch = Scratch::new();
+    let parses = "ran out of RAM while unpacking@1@10\nunpack edge limit exhausted (9 pedges)@2@20\n\
+                  no lexicon entries for: \"x\"@3@30\n0@4@40\n";
+    let relations = RELATIONS.replace("parse:\n", "parse:\n  error :string\n");
+    profile(&scratch, "p", &GENERATED);
+    let path = profile(&scratch, "p", &[("relations", &relations), ("parse", parses)]);
+    let notes = run(&["convert", &path]).notes;
+    assert_eq!(notes.lines().count(), 2, "{notes}");
+    assert!(notes.contains("item 10: the search stopped at a limit (ran out of RAM"), "{notes}");
+    assert!(notes.contains("item 20: the search stopped"), "{notes}");
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::common::{Scratch, fails};
+use crate::common::{Scratch, fails, json_lines, run};
 use crate::profile::profile;
 use crate::{column, convert};
 
@@ -65,4 +65,41 @@ fn packed_strings_take_their_gold_from_references() {
     let items = convert(&[&packed, "--references", &scratch.write("refs", "Ein Hund bellt.")]);
     assert_eq!(column(&items, "gold"), json!([[false, true]]));
     fails(&["convert", &packed, "--correct", &packed], &["--correct is for XLE files"]);
+}
+
+#[test]
+fn empty_lines_are_counted() {
+    let scratch = Scratch::new();
+    let references = scratch.write("refs", "A b.\n \nE.\n\n\n");
+    let notes =
+        run(&["convert", &scratch.write("items", ITEMS), "--references", &references]).notes;
+    assert!(notes.contains("refs: 2 lines are empty (the first is line 2)"), "{notes}");
+}
+
+#[test]
+fn only_items_from_gold_readings_are_kept() {
+    let scratch = Scratch::new();
+    let sentences = ("item", "A.@1\nB.@2\nC.@3\n");
+    let readings =
+        ("result", "1@0@(a0)@@\n1@1@(a1)@@\n1@2@(a2)@@\n2@0@(b0)@@\n3@0@(c0)@@\n3@1@(c1)@@\n");
+    let judged =
+        [sentences, ("parse", "1@1\n2@2\n3@3"), readings, ("preference", "1@1@1\n3@1@0\n3@1@1\n")];
+    let treebank = profile(&scratch, "gold", &judged);
+    let results: String = (1..=6).map(|parse| format!("{parse}@0@@from {parse}@\n")).collect();
+    let tables = [sentences, ("parse", "1@1\n2@1\n3@1\n4@2\n5@3\n6@3"), ("result", &results)];
+    let generated = profile(&scratch, "out", &tables);
+
+    let printed = run(&["convert", &generated, "--references", &treebank]);
+    let items = json_lines(&printed.out);
+    assert_eq!(column(&items, "string"), json!([["from 2"], ["from 5"], ["from 6"]]));
+    let derivations: Vec<_> = items.iter().map(|item| &item["reference_derivation"]).collect();
+    assert_eq!(derivations, ["(a1)", "(c0)", "(c1)"]);
+    assert!(printed.notes.contains("3 items were generated from readings that are not gold"));
+
+    let unjudged = profile(&scratch, "unjudged", &judged[..3]);
+    for references in [&["--references", &unjudged][..], &[]] {
+        let label = ["treebank", "label", &generated, "-o", "-", "--keep-all"];
+        let notes = run(&[&label, references].concat()).notes;
+        assert!(notes.contains("5 items come from one of several readings"), "{notes}");
+    }
 }

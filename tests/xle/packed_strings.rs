@@ -81,7 +81,7 @@ fn unbalanced_and_explosive_strings_are_refused() {
 fn items(text: &'static str) -> realrank::Result<Vec<(u64, Vec<String>)>> {
     let items = read_items(Lines::new(Box::new(text.as_bytes()), Path::new("in.txt")));
     let strings = |item: realrank::data::Item| {
-        (item.line.unwrap(), item.candidates.into_iter().flat_map(|it| it.string).collect())
+        (item.line.unwrap_or(0), item.candidates.into_iter().flat_map(|it| it.string).collect())
     };
     items.map(|item| item.map(strings)).collect()
 }
@@ -92,7 +92,14 @@ fn an_item_goes_on_while_a_brace_is_open_or_lines_are_indented() {
         items("\u{feff}One.\r\n\r\nKim\r\n  { ran\r\n  |left}\r\n  early.\r\n{a\n|b}\nLast")
             .unwrap();
     let found: Vec<_> = found.iter().map(|(line, strings)| (*line, strings.join("/"))).collect();
-    let expected = [(1, "One."), (3, "Kim ran early./Kim left early."), (7, "a/b"), (9, "Last")];
+    let expected =
+        [(1, "One."), (0, ""), (3, "Kim ran early./Kim left early."), (7, "a/b"), (9, "Last")];
     assert_eq!(found, expected.map(|(line, strings)| (line, strings.to_owned())));
     assert_fails(items("One.\nTwo { a | b\nThree.\n"), "in.txt, line 2, item 2");
+}
+
+#[test]
+fn an_indented_line_after_a_whole_sentence_is_another_item() {
+    let found = items("Kim { ran | left }.\n  Lee { ran. | left? }\n   Sandy\n").unwrap();
+    assert_eq!(found.iter().map(|(line, _)| *line).collect::<Vec<_>>(), [1, 2, 3]);
 }

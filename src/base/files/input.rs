@@ -55,6 +55,7 @@ pub struct Lines {
     line: Vec<u8>,
     number: u64,
     max_bytes: usize,
+    has_line_feed: bool,
 }
 
 impl Lines {
@@ -70,7 +71,14 @@ impl Lines {
 
     /// Reads from `reader`, which messages call `path`.
     pub fn new(reader: Box<dyn BufRead + Send>, path: &Path) -> Self {
-        Self { reader, path: path.into(), line: Vec::new(), number: 0, max_bytes: MAX_LINE_BYTES }
+        Self {
+            reader,
+            path: path.into(),
+            line: Vec::new(),
+            number: 0,
+            max_bytes: MAX_LINE_BYTES,
+            has_line_feed: true,
+        }
     }
 
     /// Changes the longest line that is accepted, from [`MAX_LINE_BYTES`].
@@ -99,10 +107,10 @@ impl Lines {
             return Ok(false);
         }
         self.number += 1;
-        let has_line_feed = self.line.pop_if(|byte| *byte == b'\n').is_some();
+        self.has_line_feed = self.line.pop_if(|byte| *byte == b'\n').is_some();
         while self.line.pop_if(|byte| *byte == b'\r').is_some() {}
         // Before an LF a CR is a stray in a sentence, and breaking there would misalign references.
-        if !has_line_feed && memchr::memchr(b'\r', &self.line).is_some() {
+        if !self.has_line_feed && memchr::memchr(b'\r', &self.line).is_some() {
             let cause = "lines end in a carriage return alone; save the file with LF or CRLF";
             return Err(self.locate(Error::syntax(cause)));
         }
@@ -143,6 +151,11 @@ impl Lines {
         self.number
     }
 
+    /// Whether the line last read had its line end, which only a file's last line can lack.
+    pub(crate) fn has_line_feed(&self) -> bool {
+        self.has_line_feed
+    }
+
     /// The file being read.
     pub fn path(&self) -> &Arc<Path> {
         &self.path
@@ -159,6 +172,7 @@ impl Lines {
 pub(crate) fn utf8(line: &[u8]) -> Result<&str> {
     simdutf8::compat::from_utf8(line).map_err(|error| {
         let column = error.valid_up_to() + 1;
-        Error::syntax(format!("invalid UTF-8 at column {column}; save the file as UTF-8 text"))
+        Error::syntax(format!("invalid UTF-8 at column {column}"))
+            .with_remedy("save the file as UTF-8, or name its true encoding with --encoding")
     })
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use realrank::formats::items::{ItemSource, PendingItems};
 use realrank::formats::jsonl;
 use realrank::{Result, files};
 
@@ -18,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let pending = args.items.pending()?;
+    let pending = PendingItems::open(ItemSource { keeps_own_keys: true, ..args.items.source() })?;
     let progress = console::progress("converting", "items");
     files::write_file(&args.output, |out| {
         progress.wrap_iter(pending).try_for_each(|item| jsonl::write_item(&item?.parse()?, out))

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use realrank::Result;
 use realrank::files::Encoding;
+use realrank::formats::Warnings;
 use realrank::formats::items::{Format, ItemSource, PendingItems};
+use realrank::formats::moses::Totals;
 
 use crate::console;
 
@@ -17,13 +19,16 @@ pub struct ItemArgs {
     items: Vec<PathBuf>,
     /// The items' format [default: by extension, or by what a folder holds, else jsonl]
     #[arg(long, value_enum, ignore_case = true, help_heading = "Input")]
-    format: Option<Format>,
+    format: Option<FormatName>,
     /// A text file with a sentence for each item, or a profile to join on i-id; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     references: Vec<PathBuf>,
-    /// The encoding of XLE files, such as latin1
+    /// The encoding of all text that is read, such as latin1 [default: utf-8]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     encoding: Option<Encoding>,
+    /// What an n-best list's totals are [default: as their signs and order show]
+    #[arg(long, value_enum, ignore_case = true, value_name = "KIND", help_heading = "Input")]
+    totals: Option<TotalsName>,
     /// XLE files that hold only the correct readings of the items
     #[arg(long, value_name = "PATH", help_heading = "Input")]
     correct: Option<PathBuf>,
@@ -59,20 +64,65 @@ impl ItemArgs {
         PendingItems::open(self.source())
     }
 
-    /// Items whose references have not been used to mark gold.
-    pub fn pending_unmarked(&self) -> Result<PendingItems> {
-        PendingItems::open(ItemSource { gold_from_references: false, ..self.source() })
-    }
-
-    fn source(&self) -> ItemSource {
+    pub fn source(&self) -> ItemSource {
         ItemSource {
             paths: self.items.clone(),
-            format: self.format,
+            format: self.format.map(Format::from),
             references: self.references.clone(),
             gold_from_references: true,
+            keeps_own_keys: false,
+            totals: self.totals.map(Totals::from),
             encoding: self.encoding(),
             correct: self.correct.clone(),
-            warn: Some(|warning| console::note(format_args!("warning: {warning}"))),
+            warnings: Warnings::to(|warning| {
+                console::note(console::printable(&format!("warning: {warning}")));
+            }),
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    /// JSON Lines, an item a line
+    Jsonl,
+    /// A DELPH-IN test-suite profile, which is a folder
+    Profile,
+    /// What the ACE generator or parser prints
+    Ace,
+    /// A translation n-best list
+    Moses,
+    /// XLE's Prolog export: a file, or a folder of them
+    Xle,
+    /// XLE's packed strings, an item a line
+    Packed,
+}
+
+impl From<FormatName> for Format {
+    fn from(name: FormatName) -> Self {
+        match name {
+            FormatName::Jsonl => Self::Jsonl,
+            FormatName::Profile => Self::Profile,
+            FormatName::Ace => Self::Ace,
+            FormatName::Moses => Self::Moses,
+            FormatName::Xle => Self::Xle,
+            FormatName::Packed => Self::Packed,
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum TotalsName {
+    /// Higher is better
+    Scores,
+    /// Lower is better
+    Costs,
+}
+
+impl From<TotalsName> for Totals {
+    fn from(name: TotalsName) -> Self {
+        match name {
+            TotalsName::Scores => Self::Scores,
+            TotalsName::Costs => Self::Costs,
         }
     }
 }

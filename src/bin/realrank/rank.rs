@@ -5,9 +5,9 @@ use std::num::NonZero;
 
 use realrank::data::{Item, ItemId};
 use realrank::formats::items::Format;
-use realrank::formats::moses::{self, Output};
-use realrank::formats::profile::ScoreTable;
-use realrank::{Error, Ranking, Result};
+use realrank::formats::profile::ScoreTables;
+use realrank::formats::{moses, write_best};
+use realrank::{Ranking, Result};
 use serde::Serialize;
 
 use crate::console::{self, printable};
@@ -45,8 +45,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let profiles = args.items.paths().iter().filter(|_| args.write_scores);
-    let mut tables = profiles.map(|path| ScoreTable::new(path)).collect::<Result<Vec<_>>>()?;
+    let profiles = if args.write_scores { args.items.paths() } else { &[] };
+    let mut tables = ScoreTables::new(profiles, args.items.encoding())?;
     let rankers = args.ranker.open()?;
     let is_nbest = args.items.format() == Format::Moses;
     let rank = |item: Item| {
@@ -62,10 +62,7 @@ pub fn run(args: Args) -> Result<()> {
         let printed =
             out.write_all(&text).and_then(|()| if is_live { out.flush() } else { Ok(()) });
         let Some((item, ranking)) = scored else { return Ok(printed?) };
-        let table = tables.iter_mut().find(|table| table.holds(&item));
-        table
-            .ok_or_else(|| item.locate(Error::argument("--write-scores needs a profile")))?
-            .add(&item, &ranking.scores)?;
+        tables.add(&item, &ranking.scores)?;
         // `| head` must not keep the table from being written.
         printed.or_else(|error| {
             if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error.into()) }
@@ -73,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
     });
     let flushed = out.flush();
     ranked?;
-    tables.into_iter().try_for_each(ScoreTable::commit)?;
+    tables.commit()?;
     Ok(flushed?)
 }
 
@@ -104,11 +101,11 @@ impl Args {
             serde_json::to_writer(&mut *out, &json).map_err(io::Error::from)?;
             Ok(writeln!(out)?)
         } else if self.best {
-            moses::write_ranked(out, item, order, scores, Output::Best)
+            write_best(out, item, order)
         } else if self.add_feature {
-            moses::write_ranked(out, item, order, scores, Output::Feature)
+            moses::write_with_feature(out, item, scores)
         } else if is_nbest && !self.list {
-            moses::write_ranked(out, item, order, scores, Output::Reordered)
+            moses::write_reordered(out, item, order)
         } else {
             Ok(write_list(out, item, ranking, order)?)
         }

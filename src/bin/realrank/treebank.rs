@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use realrank::formats::items::{ItemSource, PendingItems};
 use realrank::formats::jsonl;
 use realrank::train::treebank::{Census, Counts, Labeller, MatchRule, Stats};
 use realrank::{Result, files};
@@ -34,10 +35,27 @@ struct LabelArgs {
     output: PathBuf,
     /// Use one rule alone [default: entries, then the string where they match no candidate]
     #[arg(long, value_enum, value_name = "RULE")]
-    by: Option<MatchRule>,
+    by: Option<RuleName>,
     /// Keep items with one candidate, no gold or nothing but gold, as a test set should
     #[arg(long)]
     keep_all: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum RuleName {
+    /// The reference derivation's lexical entries, then the closest punctuation
+    Entries,
+    /// The reference sentence's words, then the closest punctuation
+    String,
+}
+
+impl From<RuleName> for MatchRule {
+    fn from(name: RuleName) -> Self {
+        match name {
+            RuleName::Entries => Self::Entries,
+            RuleName::String => Self::String,
+        }
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -48,8 +66,10 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn label(args: LabelArgs) -> Result<()> {
-    let pending = args.items.pending_unmarked()?;
-    let mut labeller = Labeller::new(args.by);
+    let source =
+        ItemSource { gold_from_references: false, keeps_own_keys: true, ..args.items.source() };
+    let pending = PendingItems::open(source)?;
+    let mut labeller = Labeller::new(args.by.map(MatchRule::from));
     let mut census = Census::default();
     files::write_file(&args.output, |out| {
         let mut kept = Counts::default();
@@ -69,12 +89,18 @@ fn label(args: LabelArgs) -> Result<()> {
 }
 
 fn report_matches(labeller: &Labeller) {
-    let Labeller { by_entries, by_string, unreferenced, .. } = labeller;
+    let Labeller { by_entries, by_string, unreferenced, from_unjudged_readings, .. } = labeller;
     console::note(format!(
         "matched {by_entries} items by lexical entries and {by_string} by string"
     ));
     if *unreferenced > 0 {
         console::note(format!("{unreferenced} items have no reference to match"));
+    }
+    if *from_unjudged_readings > 0 {
+        console::note(format!(
+            "warning: {from_unjudged_readings} items come from one of several readings of their \
+             sentence; name the treebank with --references to keep only the gold readings"
+        ));
     }
     let blockers = labeller.blocking_entries().into_iter().take(BLOCKING_ENTRIES_SHOWN);
     let blockers: Vec<_> = blockers.map(|(entry, items)| format!("{entry} ({items})")).collect();

@@ -1,120 +1,192 @@
-//! Takes ACE's messages out of its output. With both streams merged, one can land anywhere, even
-//! inside a character, and the line goes on after the message's line break.
+//! Takes ACE's messages out of its output.
+//!
+//! With both streams merged, a message can land anywhere, even inside a character, and the line
+//! goes on after the message's line break. Inside a line, a message is taken out if it is one that
+//! is read for its content, or if it leaves a bracket open. Any other makes the line doubtful.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::mem;
 
-use memchr::memmem;
-
-use super::trimmed;
+use super::lines::trimmed;
+use crate::Result;
 use crate::base::files::{Lines, utf8};
 use crate::base::limits::MAX_LINE_BYTES;
-use crate::data::check_item_bytes;
-use crate::{Error, Result};
+use crate::formats::limits::check_item_bytes;
+use crate::formats::search_limit;
 
 const MARKERS: [&str; 3] = ["NOTE: ", "WARNING: ", "ERROR: "];
 
-/// Parts of the messages that ACE prints as it works. A sentence may hold a marker, but not these.
-const PHRASES: [&str; 12] = [
-    " passive, ",
-    " readings, added ",
-    ": hit RAM limit",
-    ": timed out",
-    ": tsdb ",
-    ": generated ",
-    ": parsed ",
-    ": transfer did ",
-    ": ignoring `",
-    ": EP ",
-    ": lexemes do not span",
-    ": post reduction gap",
+/// How ACE's reports of its limits start.
+const LIMITS: [&str; 8] = [
+    "cancelling generation, taking too long",
+    "cancelling parsing, taking too long",
+    "out of time while ",
+    "hit RAM limit",
+    "terminating search, too much RAM",
+    "couldn't allocate ",
+    "giving up, too many words",
+    "0 readings, too many words",
 ];
 
-const LIMITS: [&str; 2] = ["hit RAM limit", "timed out"];
+/// A message, by what it says.
+enum Message<'a> {
+    Limit(&'a str),
+    /// The generator's last word on an input, with the number of sentences that it printed.
+    Realisations(Option<usize>),
+    /// The parser's last word on an input.
+    Readings,
+    /// The only messages on standard output, from `--tsdb-notes`. They may have an `:error`.
+    Tsdb {
+        error: Option<&'a str>,
+    },
+    /// What follows the last input.
+    Summary,
+    Other,
+}
+
+impl<'a> Message<'a> {
+    /// `line` starts with a marker.
+    fn of(line: &'a str) -> Self {
+        let text = line.split_once(": ").map_or(line, |(_, text)| text);
+        let after_number = text.trim_start_matches(|digit: char| digit.is_ascii_digit());
+        if LIMITS.iter().any(|limit| text.starts_with(limit)) {
+            Self::Limit(text)
+        } else if after_number.starts_with(" passive, ") {
+            let count = text.strip_suffix(" results]").and_then(|text| text.rsplit_once('['));
+            Self::Realisations(count.and_then(|(_, count)| count.parse().ok()))
+        } else if after_number.starts_with(" readings, added ") {
+            Self::Readings
+        } else if text.starts_with("tsdb run:") || text.starts_with("tsdb parse:") {
+            let error = text.split_once("(:error . \"").map(|(_, rest)| rest);
+            Self::Tsdb { error: error.and_then(|rest| rest.split('"').next()) }
+        } else if text.contains(" sentences, avg ") || text.starts_with("transfer did ") {
+            Self::Summary
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// What the messages about one input said.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// Whether there was any, which shows that there was an input.
+    pub(super) exist: bool,
+    pub(super) warning: Option<String>,
+    pub(super) realisations: Option<usize>,
+    /// A line with a marker inside, which may be part of the sentence or start a message.
+    pub(super) doubtful_line: Option<u64>,
+}
 
 pub(super) struct OutputLines {
-    lines: Lines,
-    last_message: Option<String>,
-    warning: Option<String>,
+    pub(super) lines: Lines,
+    pub(super) notes: Notes,
+    /// Whether a message from standard error has been seen.
+    pub(super) is_merged: bool,
+    /// Whether ACE has summed up its run, and only empty lines have come since.
+    is_after_run: bool,
+    /// The message just before the last line.
+    pub(super) last_message: Option<String>,
 }
 
 impl OutputLines {
     pub(super) fn new(lines: Lines) -> Self {
-        Self { lines, last_message: None, warning: None }
+        Self {
+            lines,
+            notes: Notes::default(),
+            is_merged: false,
+            is_after_run: false,
+            last_message: None,
+        }
     }
 
     /// The next line of output proper, trimmed.
     pub(super) fn next_line(&mut self) -> Result<Option<String>> {
         self.last_message = None;
-        let mut joined = Vec::new();
-        loop {
-            let Some(mut piece) = self.lines.next_bytes()? else {
-                if joined.is_empty() {
-                    return Ok(None);
-                }
-                break;
-            };
-            let message = message_start(&joined, &piece);
-            check_item_bytes(joined.len() + piece.len())?;
-            let Some(start) = message else {
-                piece.splice(..0, joined);
-                joined = piece;
-                break;
-            };
-            joined.extend_from_slice(&piece[..start]);
-            self.remember(&piece[start..]);
+        let mut line = Vec::new();
+        while let Some(piece) = self.lines.next_bytes()? {
+            check_item_bytes(line.len() + piece.len())?;
+            if let Some(start) = self.message_start(&line, &piece) {
+                line.extend_from_slice(&piece[..start]);
+                self.read_message(&piece[start..]);
+                continue;
+            }
+            if line.is_empty() {
+                line = piece;
+            } else {
+                line.extend(piece);
+            }
+            self.is_after_run &= line.trim_ascii().is_empty();
+            if !self.is_after_run {
+                return into_text(line).map(Some);
+            }
         }
-        utf8(&joined)?;
-        Ok(String::from_utf8(joined).ok().map(trimmed))
+        if line.trim_ascii().is_empty() { Ok(None) } else { into_text(line).map(Some) }
     }
 
-    fn remember(&mut self, message: &[u8]) {
-        // Enough to show that it is too long for a sentence.
-        let message = String::from_utf8_lossy(&message[..message.len().min(MAX_LINE_BYTES)]);
-        if let Some(limit) = LIMITS.iter().find(|&limit| message.contains(limit)) {
-            self.warning = Some(format!("ACE {limit}, so the best candidate may be missing"));
+    pub(super) fn take_notes(&mut self) -> Notes {
+        mem::take(&mut self.notes)
+    }
+
+    /// Where a message starts in `piece`, which continues the line that `start` began.
+    fn message_start(&mut self, start: &[u8], piece: &[u8]) -> Option<usize> {
+        if starts_with_any(piece, &MARKERS) {
+            return Some(0);
         }
-        self.last_message = Some(message.trim_end().to_owned());
+        let at = last_marker(piece)?;
+        let message = &piece[at..];
+        let is_known = !matches!(Message::of(&message_text(message)), Message::Other);
+        let start = if start.is_empty() { piece } else { start };
+        if starts_with_any(start, &["(:", "DTREE =", "MRS =", "[ "]) {
+            let is_closed = matches!(piece.trim_ascii_end().last(), Some(b')' | b']' | b'>'));
+            // A marker in a string of a whole line is followed by that string's closing quote.
+            return (!is_closed || is_known && !message.contains(&b'"')).then_some(at);
+        }
+        // The parser's input is the first thing of its block, so no full buffer has cut it.
+        if !is_known && !starts_with_any(start, &["SENT:", "SKIP:"]) {
+            self.notes.doubtful_line = Some(self.lines.number());
+        }
+        is_known.then_some(at)
     }
 
-    /// The message just before the last line.
-    pub(super) fn last_message(&self) -> Option<&str> {
-        self.last_message.as_deref()
-    }
-
-    pub(super) fn take_warning(&mut self) -> Option<String> {
-        self.warning.take()
-    }
-
-    pub(super) fn number(&self) -> u64 {
-        self.lines.number()
-    }
-
-    pub(super) fn path(&self) -> Arc<Path> {
-        self.lines.path().clone()
-    }
-
-    pub(super) fn locate(&self, error: Error) -> Error {
-        self.lines.locate(error)
+    fn read_message(&mut self, bytes: &[u8]) {
+        let text = message_text(bytes);
+        let message = Message::of(&text);
+        self.is_merged |= !matches!(message, Message::Tsdb { .. });
+        self.is_after_run = matches!(message, Message::Summary);
+        self.notes.exist |= !self.is_after_run;
+        let warning = match message {
+            Message::Limit(report) => Some(search_limit::warning(report)),
+            Message::Tsdb { error } => error.and_then(search_limit::warning_for_error),
+            Message::Realisations(count) => {
+                self.notes.realisations = self.notes.realisations.max(count);
+                None
+            }
+            Message::Readings | Message::Summary | Message::Other => None,
+        };
+        self.notes.warning = self.notes.warning.take().or(warning);
+        self.last_message = Some(text);
     }
 }
 
-/// Where a message starts in `piece`, which continues the interrupted line `joined`.
-fn message_start(joined: &[u8], piece: &[u8]) -> Option<usize> {
-    if MARKERS.iter().any(|marker| piece.starts_with(marker.as_bytes())) {
-        return Some(0);
-    }
-    let before = memchr::memrchr_iter(b':', piece).find_map(|colon| {
-        let through_space = piece.get(..colon + 2)?;
-        MARKERS.iter().find_map(|marker| through_space.strip_suffix(marker.as_bytes()))
-    })?;
-    let message = &piece[before.len()..];
-    let is_known = PHRASES.iter().any(|phrase| memmem::find(message, phrase.as_bytes()).is_some());
-    let opening = if joined.is_empty() { piece } else { joined };
-    let is_bracketed =
-        ["(:", "DTREE =", "MRS =", "[ "].iter().any(|start| opening.starts_with(start.as_bytes()));
-    let is_closed = matches!(piece.trim_ascii_end().last(), Some(b')' | b']' | b'>'));
-    // A marker in a word or string of a whole line is followed by that string's closing quote.
-    let is_quoted = is_bracketed && is_closed && message.contains(&b'"');
-    (is_known && !is_quoted || is_bracketed && !is_closed).then_some(before.len())
+fn into_text(line: Vec<u8>) -> Result<String> {
+    utf8(&line)?;
+    Ok(trimmed(String::from_utf8(line).unwrap_or_default()))
+}
+
+/// No more of a message than is needed to show that it is too long for a sentence.
+fn message_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_LINE_BYTES)]).trim_end().to_owned()
+}
+
+fn starts_with_any(line: &[u8], starts: &[&str]) -> bool {
+    starts.iter().any(|start| line.starts_with(start.as_bytes()))
+}
+
+fn last_marker(line: &[u8]) -> Option<usize> {
+    memchr::memrchr_iter(b':', line).find_map(|colon| {
+        let through_space = line.get(..colon + 2)?;
+        let before =
+            MARKERS.iter().find_map(|marker| through_space.strip_suffix(marker.as_bytes()));
+        before.map(<[u8]>::len)
+    })
 }

@@ -2,10 +2,12 @@
 
 use std::mem;
 
-use super::{announced_input, cut_off};
-use crate::data::{
-    ItemCandidate, ItemStructure, check_candidate_count, check_item_bytes, check_text_bytes,
-};
+use super::lines::{Answer, announced_input, cut_off, mixed_up};
+use super::messages::OutputLines;
+use crate::base::error::excerpt;
+use crate::data::{ItemCandidate, ItemStructure};
+use crate::formats::limits::{check_candidate_count, check_item_bytes, check_text_bytes};
+use crate::tree::udf;
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -15,6 +17,8 @@ pub(super) struct TextReader {
     parse: Option<Parse>,
     /// The parser ends a block with two empty lines. After the generator's, one more is a failure.
     follows_parse: bool,
+    /// Whether the generator prints trees, as far as its last block shows.
+    shows_trees: bool,
     /// Open square brackets of a realisation's MRS, which may span lines.
     mrs_depth: isize,
 }
@@ -22,26 +26,30 @@ pub(super) struct TextReader {
 #[derive(Default)]
 struct Parse {
     input: Option<String>,
+    /// Whether the input was announced as one with readings.
+    has_readings: bool,
     /// Whether a reading has begun whose derivation has not come yet.
     awaits_derivation: bool,
 }
 
-type Answer = Option<Vec<ItemCandidate>>;
-
 impl TextReader {
-    /// Takes a line, and gives an input's results if it is their last.
-    pub(super) fn read(&mut self, line: &str, message_before: Option<&str>) -> Result<Answer> {
+    /// Takes the line that `output` just gave, and gives an input's results if it is their last.
+    pub(super) fn read(&mut self, line: &str, output: &OutputLines) -> Result<Answer> {
         if line.is_empty() {
             let failed = self.is_idle() && !self.follows_parse;
-            return if failed { Ok(Some(Vec::new())) } else { self.end_block() };
+            return if failed { Ok(Some(Vec::new())) } else { self.end_block(output) };
         }
+        // The generator ends its blocks, so lines that run into the parser's are messages.
         if let Some(input) = announced_input(line) {
-            let earlier = self.end_block()?;
-            self.parse = Some(Parse { input: Some(input), ..Parse::default() });
+            let earlier = if self.parse.is_some() { self.end_block(output)? } else { None };
+            self.candidates.clear();
+            let has_readings = line.starts_with("SENT:");
+            self.parse = Some(Parse { input: Some(input), has_readings, ..Parse::default() });
             return Ok(earlier);
         }
         // Under `-q` no line announces the input.
-        if self.is_idle() && starts_reading(line) {
+        if self.parse.is_none() && self.mrs_depth <= 0 && starts_reading(line) {
+            self.candidates.clear();
             self.parse = Some(Parse::default());
         }
         match &mut self.parse {
@@ -52,21 +60,21 @@ impl TextReader {
                     self.candidates.len() * parse.input.as_ref().map_or(0, String::len),
                 )?;
             }
-            None => self.read_realisation(line, message_before)?,
+            None => self.read_realisation(line, output.last_message.as_deref())?,
         }
         check_candidate_count(self.candidates.len()).map(|()| None)
     }
 
     /// The results that the end of the stream left without their empty line.
-    pub(super) fn finish(&mut self) -> Result<Answer> {
-        let has_tree = |candidate: &ItemCandidate| candidate.structure.is_some();
-        let lacks_last_tree = self.candidates.first().is_some_and(has_tree)
-            && !self.candidates.last().is_some_and(has_tree);
-        let awaits_reading = self.parse.as_ref().is_some_and(|parse| parse.awaits_derivation);
-        if lacks_last_tree || awaits_reading {
-            return Err(cut_off());
-        }
-        self.end_block()
+    pub(super) fn end_of_output(&mut self, output: &OutputLines) -> Result<Answer> {
+        let is_cut = match (&self.parse, self.candidates.last()) {
+            (Some(parse), last) => parse.awaits_derivation || parse.has_readings && last.is_none(),
+            (None, Some(last)) if last.structure.is_none() => {
+                self.shows_trees || self.has_trees() || !output.lines.has_line_feed()
+            }
+            (None, _) => self.mrs_depth > 0,
+        };
+        if is_cut { Err(cut_off()) } else { self.end_block(output) }
     }
 
     pub(super) fn take_input(&mut self) -> Option<String> {
@@ -77,25 +85,66 @@ impl TextReader {
         self.parse.is_none() && self.candidates.is_empty()
     }
 
-    fn end_block(&mut self) -> Result<Answer> {
+    fn has_trees(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.structure.is_some())
+    }
+
+    fn end_block(&mut self, output: &OutputLines) -> Result<Answer> {
         if self.is_idle() {
             return Ok(None);
         }
-        let parse = self.parse.take();
-        self.follows_parse = parse.is_some();
-        self.mrs_depth = 0;
-        if parse.is_some_and(|parse| parse.awaits_derivation) {
-            let remedy = "run the ACE parser without -T";
-            return Err(Error::syntax("a reading has no derivation").with_remedy(remedy));
+        match self.parse.take() {
+            Some(parse) if parse.awaits_derivation => {
+                let remedy = "run the ACE parser without -T";
+                return Err(Error::syntax("a reading has no derivation").with_remedy(remedy));
+            }
+            Some(_) => self.follows_parse = true,
+            // Between the parser's blocks, lines without a tree are messages.
+            None if self.follows_parse && output.is_merged && !self.has_trees() => {
+                self.candidates.clear();
+                return Ok(None);
+            }
+            None => self.drop_messages(output.notes.realisations)?,
         }
+        self.mrs_depth = 0;
         Ok(Some(mem::take(&mut self.candidates)))
+    }
+
+    /// Some messages have no marker, and so look like sentences. Trees tell them apart, and the
+    /// `count` of sentences that ACE announced at least shows whether there are any.
+    fn drop_messages(&mut self, count: Option<usize>) -> Result<()> {
+        self.follows_parse = false;
+        let first_tree = self.candidates.iter().position(|candidate| candidate.structure.is_some());
+        match (first_tree, count) {
+            (Some(first), _) => {
+                self.shows_trees = true;
+                self.candidates.drain(..first);
+                if let Some(stray) = self.candidates.iter().find(|one| one.structure.is_none()) {
+                    let line = excerpt(stray.string.as_deref().unwrap_or_default());
+                    return Err(mixed_up(&format!(
+                        "the line {line:?} has no DTREE, as the others do"
+                    )));
+                }
+            }
+            (None, Some(0)) => self.candidates.clear(),
+            (None, Some(count)) if self.candidates.len() > count => {
+                let lines = self.candidates.len();
+                return Err(mixed_up(&format!(
+                    "ACE counts {count} sentences, but {lines} lines look like one"
+                )));
+            }
+            (None, _) => self.shows_trees = false,
+        }
+        Ok(())
     }
 
     fn read_realisation(&mut self, line: &str, message_before: Option<&str>) -> Result<()> {
         let sentence =
             |text: &str| ItemCandidate { string: Some(text.into()), ..Default::default() };
         if self.mrs_depth > 0 || line.starts_with("MRS =") {
-            self.mrs_depth += depth(line, b'[', b']');
+            // A predicate's name may have a bracket of its own, but only the last list ends so.
+            let is_last = line.ends_with("> ]");
+            self.mrs_depth = if is_last { 0 } else { self.mrs_depth + depth(line, b'[', b']') };
         } else if let Some(tree) = line.strip_prefix("DTREE =") {
             let mut candidate = match self.candidates.pop_if(|last| last.structure.is_none()) {
                 Some(candidate) => candidate,
@@ -104,7 +153,7 @@ impl TextReader {
                     .map(sentence)
                     .ok_or_else(|| Error::syntax("the DTREE line has no sentence before it"))?,
             };
-            candidate.structure = Some(ItemStructure::derivation(derivation(tree)?));
+            candidate.structure = Some(derivation(tree)?);
             self.candidates.push(candidate);
         } else {
             self.candidates.push(sentence(line));
@@ -129,23 +178,23 @@ impl Parse {
             return Ok(None);
         };
         self.awaits_derivation = false;
-        let (string, structure) =
-            (self.input.clone(), Some(ItemStructure::derivation(derivation(tree)?)));
+        let (string, structure) = (self.input.clone(), Some(derivation(tree)?));
         Ok(Some(ItemCandidate { string, structure, ..ItemCandidate::default() }))
     }
 }
 
-fn derivation(text: &str) -> Result<String> {
+fn derivation(text: &str) -> Result<ItemStructure> {
     let text = text.trim();
     check_text_bytes(text.len())?;
     if text.starts_with("(\"") {
         let remedy = "run ACE without --report-labels";
         return Err(Error::syntax("a tree of labels stands for the derivation").with_remedy(remedy));
     }
-    if text.is_empty() || depth(text, b'(', b')') > 0 {
+    // Counting is quick, but a bracket or quote in an entry's name upsets it.
+    if text.is_empty() || depth(text, b'(', b')') > 0 && udf::outline(text).is_err() {
         return Err(cut_off());
     }
-    Ok(text.to_owned())
+    Ok(ItemStructure::derivation(text.to_owned()))
 }
 
 /// The brackets that `text` opens and does not close, outside strings.

@@ -4,9 +4,10 @@
 
 use std::mem;
 
-use super::{announced_input, cut_off, trimmed};
+use super::lines::{Answer, announced_input, cut_off, mixed_up, trimmed};
 use crate::base::error::excerpt;
-use crate::data::{ItemCandidate, check_candidate_count, check_item_bytes, check_text_bytes};
+use crate::data::{ItemCandidate, ItemStructure};
+use crate::formats::limits::{check_candidate_count, check_item_bytes, check_text_bytes};
 use crate::{Error, Result};
 
 /// Open brackets inside `(:key . value)`, and inside `(:results . (((:key . value) …) …))`.
@@ -31,6 +32,8 @@ pub(super) struct TsdbReader {
     run: Run,
     /// What the last input's run had, until an empty line. Its other pairs may still come.
     answered: Option<Seen>,
+    /// The last `:error`, until it is taken.
+    error: Option<String>,
 }
 
 #[derive(Default)]
@@ -39,6 +42,7 @@ struct Run {
     candidates: Vec<ItemCandidate>,
     seen: Seen,
     readings: i64,
+    has_error: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,8 +51,6 @@ struct Seen {
     results: bool,
     readings: bool,
 }
-
-type Answer = Option<Vec<ItemCandidate>>;
 
 impl TsdbReader {
     /// `input` is what the parser announced before its first pair.
@@ -62,8 +64,13 @@ impl TsdbReader {
             return self.finish();
         }
         if self.depth == 0 && !line.starts_with('(') {
-            let unexpected = || Error::syntax(format!("expected `(:`, found {:?}", excerpt(line)));
-            let input = announced_input(line).ok_or_else(unexpected)?;
+            let Some(input) = announced_input(line) else {
+                if line.contains("(:") {
+                    return Err(mixed_up(&format!("expected `(:`, found {:?}", excerpt(line))));
+                }
+                // Results are always in pairs, so this is a message without a marker.
+                return Ok(None);
+            };
             let earlier = self.finish()?;
             (self.run.input, self.run.seen.anything) = (Some(input), true);
             return Ok(earlier);
@@ -94,8 +101,26 @@ impl TsdbReader {
         Some(run.candidates)
     }
 
+    pub(super) fn take_error(&mut self) -> Option<String> {
+        self.error.take()
+    }
+
+    /// Whether the pairs that come now are the rest of an input that has been answered.
+    pub(super) fn has_answered(&self) -> bool {
+        self.answered.is_some()
+    }
+
+    pub(super) fn end_of_output(&mut self) -> Result<Answer> {
+        let Run { seen, readings, .. } = self.run;
+        let awaits_results = seen.anything && (readings > 0 || !self.run.has_error);
+        if awaits_results && !self.has_answered() {
+            return Err(cut_off());
+        }
+        self.finish()
+    }
+
     /// Ends a run at an empty line or at the end of the stream.
-    pub(super) fn finish(&mut self) -> Result<Answer> {
+    fn finish(&mut self) -> Result<Answer> {
         let (run, answered) = (mem::take(&mut self.run), self.answered.take());
         if self.depth > 0 {
             return Err(cut_off());
@@ -188,13 +213,17 @@ impl TsdbReader {
     }
 
     fn store(&mut self, value: impl FnOnce() -> String) {
+        if self.depth == PAIR_DEPTH && self.key == ":error" {
+            (self.error, self.run.has_error) = (Some(value()), true);
+            return;
+        }
         let in_result = self.depth == FIELD_DEPTH && self.key == ":results";
         let Some(candidate) = self.run.candidates.last_mut().filter(|_| in_result) else { return };
         match self.field.as_str() {
             ":result-id" => candidate.name = Some(trimmed(value())),
             ":surface" => candidate.string = Some(trimmed(value())),
             ":derivation" => {
-                candidate.structure = Some(crate::data::ItemStructure::derivation(trimmed(value())))
+                candidate.structure = Some(ItemStructure::derivation(trimmed(value())))
             }
             _ => {}
         }

@@ -7,19 +7,18 @@ use crate::base::files;
 
 /// A format that holds items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
-    /// JSON Lines, an item a line
+    /// JSON Lines, an item a line.
     Jsonl,
-    /// A DELPH-IN test-suite profile, which is a folder
+    /// A DELPH-IN test-suite profile, which is a folder.
     Profile,
-    /// What the ACE generator or parser prints
+    /// What the ACE generator or parser prints.
     Ace,
-    /// A translation n-best list
+    /// A translation n-best list.
     Moses,
-    /// XLE's Prolog export: a file, or a folder of them
+    /// XLE's Prolog export: a file, or a folder of them.
     Xle,
-    /// XLE's packed strings, an item a line
+    /// XLE's packed strings, an item a line.
     Packed,
 }
 

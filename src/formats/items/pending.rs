@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, iter, vec};
+use std::{fs, iter, mem, vec};
 
+use super::format::Format;
 use super::references::References;
-use super::{Format, ItemSource};
-use crate::base::files::{self, Lines, utf8};
+use super::source::ItemSource;
+use crate::base::files::{Lines, utf8};
 use crate::base::limits::MAX_ITEM_BYTES;
 use crate::data::Item;
+use crate::formats::moses::NbestOptions;
 use crate::formats::xle::{self, XleOptions};
 use crate::formats::{ace, jsonl, moses, packed, profile};
 use crate::{Error, Result};
@@ -18,42 +20,54 @@ pub struct PendingItem {
     piece: Piece,
     /// Counted from 1 over all the inputs.
     position: u64,
+    source: Arc<ItemSource>,
 }
 
 enum Piece {
-    Json { text: Vec<u8>, file: Arc<Path>, line: u64 },
+    Json {
+        text: Vec<u8>,
+        file: Arc<Path>,
+        line: u64,
+    },
     Parsed(Box<Item>),
+    /// What a generator prints for an input without results, and an editor may add at the end.
+    EmptyLine(Box<Item>),
 }
 
 type Pieces = Box<dyn Iterator<Item = Result<Piece>> + Send>;
 
-impl Piece {
-    fn parse(self, position: u64) -> Result<Item> {
-        match self {
-            Self::Json { text, file, line } => {
-                let item = utf8(&text).and_then(|text| jsonl::parse_item(text, position));
-                let item = item.map_err(|error| error.in_file(&file).at_line(line))?;
-                Ok(Item { file: Some(file), line: Some(line), ..item })
-            }
-            Self::Parsed(item) => Ok(*item),
-        }
-    }
-}
-
 impl PendingItem {
     /// Does the work that was put off. Any thread may call it.
     pub fn parse(self) -> Result<Item> {
-        self.piece.parse(self.position)
+        match self.piece {
+            Piece::Json { text, file, line } => {
+                let parse =
+                    |text| jsonl::parse_line(text, self.position, self.source.keeps_own_keys);
+                let (mut item, misspellings) = utf8(&text)
+                    .and_then(parse)
+                    .map_err(|error| error.in_file(&file).at_line(line))?;
+                (item.file, item.line) = (Some(file), Some(line));
+                for misspelling in misspellings {
+                    self.source.warnings.once_about_item(&item, misspelling.describe());
+                }
+                Ok(item)
+            }
+            Piece::Parsed(item) | Piece::EmptyLine(item) => Ok(*item),
+        }
     }
 }
 
 /// The items of an [`ItemSource`], in order, read as they are asked for. An error ends it.
 pub struct PendingItems {
-    source: ItemSource,
+    source: Arc<ItemSource>,
     unopened: vec::IntoIter<PathBuf>,
+    /// The input being read, and what is left of it.
+    path: PathBuf,
     pieces: Pieces,
     references: Option<References>,
-    count: u64,
+    count: usize,
+    /// How many of the last items were nothing but an empty line.
+    empty_lines: usize,
     finished: bool,
 }
 
@@ -68,67 +82,89 @@ impl PendingItems {
                     .in_file(path));
             }
         }
-        let is_xle = |path: &PathBuf| source.format_of(path) == Format::Xle;
-        if source.correct.is_some() && !source.paths.iter().any(is_xle) {
+        let has_input_in =
+            |format| source.paths.iter().any(|path| source.format_of(path) == format);
+        if source.correct.is_some() && !has_input_in(Format::Xle) {
             return Err(Error::argument("--correct is for XLE files, and no input is one"));
         }
         Ok(Self {
             references: References::read(&source)?,
             unopened: source.paths.clone().into_iter(),
+            path: PathBuf::new(),
             pieces: Box::new(iter::empty()),
-            source,
+            source: Arc::new(source),
             count: 0,
+            empty_lines: 0,
             finished: false,
         })
     }
 
     fn advance(&mut self) -> Result<Option<PendingItem>> {
         loop {
-            if let Some(mut piece) = self.pieces.next().transpose()? {
-                self.count += 1;
-                if let Some(references) = &mut self.references {
-                    // Joining on the id needs the item now.
-                    let mut item = piece.parse(self.count)?;
-                    references.attach(&mut item, self.count)?;
-                    piece = Piece::Parsed(Box::new(item));
+            while let Some(piece) = self.pieces.next().transpose()? {
+                if let Some(item) = self.accept(piece)? {
+                    return Ok(Some(item));
                 }
-                return Ok(Some(PendingItem { piece, position: self.count }));
             }
-            let Some(path) = self.unopened.next() else {
-                self.references.as_ref().map_or(Ok(()), |all| all.finish(self.count))?;
-                return Ok(None);
-            };
+            self.report_empty_lines();
+            let Some(path) = self.unopened.next() else { break };
             self.pieces = self.cut(&path)?;
+            self.path = path;
+        }
+        if let Some(references) = &self.references {
+            references.finish(self.count, &self.source.warnings)?;
+        }
+        Ok(None)
+    }
+
+    /// Numbers a piece and gives it its references, unless those show that it is no item.
+    fn accept(&mut self, piece: Piece) -> Result<Option<PendingItem>> {
+        let expected = self.references.as_ref().and_then(References::line_count);
+        match (&piece, expected) {
+            (Piece::EmptyLine(_), Some(expected)) if self.count >= expected => return Ok(None),
+            (Piece::EmptyLine(_), None) => self.empty_lines += 1,
+            _ => self.empty_lines = 0,
+        }
+        self.count += 1;
+        let position = self.count as u64;
+        let pending = |piece| PendingItem { piece, position, source: self.source.clone() };
+        let Some(references) = &mut self.references else { return Ok(Some(pending(piece))) };
+        // Joining on the id needs the item now.
+        let item = references.attach(pending(piece).parse()?, self.count - 1)?;
+        Ok(item.map(|item| pending(Piece::Parsed(Box::new(item)))))
+    }
+
+    /// No editor has touched a pipe, so its empty lines are the generator's.
+    fn report_empty_lines(&mut self) {
+        let message = match mem::take(&mut self.empty_lines) {
+            0 => return,
+            1 => "the empty line at its end counts as an input without results".to_owned(),
+            count => format!("the {count} empty lines at its end count as inputs without results"),
+        };
+        if self.path.is_file() {
+            self.source.warnings.about_file(&self.path, message);
         }
     }
 
     fn cut(&self, path: &Path) -> Result<Pieces> {
+        let ItemSource { encoding, totals, .. } = *self.source;
+        let (lines, warnings) =
+            (|| Lines::open_encoded(path, encoding), self.source.warnings.clone());
         Ok(match self.source.format_of(path) {
-            Format::Jsonl => json_lines(Lines::open(path)?.with_max_bytes(MAX_ITEM_BYTES)),
-            Format::Profile => self.parsed(profile::read_items(path)?),
-            Format::Ace => self.parsed(ace::read_items(files::open(path)?, path)),
+            Format::Jsonl => json_lines(lines()?.with_max_bytes(MAX_ITEM_BYTES)),
+            Format::Profile => parsed(profile::read_items(path, encoding, warnings)?),
+            Format::Ace => generator_output(ace::read_items(lines()?, warnings)),
             Format::Moses => {
                 // Line n of a reference file belongs to sentence n.
                 let first_id = self.references.is_some().then_some(0);
-                self.parsed(moses::read_items(Lines::open(path)?, first_id))
+                parsed(moses::read_items(lines()?, NbestOptions { first_id, totals, warnings }))
             }
             Format::Xle => {
-                let ItemSource { encoding, correct, .. } = self.source.clone();
-                self.parsed(xle::read_items(path, &XleOptions { encoding, correct })?)
+                let correct = self.source.correct.clone();
+                parsed(xle::read_items(path, &XleOptions { encoding, correct })?)
             }
-            Format::Packed => self.parsed(packed::read_items(Lines::open(path)?)),
+            Format::Packed => generator_output(packed::read_items(lines()?)),
         })
-    }
-
-    fn parsed(&self, items: impl Iterator<Item = Result<Item>> + Send + 'static) -> Pieces {
-        let warn = self.source.warn;
-        Box::new(items.map(move |item| {
-            let item = item?;
-            if let (Some(warn), Some(warning)) = (warn, &item.warning) {
-                warn(item.locate(Error::limit(warning)));
-            }
-            Ok(Piece::Parsed(Box::new(item)))
-        }))
     }
 }
 
@@ -143,6 +179,18 @@ impl Iterator for PendingItems {
         self.finished = !matches!(next, Some(Ok(_)));
         next
     }
+}
+
+fn parsed(items: impl Iterator<Item = Result<Item>> + Send + 'static) -> Pieces {
+    Box::new(items.map(|item| Ok(Piece::Parsed(Box::new(item?)))))
+}
+
+/// For the readers that give no `line` to an item that is only an empty line.
+fn generator_output(items: impl Iterator<Item = Result<Item>> + Send + 'static) -> Pieces {
+    Box::new(items.map(|item| {
+        let item = Box::new(item?);
+        Ok(if item.line.is_none() { Piece::EmptyLine(item) } else { Piece::Parsed(item) })
+    }))
 }
 
 fn json_lines(mut lines: Lines) -> Pieces {

@@ -1,17 +1,18 @@
 //! References that come apart from their items.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::vec;
 
-use super::{Format, ItemSource};
-use crate::base::files;
-use crate::data::{Item, same_words};
-use crate::formats::profile;
+use super::format::Format;
+use super::sentence_file::SentenceFile;
+use super::source::ItemSource;
+use super::treebank::{Lookup, Treebank};
+use crate::data::{Item, gold};
+use crate::formats::Warnings;
 use crate::{Error, Result};
 
 pub(super) struct References {
-    texts: Vec<TextFile>,
+    texts: Vec<SentenceFile>,
+    are_tokenized: bool,
     treebanks: Vec<Treebank>,
     marks_gold: bool,
 }
@@ -34,120 +35,58 @@ impl References {
                 .with_remedy("give the references as a text file")
                 .in_file(path));
         }
+        let texts = files.into_iter().map(|path| SentenceFile::read(path, source.encoding));
+        let texts = texts.collect::<Result<Vec<_>>>()?;
+        let treebanks = folders.into_iter().map(|path| Treebank::read(path, source.encoding));
         Ok(Some(Self {
-            texts: files.into_iter().map(|path| TextFile::read(path)).collect::<Result<_>>()?,
-            treebanks: folders
-                .into_iter()
-                .map(|path| Treebank::read(path))
-                .collect::<Result<_>>()?,
+            are_tokenized: !texts.is_empty() && texts.iter().all(SentenceFile::is_tokenized),
+            texts,
+            treebanks: treebanks.collect::<Result<_>>()?,
             marks_gold: source.gold_from_references,
         }))
     }
 
-    /// Replaces the references of the item at `position`, counted from 1, if there are any for it.
-    pub(super) fn attach(&mut self, item: &mut Item, position: u64) -> Result<()> {
+    /// How many items there can be, if a text file says so.
+    pub(super) fn line_count(&self) -> Option<usize> {
+        self.texts.iter().map(SentenceFile::len).min()
+    }
+
+    /// Replaces the references of the item at `index`, from 0, if there are any for it.
+    /// Gives `None` for an item that a treebank shows to be generated from a wrong reading.
+    pub(super) fn attach(&mut self, mut item: Item, index: usize) -> Result<Option<Item>> {
         let mut sentences = Vec::new();
-        for text in &mut self.texts {
-            sentences.extend(text.next(position)?);
+        for text in &self.texts {
+            sentences.extend(text.sentence(index)?);
         }
-        let id = item.id.to_string();
-        for original in self.treebanks.iter_mut().filter_map(|treebank| treebank.find(&id)) {
-            sentences.extend(original.sentence);
-            item.reference_derivation = original.derivation.or(item.reference_derivation.take());
+        for treebank in &mut self.treebanks {
+            match treebank.look_up(&item) {
+                Lookup::Absent => {}
+                Lookup::WrongReading => return Ok(None),
+                Lookup::Found { sentence, derivation } => {
+                    sentences.extend(sentence);
+                    item.reference_derivation = derivation.or(item.reference_derivation.take());
+                }
+            }
         }
         if !sentences.is_empty() {
             item.references = sentences;
+            item.references_tokenized = item.is_nbest && self.are_tokenized;
             if self.marks_gold && !item.is_nbest && !item.has_gold_marks {
-                mark_gold(item);
+                gold::mark_by_references(&mut item);
             }
         }
-        Ok(())
+        Ok(Some(item))
     }
 
     /// Fails if the references cannot have belonged to these items.
-    pub(super) fn finish(&self, items: u64) -> Result<()> {
-        self.texts.iter().try_for_each(|text| text.finish(items))?;
+    pub(super) fn finish(&self, items: usize, warnings: &Warnings) -> Result<()> {
+        self.texts.iter().try_for_each(|text| text.finish(items, warnings))?;
+        self.treebanks.iter().for_each(|treebank| treebank.report(warnings));
         match self.treebanks.first() {
             Some(first) if items > 0 && !self.treebanks.iter().any(|one| one.was_used) => {
                 Err(Error::mismatch("none of its i-ids is the id of an item").in_file(&first.path))
             }
             _ => Ok(()),
         }
-    }
-}
-
-/// Case and punctuation count only if some candidate gets them right.
-fn mark_gold(item: &mut Item) {
-    let same_tokens = |one: &str, other: &str| one.split_whitespace().eq(other.split_whitespace());
-    for same in [same_tokens, same_words] {
-        if !item.has_gold() {
-            item.mark_references(same);
-        }
-    }
-}
-
-/// A sentence a line. A blank line is an item without one.
-struct TextFile {
-    path: PathBuf,
-    unread: vec::IntoIter<String>,
-}
-
-impl TextFile {
-    fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path)?;
-        let lines: Vec<String> = text.lines().map(|line| line.trim().to_owned()).collect();
-        Ok(Self { path: path.to_owned(), unread: lines.into_iter() })
-    }
-
-    fn next(&mut self, position: u64) -> Result<Option<String>> {
-        let line = self.unread.next().ok_or_else(|| self.misaligned(position - 1, "more"))?;
-        Ok(Some(line).filter(|line| !line.is_empty()))
-    }
-
-    fn finish(&self, items: u64) -> Result<()> {
-        match self.unread.as_slice().iter().rposition(|line| !line.is_empty()) {
-            Some(last) => Err(self.misaligned(items + last as u64 + 1, &items.to_string())),
-            None => Ok(()),
-        }
-    }
-
-    fn misaligned(&self, lines: u64, items: &str) -> Error {
-        Error::mismatch(format!("it has {lines} lines, but there are {items} items"))
-            .with_remedy("references need one line for each item")
-            .in_file(&self.path)
-    }
-}
-
-/// A profile's sentences with their gold trees, by `i-id`.
-struct Treebank {
-    path: PathBuf,
-    originals: HashMap<String, Original>,
-    was_used: bool,
-}
-
-#[derive(Clone)]
-struct Original {
-    sentence: Option<String>,
-    derivation: Option<String>,
-}
-
-impl Treebank {
-    fn read(path: &Path) -> Result<Self> {
-        let mut originals = HashMap::new();
-        for item in profile::read_items(path)? {
-            let mut item = item?;
-            let original = Original { sentence: item.references.pop(), derivation: None };
-            let original = originals.entry(item.id.to_string()).or_insert(original);
-            let gold = item.candidates.into_iter().find(|candidate| candidate.gold);
-            original.derivation =
-                original.derivation.take().or_else(|| Some(gold?.structure?.text));
-        }
-        Ok(Self { path: path.to_owned(), originals, was_used: false })
-    }
-
-    fn find(&mut self, id: &str) -> Option<Original> {
-        let original = self.originals.get(id)?;
-        self.was_used = true;
-        Some(original.clone())
     }
 }

@@ -4,41 +4,57 @@
 
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserializer;
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use super::values::{Features, Flag, Name, Sentences, Text};
+use super::keys::{Key, Misspelling, Object, ObjectKeys, UnknownKeys};
+use super::values::{Features, Flag, Name, Sentences};
 use crate::base::error::excerpt;
-use crate::base::limits::MAX_CANDIDATES;
-use crate::data::{Item, ItemCandidate, ItemId, ItemStructure, check_candidate_count};
+use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
+use crate::formats::limits::{check_candidate_count, check_texts};
 use crate::{Error, Result, StructureKind};
 
-/// Parses one line. `position`, from 1, is the id of an item that has none.
+/// Parses one line, with the user's own keys. `position`, from 1, is the id of an item without one.
 pub fn parse_item(line: &str, position: u64) -> Result<Item> {
+    parse_line(line, position, true).map(|(item, _)| item)
+}
+
+/// As [`parse_item`], and also gives the keys that seem to be misspelt.
+pub(in crate::formats) fn parse_line(
+    line: &str,
+    position: u64,
+    keeps_own_keys: bool,
+) -> Result<(Item, Vec<Misspelling>)> {
     if !line.trim_start().starts_with('{') {
         let cause = format!("expected a JSON object, found `{}`", excerpt(line).escape_debug());
         return Err(Error::syntax(cause)
             .with_remedy("JSON Lines has one item a line, and --format names other formats"));
     }
     let mut draft = Draft::default();
+    draft.unknown.are_kept = keeps_own_keys;
     let mut parser = serde_json::Deserializer::from_str(line);
-    let parsed = parser.deserialize_map(&mut draft).and_then(|()| parser.end());
-    let checked = match parsed {
+    let checked = match parser.deserialize_map(&mut draft).and_then(|()| parser.end()) {
         Ok(()) => draft.check(),
         Err(error) => Err(draft.explain(&error, line)),
     };
     match (checked, draft.id) {
-        (Ok(()), id) => Ok(Item { id: id.unwrap_or(position.into()), ..draft.item }),
+        (Ok(()), id) => {
+            let item = Item { id: id.unwrap_or(position.into()), ..draft.item };
+            Ok((item, draft.unknown.misspellings))
+        }
         (Err(error), Some(id)) => Err(error.in_item(id)),
         (Err(error), None) => Err(error),
     }
 }
 
 #[derive(Default)]
-struct Draft {
+struct Draft<'de> {
     item: Item,
     id: Option<ItemId>,
     list: ListState,
+    unknown: UnknownKeys<'de>,
+    /// Kept from one candidate to the next, for its memory.
+    candidate_keys: ObjectKeys<'de>,
 }
 
 #[derive(Default, PartialEq)]
@@ -49,12 +65,16 @@ enum ListState {
     Closed,
 }
 
-impl Draft {
+impl Draft<'_> {
     fn check(&self) -> Result<()> {
-        if self.list == ListState::Unseen {
-            return Err(Error::syntax("the item has no \"candidates\""));
-        }
-        self.item.check()
+        let checked = match self.list {
+            ListState::Unseen => Err(Error::syntax(r#"the item has no "candidates""#)),
+            _ => check_texts(&self.item),
+        };
+        checked.map_err(|error| match self.unknown.misspellings.first() {
+            Some(misspelling) => error.with_remedy(misspelling.describe()),
+            None => error,
+        })
     }
 
     fn explain(&self, error: &serde_json::Error, line: &str) -> Error {
@@ -82,22 +102,7 @@ impl Draft {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(field_identifier, rename_all = "snake_case")]
-enum ItemKey {
-    Id,
-    Group,
-    #[serde(alias = "references")]
-    Reference,
-    ReferenceDerivation,
-    Tokenized,
-    Nbest,
-    Candidates,
-    #[serde(other)]
-    Other,
-}
-
-impl<'de> Visitor<'de> for &mut Draft {
+impl<'de> Visitor<'de> for &mut Draft<'de> {
     type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -105,31 +110,42 @@ impl<'de> Visitor<'de> for &mut Draft {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(key) = map.next_key()? {
+        let mut keys = ObjectKeys::default();
+        while let Some(Key(key)) = map.next_key()? {
             let item = &mut self.item;
-            match key {
-                ItemKey::Id => self.id = map.next_value::<Name>()?.0,
-                ItemKey::Group => item.group = map.next_value::<Name>()?.into_text(),
-                ItemKey::Reference => map.next_value_seed(Sentences(&mut item.references))?,
-                ItemKey::ReferenceDerivation => {
-                    item.reference_derivation = map.next_value::<Text>()?.0
+            match &*key {
+                "id" => self.id = map.next_value::<Name>()?.0,
+                "group" => item.group = map.next_value::<Name>()?.into_text(),
+                "reference" | "references" => {
+                    map.next_value_seed(Sentences(&mut item.references))?
                 }
-                ItemKey::Tokenized => item.tokenized = map.next_value::<Flag>()?.0 == Some(true),
-                ItemKey::Nbest => item.is_nbest = map.next_value::<Flag>()?.0 == Some(true),
-                ItemKey::Candidates if self.list == ListState::Closed => {
-                    return Err(de::Error::duplicate_field("candidates"));
+                "reference_derivation" => item.reference_derivation = map.next_value()?,
+                "references_tokenized" => {
+                    item.references_tokenized = map.next_value::<Flag>()?.is_set()
                 }
-                ItemKey::Candidates => map.next_value_seed(CandidateList(self))?,
-                ItemKey::Other => drop(map.next_value::<IgnoredAny>()?),
+                "tokenized" => item.tokenized = map.next_value::<Flag>()?.is_set(),
+                "nbest" => item.is_nbest = map.next_value::<Flag>()?.is_set(),
+                "candidates" => map.next_value_seed(CandidateList(self))?,
+                _ => {
+                    keys.add_suspect(self.unknown.read(
+                        Object::Item,
+                        key,
+                        &mut map,
+                        &mut item.own_keys,
+                    )?);
+                    continue;
+                }
             }
+            keys.add_defined(key)?;
         }
+        keys.close(&mut self.unknown.misspellings);
         Ok(())
     }
 }
 
-struct CandidateList<'a>(&'a mut Draft);
+struct CandidateList<'a, 'de>(&'a mut Draft<'de>);
 
-impl<'de> DeserializeSeed<'de> for CandidateList<'_> {
+impl<'de> DeserializeSeed<'de> for CandidateList<'_, 'de> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
@@ -137,7 +153,7 @@ impl<'de> DeserializeSeed<'de> for CandidateList<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for CandidateList<'_> {
+impl<'de> Visitor<'de> for CandidateList<'_, 'de> {
     type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -145,69 +161,80 @@ impl<'de> Visitor<'de> for CandidateList<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let Draft { item, list: state, .. } = self.0;
-        *state = ListState::Open;
-        while let Some(fields) = list.next_element::<CandidateFields>()? {
-            item.has_gold_marks |= fields.has_gold_mark;
-            item.candidates.push(fields.candidate);
-            if item.candidates.len() > MAX_CANDIDATES {
-                return Err(de::Error::custom("too many candidates"));
-            }
+        let draft = self.0;
+        draft.list = ListState::Open;
+        while list.next_element_seed(NextCandidate(draft))?.is_some() {
+            check_candidate_count(draft.item.candidates.len()).map_err(de::Error::custom)?;
         }
-        *state = ListState::Closed;
+        draft.list = ListState::Closed;
         Ok(())
     }
 }
 
-#[derive(Default)]
-struct CandidateFields {
-    candidate: ItemCandidate,
-    has_gold_mark: bool,
-}
+/// Adds a candidate to the item.
+struct NextCandidate<'a, 'de>(&'a mut Draft<'de>);
 
-impl<'de> Deserialize<'de> for CandidateFields {
-    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        parser.deserialize_map(Self::default())
+impl<'de> DeserializeSeed<'de> for NextCandidate<'_, 'de> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        parser.deserialize_map(self)
     }
 }
 
-impl<'de> Visitor<'de> for CandidateFields {
-    type Value = Self;
+impl<'de> Visitor<'de> for NextCandidate<'_, 'de> {
+    type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(r#"an object such as {"string": "…"}"#)
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            let candidate = &mut self.candidate;
-            match key.as_str() {
-                "string" => candidate.string = map.next_value::<Text>()?.0,
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let Draft { item, unknown, candidate_keys: keys, .. } = self.0;
+        let mut candidate = ItemCandidate::default();
+        while let Some(Key(key)) = map.next_key()? {
+            match &*key {
+                "string" => candidate.string = map.next_value()?,
                 "gold" => {
-                    let mark = map.next_value::<Flag>()?.0;
-                    (self.has_gold_mark, candidate.gold) = (mark.is_some(), mark == Some(true));
+                    let mark: Flag = map.next_value()?;
+                    item.has_gold_marks |= mark.0.is_some();
+                    candidate.gold = mark.is_set();
                 }
                 "features" => {
-                    let features = map.next_value::<Option<Features>>()?;
+                    let features: Option<Features> = map.next_value()?;
                     candidate.features = features.map(|features| features.0).unwrap_or_default();
                 }
                 "base" => candidate.base = map.next_value()?,
                 "name" => candidate.name = map.next_value::<Name>()?.into_text(),
-                other => {
-                    let Some(kind) = StructureKind::named(other) else {
-                        map.next_value::<IgnoredAny>()?;
+                other => match StructureKind::named(other) {
+                    Some(kind) => set_structure(&mut candidate, kind, map.next_value()?)?,
+                    None => {
+                        let kept = &mut candidate.own_keys;
+                        keys.add_suspect(unknown.read(Object::Candidate, key, &mut map, kept)?);
                         continue;
-                    };
-                    let Some(text) = map.next_value::<Text>()?.0 else { continue };
-                    if let Some(first) = candidate.structure.replace(ItemStructure { kind, text }) {
-                        let first = first.kind.name();
-                        return Err(de::Error::custom(format!(
-                            r#"it has both "{first}" and "{key}""#
-                        )));
                     }
-                }
+                },
             }
+            keys.add_defined(key)?;
         }
-        Ok(self)
+        keys.close(&mut unknown.misspellings);
+        item.candidates.push(candidate);
+        Ok(())
+    }
+}
+
+fn set_structure<E: de::Error>(
+    candidate: &mut ItemCandidate,
+    kind: StructureKind,
+    text: Option<String>,
+) -> Result<(), E> {
+    let Some(text) = text else { return Ok(()) };
+    match candidate.structure.replace(ItemStructure { kind, text }) {
+        None => Ok(()),
+        Some(first) => Err(E::custom(format_args!(
+            "it has both {:?} and {:?}",
+            first.kind.name(),
+            kind.name()
+        ))),
     }
 }

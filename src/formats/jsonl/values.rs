@@ -57,23 +57,7 @@ impl Visitor<'_> for Scalar {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(capped(text).into())
-    }
-}
-
-/// No more of `text` than `Item::check` needs to refuse it, which spares a giant copy.
-fn capped(text: &str) -> &str {
-    &text[..text.ceil_char_boundary(MAX_STRUCTURE_BYTES + 1)]
-}
-
-/// A string or structure.
-#[derive(Default)]
-pub(super) struct Text(pub(super) Option<String>);
-
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        let convert = |value| if let Value::String(text) = value { Some(text) } else { None };
-        Scalar("a string").read(parser, convert).map(Self)
+        Ok(text.into())
     }
 }
 
@@ -101,6 +85,12 @@ impl<'de> Deserialize<'de> for Name {
 #[derive(Default)]
 pub(super) struct Flag(pub(super) Option<bool>);
 
+impl Flag {
+    pub(super) fn is_set(&self) -> bool {
+        self.0 == Some(true)
+    }
+}
+
 impl<'de> Deserialize<'de> for Flag {
     fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
         let convert =
@@ -117,7 +107,7 @@ impl Sentences<'_> {
         if self.0.len() == MAX_CANDIDATES {
             return Err(E::custom(format_args!("more than {MAX_CANDIDATES} references")));
         }
-        self.0.extend((!sentence.trim().is_empty()).then(|| capped(sentence).to_owned()));
+        self.0.extend((!sentence.trim().is_empty()).then(|| sentence.to_owned()));
         Ok(())
     }
 }
@@ -146,7 +136,7 @@ impl<'de> Visitor<'de> for Sentences<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
-        while let Some(Text(sentence)) = list.next_element()? {
+        while let Some(sentence) = list.next_element::<Option<String>>()? {
             self.add(&sentence.unwrap_or_default())?;
         }
         Ok(())

@@ -5,7 +5,8 @@ use std::ops::Not;
 
 use serde::{Serialize, Serializer};
 
-use crate::data::{Item, ItemCandidate, ItemId, ItemStructure, check_item_bytes};
+use crate::data::{Item, ItemCandidate, ItemId, ItemStructure, OwnKeys};
+use crate::formats::limits::check_item_bytes;
 use crate::{NamedValue, Result};
 
 /// Writes one line, from which [`parse_item`](super::parse_item) gives the same item.
@@ -21,14 +22,31 @@ pub fn write_item(item: &Item, out: &mut dyn Write) -> Result<()> {
         reference,
         references,
         reference_derivation: item.reference_derivation.as_deref(),
+        references_tokenized: item.references_tokenized,
         tokenized: item.tokenized,
         nbest: item.is_nbest,
-        candidates: item.candidates.iter().map(|one| CandidateFields::new(one, marked)).collect(),
     };
-    let mut line = serde_json::to_vec(&fields).map_err(io::Error::from)?;
-    line.push(b'\n');
+    let mut line = Vec::new();
+    open_object(&mut line, &fields, &item.own_keys)?;
+    line.extend(br#","candidates":["#);
+    for (index, candidate) in item.candidates.iter().enumerate() {
+        if index > 0 {
+            line.push(b',');
+        }
+        open_object(&mut line, &CandidateFields::new(candidate, marked), &candidate.own_keys)?;
+        line.push(b'}');
+    }
+    line.extend(b"]}\n");
     check_item_bytes(line.len()).map_err(|error| item.locate(error))?;
     Ok(out.write_all(&line)?)
+}
+
+/// Writes an object without its closing brace.
+fn open_object(line: &mut Vec<u8>, fields: &impl Serialize, own_keys: &OwnKeys) -> io::Result<()> {
+    serde_json::to_writer(&mut *line, fields)?;
+    line.pop();
+    line.extend(own_keys.0.as_bytes());
+    Ok(())
 }
 
 #[derive(Serialize)]
@@ -43,10 +61,11 @@ struct ItemFields<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     reference_derivation: Option<&'a str>,
     #[serde(skip_serializing_if = "Not::not")]
+    references_tokenized: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     tokenized: bool,
     #[serde(skip_serializing_if = "Not::not")]
     nbest: bool,
-    candidates: Vec<CandidateFields<'a>>,
 }
 
 #[derive(Serialize)]

@@ -1,10 +1,14 @@
 //! Finds a line's fields. Decoders add others before, between and after the usual four.
 
+use super::scores::{WORD_SCORES, number};
+use super::totals::Totals;
 use crate::base::error::excerpt;
 use crate::{Error, Result};
 
 pub(super) const SEPARATOR: &str = "|||";
 const MAX_FIELDS: usize = 32;
+/// SentencePiece's sign for the start of a word.
+const WORD_START: char = '▁';
 
 pub(super) struct Fields<'a> {
     /// Every field, with its white space.
@@ -17,7 +21,7 @@ pub(super) struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub(super) fn split(line: &'a str) -> Result<Self> {
         let all: Vec<&str> = line.split(SEPARATOR).take(MAX_FIELDS + 1).collect();
-        if !(3..=MAX_FIELDS).contains(&all.len()) {
+        if !(2..=MAX_FIELDS).contains(&all.len()) {
             return Err(malformed(line));
         }
         // A hypothesis or a lone score may be a number too, but nothing after the total is.
@@ -35,17 +39,28 @@ impl<'a> Fields<'a> {
         Ok(Self { all, hypothesis, scores, total })
     }
 
+    pub(super) fn total(&self) -> Result<Option<f64>> {
+        self.total.map(|index| number(self.all[index])).transpose()
+    }
+
+    /// What a field after the total says of it.
+    pub(super) fn stated_totals(&self) -> Option<Totals> {
+        self.all[self.total?..].iter().find_map(|field| Totals::stated_by(field))
+    }
+
     /// The words, without source spans, and with the pieces of a word joined.
     pub(super) fn sentence(&self) -> String {
+        let hypothesis = self.all[self.hypothesis];
+        let has_word_starts = hypothesis.contains(WORD_START);
         let mut sentence = String::new();
-        for token in self.all[self.hypothesis].split_whitespace().filter(|token| !is_span(token)) {
+        for token in without_spans(hypothesis) {
             match token.strip_suffix("@@") {
-                Some(piece) if !piece.is_empty() => sentence.push_str(piece),
+                _ if has_word_starts => sentence += &token.replace(WORD_START, " "),
+                Some(piece) if !piece.is_empty() => sentence += piece,
                 _ => sentence.extend([token, " "]),
             }
         }
-        sentence.truncate(sentence.trim_end().len());
-        sentence
+        sentence.trim().to_owned()
     }
 }
 
@@ -67,14 +82,23 @@ fn is_annotation(field: &str) -> bool {
             && token.split(',').all(|weight| weight.parse::<f64>().is_ok())
     };
     let field = field.trim();
-    field.starts_with("WordScores=")
+    let word_scores = field.strip_prefix(WORD_SCORES).and_then(|rest| rest.strip_prefix('='));
+    word_scores.is_some_and(|numbers| !numbers.contains('='))
         || !field.is_empty() && field.split_whitespace().all(|one| is_range(one) || is_soft(one))
 }
 
-/// `|0-1|`, or `|0-1,wa=…|` in Moses's enriched reports.
-fn is_span(token: &str) -> bool {
-    let inside = token.strip_prefix('|').and_then(|rest| rest.strip_suffix('|'));
-    inside.and_then(|inside| inside.split(',').next()).is_some_and(is_range)
+/// The tokens outside spans such as `|0-1|` and, in Moses's enriched reports, `|0-1,wa=0-0 1-1 …|`.
+fn without_spans(hypothesis: &str) -> impl Iterator<Item = &str> {
+    let ends_in_span = hypothesis.trim_end().ends_with('|');
+    let mut is_inside = false;
+    hypothesis.split_whitespace().filter(move |token| {
+        let is_closed = token.ends_with('|');
+        let range = token.strip_prefix('|').and_then(|rest| rest.split_once([',', '|']));
+        let opens = range.is_some_and(|(range, _)| is_range(range)) && (is_closed || ends_in_span);
+        let is_word = !is_inside && !opens;
+        is_inside = !is_word && !is_closed;
+        is_word
+    })
 }
 
 fn is_range(token: &str) -> bool {

@@ -4,7 +4,9 @@
 mod fields;
 mod read;
 mod scores;
+mod totals;
 mod write;
 
-pub use read::read_items;
-pub use write::{Output, write_ranked};
+pub use read::{NbestOptions, read_items};
+pub use totals::Totals;
+pub use write::{write_reordered, write_with_feature};

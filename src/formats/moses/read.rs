@@ -2,20 +2,41 @@
 
 use super::fields::{Fields, sentence_id};
 use super::scores;
+use super::totals::{Belief, Evidence, Totals};
 use crate::base::files::Lines;
-use crate::data::{Item, ItemCandidate, Origin, check_candidate_count, check_item_bytes};
+use crate::data::{Item, ItemCandidate};
+use crate::formats::Warnings;
+use crate::formats::limits::{check_candidate_count, check_item_bytes, check_texts};
 use crate::{Error, Result};
 
 /// A longer run of sentences without a hypothesis is a wrong id.
 const MAX_SKIPPED_IDS: u64 = 10_000;
 
-/// An item for each sentence id, from `first_id` or else from the first line's. An id without
-/// lines gives an item without candidates. The total is the base score, negated if it is a cost.
+/// How to read an n-best list.
+#[derive(Clone, Default)]
+pub struct NbestOptions {
+    /// The first sentence's id. Without it, that is the first line's.
+    pub first_id: Option<u64>,
+    /// What the totals are. Without it, the list must show it.
+    pub totals: Option<Totals>,
+    /// Hears if the totals are taken for costs.
+    pub warnings: Warnings,
+}
+
+/// An item for each sentence id. An id without lines gives an item without candidates.
+/// The total is the base score, negated if it is a cost.
 pub fn read_items(
     lines: Lines,
-    first_id: Option<u64>,
+    options: NbestOptions,
 ) -> impl Iterator<Item = Result<Item>> + Send {
-    let mut reader = Reader { lines, next_id: first_id, ahead: None, totals: None };
+    let mut reader = Reader {
+        lines,
+        next_id: options.first_id,
+        ahead: None,
+        belief: options.totals.map_or(Belief::Unknown, Belief::Certain),
+        has_totals: false,
+        warnings: options.warnings,
+    };
     std::iter::from_fn(move || reader.next_item().transpose())
 }
 
@@ -24,19 +45,16 @@ struct Reader {
     next_id: Option<u64>,
     /// The last line read, if no item has taken it.
     ahead: Option<Hypothesis>,
-    totals: Option<Totals>,
+    belief: Belief,
+    /// Whether any line so far has had a total.
+    has_totals: bool,
+    warnings: Warnings,
 }
 
 struct Hypothesis {
     id: u64,
     number: u64,
     line: String,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Totals {
-    Scores,
-    Costs,
 }
 
 impl Reader {
@@ -49,7 +67,6 @@ impl Reader {
 
         let mut item = Item {
             id: id.into(),
-            tokenized: true,
             is_nbest: true,
             file: Some(self.lines.path().clone()),
             line: Some(self.lines.number()),
@@ -58,13 +75,30 @@ impl Reader {
         let hypotheses = self.take_sentence(id).map_err(|error| self.lines.locate(error))?;
         for Hypothesis { number, line, .. } in &hypotheses {
             let candidate =
-                parse_line(line).map_err(|error| item.locate(error.at_line(*number)))?;
+                self.parse_line(line).map_err(|error| item.locate(error.at_line(*number)))?;
             item.candidates.push(candidate);
         }
-        item.origin = Origin::Nbest { lines: hypotheses.into_iter().map(|one| one.line).collect() };
-        let checked = item.check().and_then(|()| self.negate_costs(&mut item.candidates));
+        item.source_lines = hypotheses.into_iter().map(|one| one.line).collect();
+        let checked = check_texts(&item).and_then(|()| self.negate_costs(&mut item));
         checked.map_err(|error| item.locate(error))?;
         Ok(Some(item))
+    }
+
+    fn parse_line(&mut self, line: &str) -> Result<ItemCandidate> {
+        let fields = Fields::split(line)?;
+        if self.has_totals && fields.total.is_none() {
+            return Err(Error::syntax("expected a number as the total, as on the lines before"));
+        }
+        self.has_totals = fields.total.is_some();
+        if let Some(stated) = fields.stated_totals() {
+            self.belief = self.belief.after_statement(stated)?;
+        }
+        Ok(ItemCandidate {
+            string: Some(fields.sentence()),
+            features: scores::parse(fields.scores.map_or("", |index| fields.all[index]))?,
+            base: fields.total()?,
+            ..ItemCandidate::default()
+        })
     }
 
     /// Lines are far smaller than their scores, so the limits are checked before any is parsed.
@@ -91,27 +125,20 @@ impl Reader {
         Ok(())
     }
 
-    /// Lists are best first, so the first one whose totals differ shows what a file's totals are.
-    fn negate_costs(&mut self, candidates: &mut [ItemCandidate]) -> Result<()> {
-        let totals: Vec<f64> = candidates.iter().filter_map(|candidate| candidate.base).collect();
-        let rises = totals.is_sorted();
-        let falls = totals.is_sorted_by(|one, next| one >= next);
-        let has_negative = totals.iter().any(|&total| total < 0.0);
-        // Nematus writes a bare cost, and its lists may have been reordered since.
-        let is_bare = candidates.iter().all(|candidate| candidate.features.is_empty());
-        if self.totals.is_none() && (has_negative || !(rises && falls)) {
-            let are_costs = !has_negative && (rises || is_bare && !falls);
-            self.totals = Some(if are_costs { Totals::Costs } else { Totals::Scores });
+    fn negate_costs(&mut self, item: &mut Item) -> Result<()> {
+        let totals: Vec<f64> =
+            item.candidates.iter().filter_map(|candidate| candidate.base).collect();
+        let belief = self.belief.after_evidence(Evidence::of(&totals))?;
+        if belief != self.belief && belief == Belief::Inferred(Totals::Costs) {
+            let message =
+                "the totals rise, so they are read as costs; --totals states what they are";
+            self.warnings.about_item(item, message);
         }
-        if self.totals != Some(Totals::Costs) {
-            return Ok(());
-        }
-        if has_negative || !is_bare && !rises {
-            let cause = "the totals of earlier lists rise like costs, but these do not";
-            return Err(Error::syntax(cause).with_remedy("put each sentence's lines best first"));
-        }
-        for candidate in candidates {
-            candidate.base = candidate.base.map(|cost| -cost);
+        self.belief = belief;
+        if belief.totals() == Some(Totals::Costs) {
+            for candidate in &mut item.candidates {
+                candidate.base = candidate.base.map(|cost| -cost);
+            }
         }
         Ok(())
     }
@@ -126,14 +153,4 @@ fn check_order(expected: u64, found: u64) -> Result<()> {
             Err(Error::syntax(cause).with_remedy("order the lines by id, as `sort -s -n` does"))
         }
     }
-}
-
-fn parse_line(line: &str) -> Result<ItemCandidate> {
-    let fields = Fields::split(line)?;
-    Ok(ItemCandidate {
-        string: Some(fields.sentence()),
-        features: scores::parse(fields.scores.map_or("", |index| fields.all[index]))?,
-        base: fields.total.map(|index| scores::number(fields.all[index])).transpose()?,
-        ..ItemCandidate::default()
-    })
 }

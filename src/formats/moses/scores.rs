@@ -7,6 +7,8 @@ use crate::{Error, NamedValue, Result};
 
 /// The label of numbers that have none.
 const UNLABELLED: &str = "score";
+/// Marian's label for a score of each word. Their number varies, so they are no features.
+pub(super) const WORD_SCORES: &str = "WordScores";
 /// A label is copied for each of its numbers.
 const MAX_REPEATED_LABEL_BYTES: usize = 256;
 
@@ -40,6 +42,7 @@ pub(super) fn parse(field: &str) -> Result<Vec<NamedValue<'static>>> {
                 continue;
             }
             Token::Pair(name, text) => (name, text),
+            Token::Number(_) if label == WORD_SCORES => continue,
             Token::Number(text) => (label, text),
         };
         let count = counts.entry(name).or_default();

@@ -4,56 +4,54 @@ use std::io::Write;
 
 use super::fields::{Fields, SEPARATOR};
 use super::scores::spell_like;
-use crate::data::{Item, Origin};
+use super::totals::{Evidence, Totals};
+use crate::data::Item;
 use crate::{Error, Result};
 
 const FEATURE_NAME: &str = "realrank";
 
-/// What [`write_ranked`] writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Output {
-    /// The n-best list's own lines, best first
-    Reordered,
-    /// The best sentence of each item, or an empty line
-    Best,
-    /// The n-best list in its own order, with one more score, `realrank`
-    Feature,
+/// Writes the n-best list's own lines for the candidates in `order`.
+pub fn write_reordered(out: &mut dyn Write, item: &Item, order: &[usize]) -> Result<()> {
+    let lines = source_lines(item)?;
+    let ending = statement_of_totals(item, order)?;
+    order.iter().try_for_each(|&index| Ok(writeln!(out, "{}{ending}", lines[index])?))
 }
 
-/// Writes one item. `order` lists its candidates best first, and `scores` follows the input.
-/// Only [`Output::Best`] suits an item that was not read from an n-best list.
-pub fn write_ranked(
-    out: &mut dyn Write,
-    item: &Item,
-    order: &[usize],
-    scores: &[f64],
-    mode: Output,
-) -> Result<()> {
-    match (mode, &item.origin) {
-        (Output::Best, _) => writeln!(out, "{}", best_sentence(item, order)?)?,
-        (Output::Reordered, Origin::Nbest { lines }) => {
-            order.iter().try_for_each(|&index| writeln!(out, "{}", lines[index]))?;
-        }
-        (Output::Feature, Origin::Nbest { lines }) => {
-            let name = unused_name(item);
-            for (line, &score) in lines.iter().zip(scores) {
-                writeln!(out, "{}", with_score(line, &name, score)?)?;
-            }
-        }
-        _ => {
-            let cause = "only items read from an n-best list can be written as one";
-            return Err(item.locate(Error::argument(cause)));
-        }
+/// Writes the n-best list's lines in their own order, each with its score as one more feature.
+pub fn write_with_feature(out: &mut dyn Write, item: &Item, scores: &[f64]) -> Result<()> {
+    let lines = source_lines(item)?;
+    let ending = statement_of_totals(item, &Vec::from_iter(0..lines.len()))?;
+    let name = unused_name(item);
+    for (line, &score) in lines.iter().zip(scores) {
+        writeln!(out, "{}{ending}", with_score(line, &name, score)?)?;
     }
     Ok(())
 }
 
-fn best_sentence(item: &Item, order: &[usize]) -> Result<String> {
-    let Some(&best) = order.first() else { return Ok(String::new()) };
-    let missing = || item.locate(Error::argument("it has no string to write").in_candidate(best));
-    let sentence = item.candidates[best].string.as_ref().ok_or_else(missing)?;
-    Ok(sentence.replace(['\n', '\r'], " "))
+fn source_lines(item: &Item) -> Result<&[String]> {
+    if !item.is_nbest || item.source_lines.len() != item.candidates.len() {
+        let cause = "only items read from an n-best list can be written as one";
+        return Err(item.locate(Error::argument(cause)));
+    }
+    Ok(&item.source_lines)
+}
+
+/// The last field that the lines need, if in this order they would not read back as they were read.
+fn statement_of_totals(item: &Item, order: &[usize]) -> Result<String> {
+    let (mut written, mut totals) = (Vec::new(), Totals::Scores);
+    for &index in order {
+        let fields = Fields::split(&item.source_lines[index])?;
+        if fields.stated_totals().is_some() {
+            return Ok(String::new());
+        }
+        let total = fields.total()?;
+        if total != item.candidates[index].base {
+            totals = Totals::Costs;
+        }
+        written.extend(total);
+    }
+    let is_clear = written.len() < order.len() || Evidence::of(&written).suffices_for(totals);
+    Ok(if is_clear { String::new() } else { format!(" {SEPARATOR} {}", totals.field()) })
 }
 
 /// A list may already hold the score of another ranker.
@@ -75,7 +73,10 @@ fn with_score(line: &str, name: &str, score: f64) -> Result<String> {
             let new = spell_like(old, name, score).unwrap_or_else(|| format!("{name}={score}"));
             all[index] = format!("{old} {new}{space}");
         }
-        None => all.insert(fields.total.unwrap_or(all.len()), format!(" {name}= {score} ")),
+        None => match fields.total {
+            Some(total) => all.insert(total, format!(" {name}= {score} ")),
+            None => return Ok(format!("{} {SEPARATOR} {name}= {score}", line.trim_end())),
+        },
     }
     Ok(all.join(SEPARATOR))
 }

@@ -1,180 +1,144 @@
 //! Joins `item`, `parse` and `result` into items.
-//!
-//! Only `result` is large. A first pass counts each parse's rows, so that the second can hand an
-//! item over as soon as it is whole, in whatever order the rows come.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::gold::gold_results;
-use super::table::{Database, Row, Rows};
-use crate::data::{Item, ItemCandidate, ItemId, Origin, check_candidate_count, check_item_bytes};
+use super::members::members;
+use super::results::Results;
+use super::table::{Database, Row};
+use crate::base::files::Encoding;
+use crate::data::{Item, ItemId, Meaning};
+use crate::formats::limits::{check_item_bytes, check_texts};
+use crate::formats::{Warnings, search_limit};
 use crate::{Error, Result};
 
-pub(super) struct ProfileItems {
-    /// Items that still lack their candidates.
-    heads: Box<dyn Iterator<Item = Item> + Send>,
-    results: Option<Results>,
+/// An item for each row of `parse`, in the order of the `item` table, named by its `i-id`.
+/// A row of `item` that was never processed gives an item without candidates.
+pub fn read_items(
+    profile: &Path,
+    encoding: Encoding,
+    warnings: Warnings,
+) -> Result<impl Iterator<Item = Result<Item>> + Send + use<>> {
+    Ok(members(profile, encoding)?.into_iter().flat_map(move |member| {
+        let (items, error) = match read_member(&member, encoding, warnings.clone()) {
+            Ok(items) => (Some(items), None),
+            Err(error) => (None, Some(Err(error))),
+        };
+        items.into_iter().flatten().chain(error)
+    }))
 }
 
-impl ProfileItems {
-    pub(super) fn open(folder: &Path) -> Result<Self> {
-        let database = Database::open(folder)?;
-        let gold = gold_results(&database)?;
-        let heads = read_heads(&database, !gold.is_empty())?;
-        let parses: HashMap<_, _> =
-            heads.iter().flat_map(|(_, parses)| parses).map(|&id| (id, 0)).collect();
-        let unprocessed = parses.is_empty() && !database.has("result");
-        let results = (!unprocessed).then(|| Results::open(&database, parses, gold)).transpose()?;
-        Ok(Self { heads: Box::new(heads.into_iter().flat_map(one_for_each_parse)), results })
-    }
+/// A row of `item`, with its rows of `parse`.
+struct Input {
+    id: i64,
+    sentence: Option<String>,
+    parses: Vec<Parse>,
+}
 
-    fn complete(&mut self, mut item: Item) -> Result<Item> {
-        if let (Some(results), Some(parse)) = (&mut self.results, parse_id(&item)) {
-            item.candidates = results.take(parse)?;
-        }
-        // A parser's results are analyses of the input.
-        if item.candidates.iter().all(|candidate| candidate.string.is_none()) {
-            let copies = item.candidates.len() * item.references.first().map_or(0, String::len);
-            check_item_bytes(copies).map_err(|error| item.locate(error))?;
-            for candidate in &mut item.candidates {
-                candidate.string = item.references.first().cloned();
+struct Parse {
+    id: i64,
+    warning: Option<String>,
+}
+
+/// What the items of one profile are completed from.
+struct Member {
+    folder: Arc<Path>,
+    has_gold_marks: bool,
+    results: Option<Results>,
+    warnings: Warnings,
+}
+
+fn read_member(
+    folder: &Path,
+    encoding: Encoding,
+    warnings: Warnings,
+) -> Result<impl Iterator<Item = Result<Item>> + Send + use<>> {
+    let database = Database::open(folder, encoding)?;
+    let gold = gold_results(&database)?;
+    let has_gold_marks = !gold.is_empty();
+    let mut inputs = read_inputs(&database)?;
+    add_parses(&database, &mut inputs)?;
+    let parses = inputs.iter().flat_map(|input| &input.parses);
+    let counts: HashMap<_, _> = parses.map(|parse| (parse.id, 0)).collect();
+    let is_processed = !counts.is_empty() || database.has("result");
+    let results = is_processed.then(|| Results::open(&database, counts, gold)).transpose()?;
+    let mut member = Member { folder: folder.into(), has_gold_marks, results, warnings };
+    let places = inputs
+        .into_iter()
+        .map(Arc::new)
+        .flat_map(|input| (0..input.parses.len().max(1)).map(move |index| (input.clone(), index)));
+    Ok(places.map(move |(input, index)| member.item(&input, index)))
+}
+
+impl Member {
+    /// The item for the parse at `index`, or for an input that has none.
+    fn item(&mut self, input: &Input, index: usize) -> Result<Item> {
+        let count = input.parses.len();
+        let mut item = Item {
+            id: ItemId::Number(input.id.into()),
+            group: (count > 1).then(|| input.id.to_string()),
+            references: Vec::from_iter(input.sentence.clone()),
+            has_gold_marks: self.has_gold_marks,
+            file: Some(self.folder.clone()),
+            ..Item::default()
+        };
+        if let (Some(results), Some(parse)) = (&mut self.results, input.parses.get(index)) {
+            item.source_key = Some(parse.id);
+            item.candidates = results.take(parse.id)?;
+            if let Some(warning) = &parse.warning {
+                self.warnings.about_item(&item, warning);
             }
         }
-        item.check().map_err(|error| item.locate(error))?;
+        let has_strings = item.candidates.iter().any(|candidate| candidate.string.is_some());
+        if has_strings || item.candidates.is_empty() && count > 1 {
+            item.meaning = Some(Meaning { index, count });
+        } else {
+            // A parser's results are analyses of the input.
+            let copies = item.candidates.len() * input.sentence.as_ref().map_or(0, String::len);
+            check_item_bytes(copies).map_err(|error| item.locate(error))?;
+            for candidate in &mut item.candidates {
+                candidate.string.clone_from(&input.sentence);
+            }
+        }
+        check_texts(&item).map_err(|error| item.locate(error))?;
         Ok(item)
     }
 }
 
-impl Iterator for ProfileItems {
-    type Item = Result<Item>;
-
-    fn next(&mut self) -> Option<Result<Item>> {
-        let head = self.heads.next()?;
-        Some(self.complete(head))
-    }
-}
-
-fn parse_id(item: &Item) -> Option<i64> {
-    match item.origin {
-        Origin::Profile { parse_id } => Some(parse_id),
-        _ => None,
-    }
-}
-
-fn one_for_each_parse((head, parses): (Item, Vec<i64>)) -> impl Iterator<Item = Item> {
-    let unprocessed = parses.is_empty().then_some(Origin::Unspecified);
-    let origins = parses.into_iter().map(|parse_id| Origin::Profile { parse_id });
-    origins.chain(unprocessed).map(move |origin| Item { origin, ..head.clone() })
-}
-
-/// Each input as an item, with its `parse-id`s.
-fn read_heads(database: &Database, has_gold_marks: bool) -> Result<Vec<(Item, Vec<i64>)>> {
-    let inputs = read_inputs(database)?;
-    let mut parses: HashMap<_, _> = inputs.iter().map(|(id, _)| (*id, Vec::new())).collect();
-    let mut seen = HashSet::new();
-    database.each_row("parse", ["parse-id", "i-id"], |[parse, id]| {
-        if !seen.insert(parse) {
-            return Err(Error::syntax(format!("parse-id {parse} occurs twice")));
-        }
-        let unknown = || Error::syntax(format!("i-id {id} is not in the table `item`"));
-        parses.get_mut(&id).map(|parses| parses.push(parse)).ok_or_else(unknown)
-    })?;
-
-    let folder: Arc<Path> = database.folder.as_path().into();
-    let mut heads = Vec::new();
-    for (id, input) in inputs {
-        let parses = parses.remove(&id).unwrap_or_default();
-        let head = Item {
-            id: ItemId::Number(id.into()),
-            // Generating from each of several gold meanings gives one sentence several parses.
-            group: (parses.len() > 1).then(|| id.to_string()),
-            references: Vec::from_iter(input),
-            has_gold_marks,
-            file: Some(folder.clone()),
-            ..Item::default()
-        };
-        heads.push((head, parses));
-    }
-    Ok(heads)
-}
-
-fn read_inputs(database: &Database) -> Result<Vec<(i64, Option<String>)>> {
+fn read_inputs(database: &Database) -> Result<Vec<Input>> {
     let (id, input) = (database.column("item", "i-id")?, database.column("item", "i-input")?);
     let mut rows = database.rows("item")?;
     let mut seen = HashSet::new();
     let mut read = |row: &Row| match row.integer(id)? {
-        id if seen.insert(id) => Ok((id, row.text(input))),
+        id if seen.insert(id) => Ok(Input { id, sentence: row.text(input), parses: Vec::new() }),
         id => Err(Error::syntax(format!("i-id {id} occurs twice"))),
     };
     std::iter::from_fn(|| rows.next(&mut read).transpose()).collect()
 }
 
-struct Results {
-    rows: Rows,
-    columns: ResultColumns,
-    counts: HashMap<i64, usize>,
-    gold: HashSet<(i64, i64)>,
-    waiting: HashMap<i64, Vec<ItemCandidate>>,
-}
-
-struct ResultColumns {
-    parse: usize,
-    result: usize,
-    derivation: usize,
-    surface: Option<usize>,
-    tree: Option<usize>,
-}
-
-impl Results {
-    /// `counts` has a zero for each parse.
-    fn open(
-        database: &Database,
-        mut counts: HashMap<i64, usize>,
-        gold: HashSet<(i64, i64)>,
-    ) -> Result<Self> {
-        database.each_row("result", ["parse-id"], |[parse]| {
-            let unknown = || Error::syntax(format!("parse-id {parse} is not in the table `parse`"));
-            let count = counts.get_mut(&parse).ok_or_else(unknown)?;
-            *count += 1;
-            check_candidate_count(*count)
-        })?;
-        let column = |name| database.column("result", name);
-        let columns = ResultColumns {
-            parse: column("parse-id")?,
-            result: column("result-id")?,
-            derivation: column("derivation")?,
-            surface: column("surface").ok(),
-            tree: column("tree").ok(),
-        };
-        Ok(Self { rows: database.rows("result")?, columns, counts, gold, waiting: HashMap::new() })
+fn add_parses(database: &Database, inputs: &mut [Input]) -> Result<()> {
+    if !database.has("parse") {
+        return Ok(());
     }
-
-    fn take(&mut self, parse: i64) -> Result<Vec<ItemCandidate>> {
-        while self.waiting.get(&parse).map_or(0, Vec::len) < self.counts[&parse] {
-            let row = self.rows.next(|row| self.columns.read(row, &self.gold))?;
-            let changed = || Error::mismatch("the table `result` changed while it was being read");
-            let (owner, candidate) = row.ok_or_else(changed)?;
-            self.waiting.entry(owner).or_default().push(candidate);
+    let parse_column = database.column("parse", "parse-id")?;
+    let input_column = database.column("parse", "i-id")?;
+    let error_column = database.column("parse", "error").ok();
+    let mut by_id: HashMap<_, _> = inputs.iter_mut().map(|input| (input.id, input)).collect();
+    let mut seen = HashSet::new();
+    let mut read = |row: &Row| {
+        let (id, input_id) = (row.integer(parse_column)?, row.integer(input_column)?);
+        if !seen.insert(id) {
+            return Err(Error::syntax(format!("parse-id {id} occurs twice")));
         }
-        Ok(self.waiting.remove(&parse).unwrap_or_default())
-    }
-}
-
-impl ResultColumns {
-    fn read(&self, row: &Row, gold: &HashSet<(i64, i64)>) -> Result<(i64, ItemCandidate)> {
-        let (parse, result) = (row.integer(self.parse)?, row.integer(self.result)?);
-        let text = |column: Option<usize>| row.text(column?);
-        // Where a parser puts a labelled tree, the LKB's generator puts the sentence.
-        let sentence_in_tree = || text(self.tree).filter(|tree| !tree.starts_with('('));
-        let candidate = ItemCandidate {
-            string: text(self.surface).or_else(sentence_in_tree),
-            structure: row.text(self.derivation).map(crate::data::ItemStructure::derivation),
-            gold: gold.contains(&(parse, result)),
-            name: Some(result.to_string()),
-            ..ItemCandidate::default()
-        };
-        Ok((parse, candidate))
-    }
+        let unknown = || Error::syntax(format!("i-id {input_id} is not in the table `item`"));
+        let error = error_column.and_then(|column| row.text(column));
+        let warning = error.as_deref().and_then(search_limit::warning_for_error);
+        by_id.get_mut(&input_id).ok_or_else(unknown)?.parses.push(Parse { id, warning });
+        Ok(())
+    };
+    let mut rows = database.rows("parse")?;
+    while rows.next(&mut read)?.is_some() {}
+    Ok(())
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::excerpt;
-use crate::base::files::{self, Lines};
+use crate::base::files::{self, Encoding, Lines};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Column {
@@ -17,16 +17,18 @@ pub(super) struct Column {
 pub(super) struct Database {
     pub(super) folder: PathBuf,
     schema: HashMap<String, Vec<Column>>,
+    encoding: Encoding,
 }
 
 impl Database {
-    pub(super) fn open(folder: &Path) -> Result<Self> {
+    pub(super) fn open(folder: &Path, encoding: Encoding) -> Result<Self> {
         let relations = folder.join("relations");
         if !relations.is_file() {
             let cause = "the folder has no `relations` file, so it is not a profile";
             return Err(Error::new(ErrorKind::Io, cause).in_file(folder));
         }
-        Ok(Self { folder: folder.to_owned(), schema: parse_schema(&files::read_text(&relations)?) })
+        let schema = parse_schema(&files::read_text_encoded(&relations, encoding)?);
+        Ok(Self { folder: folder.to_owned(), schema, encoding })
     }
 
     pub(super) fn columns(&self, table: &str) -> Result<&[Column]> {
@@ -60,7 +62,7 @@ impl Database {
 
     pub(super) fn rows(&self, table: &str) -> Result<Rows> {
         let width = self.columns(table)?.len();
-        Ok(Rows { lines: Lines::open(&self.file(table))?, width })
+        Ok(Rows { lines: Lines::open_encoded(&self.file(table), self.encoding)?, width })
     }
 
     /// Visits the named integer columns of each row. A table without a file has no rows.

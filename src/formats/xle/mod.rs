@@ -46,7 +46,8 @@ pub fn read_items(
                 .map_err(|error| error.in_file(&correct.path))?;
         }
         let (id, file) = (ItemId::Text(source.id), Some(source.path.into()));
-        Ok(Item { id, candidates, file, ..Item::default() })
+        let has_gold_marks = candidates.iter().any(|candidate| candidate.gold);
+        Ok(Item { id, candidates, has_gold_marks, file, ..Item::default() })
     }))
 }
 
@@ -138,7 +139,7 @@ fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
     }
     String::from_utf8(bytes).map_err(|error| {
         let invalid = Error::syntax("invalid UTF-8")
-            .with_remedy("name the file's encoding, as in --encoding iso-8859-1");
+            .with_remedy("name the file's true encoding, as in --encoding iso-8859-1");
         at_line(invalid.at_offset(error.utf8_error().valid_up_to()), error.as_bytes())
     })
 }

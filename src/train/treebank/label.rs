@@ -3,17 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::data::{Item, ItemCandidate, same_words};
+use crate::data::Item;
+use crate::data::gold::{self, Distance, Originals};
 use crate::tree::udf;
 use crate::{Error, Result};
 
-/// What a gold candidate must share with the reference.
+/// What a gold candidate must share with the reference. Of those that do, the ones with the
+/// closest punctuation are gold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum MatchRule {
-    /// The reference derivation's sequence of lexical entries
+    /// The reference derivation's sequence of lexical entries, but for punctuation.
     Entries,
-    /// The reference sentence, ignoring case and punctuation
+    /// The reference sentence's words.
     String,
 }
 
@@ -29,6 +30,8 @@ pub struct Labeller {
     pub by_string: usize,
     /// Items without a reference to compare with. They keep the marks that they had.
     pub unreferenced: usize,
+    /// Items generated from one of several readings, with no treebank to say which is right.
+    pub from_unjudged_readings: usize,
 }
 
 impl Labeller {
@@ -41,7 +44,7 @@ impl Labeller {
     pub fn label(&mut self, item: &mut Item) -> Result<()> {
         let derivation = item.reference_derivation.as_deref();
         let derivation = derivation.filter(|_| self.only != Some(MatchRule::String));
-        let original = derivation.map(entries).transpose();
+        let original = derivation.map(Leaves::of).transpose();
         let original =
             original.map_err(|e| item.locate(e.with_remedy("see its reference derivation")))?;
         let has_sentence = !item.references.is_empty() && self.only != Some(MatchRule::Entries);
@@ -50,41 +53,52 @@ impl Labeller {
             return Ok(());
         }
         self.compared += 1;
+        let is_one_of_several = item.meaning.is_some_and(|meaning| meaning.count > 1);
+        if is_one_of_several && item.reference_derivation.is_none() {
+            self.from_unjudged_readings += 1;
+        }
         if original.is_none() && is_judged_parse(item) {
             return Ok(());
         }
         if let Some(original) = original {
-            self.match_entries(item, &original).map_err(|error| item.locate(error))?;
-            if item.has_gold() {
-                self.by_entries += 1;
+            let distances =
+                self.match_entries(item, original).map_err(|error| item.locate(error))?;
+            let has_match = distances.iter().any(Option::is_some);
+            self.by_entries += usize::from(has_match);
+            if has_match || !has_sentence {
+                gold::mark_closest(item, &distances);
                 return Ok(());
             }
         }
-        if has_sentence {
-            item.mark_references(same_words);
-            self.by_string += usize::from(item.has_gold());
-        }
+        gold::mark_by_references(item);
+        self.by_string += usize::from(item.has_gold());
         Ok(())
     }
 
-    fn match_entries(&mut self, item: &mut Item, original: &[String]) -> Result<()> {
-        let mut never_generated: BTreeSet<&String> = original.iter().collect();
+    /// The distance from the reference of each candidate that has the original's entries.
+    fn match_entries(&mut self, item: &Item, original: Leaves) -> Result<Vec<Option<Distance>>> {
+        let spelt_out = [original.sentence];
+        let originals =
+            Originals::new(if item.references.is_empty() { &spelt_out } else { &item.references });
+        let mut never_generated: BTreeSet<&String> = original.entries.iter().collect();
         let mut has_trees = false;
-        for (index, candidate) in item.candidates.iter_mut().enumerate() {
-            candidate.gold = false;
+        let mut distances = vec![None; item.candidates.len()];
+        for (index, candidate) in item.candidates.iter().enumerate() {
             let Some(derivation) = candidate.derivation() else { continue };
-            let generated = entries(derivation).map_err(|error| error.in_candidate(index))?;
-            candidate.gold = generated == original;
+            let generated = Leaves::of(derivation).map_err(|error| error.in_candidate(index))?;
+            if generated.entries == original.entries {
+                let sentence = candidate.string.as_ref().unwrap_or(&generated.sentence);
+                distances[index] = Some(originals.distance(sentence));
+            }
             has_trees = true;
-            for entry in &generated {
+            for entry in &generated.entries {
                 never_generated.remove(entry);
             }
         }
         for entry in never_generated.into_iter().filter(|_| has_trees) {
             *self.blockers.entry(entry.clone()).or_default() += 1;
         }
-        item.has_gold_marks = true;
-        Ok(())
+        Ok(distances)
     }
 
     /// Entries that a reference has and none of its candidates, with the number of items in
@@ -110,13 +124,33 @@ impl Labeller {
     }
 }
 
-/// The analyses of one sentence all match it, so only their marks tell them apart.
+/// Whether the candidates are analyses of one sentence, and a judge has rejected some.
+/// No comparison of strings could tell them apart.
 fn is_judged_parse(item: &Item) -> bool {
-    let is_analysis = |one: &ItemCandidate| one.string.as_ref() == item.references.first();
-    item.has_gold_marks && item.candidates.iter().all(is_analysis)
+    let candidates = &item.candidates;
+    item.has_gold_marks
+        && candidates.iter().any(|candidate| !candidate.gold)
+        && candidates.iter().all(|candidate| candidate.string == candidates[0].string)
+        && (item.has_gold() || candidates[0].string.as_ref() == item.references.first())
 }
 
-fn entries(derivation: &str) -> Result<Vec<String>> {
-    let nodes = udf::outline(derivation)?.into_iter();
-    Ok(nodes.filter(|node| node.word.is_some()).map(|node| node.label).collect())
+/// The bottom of a derivation.
+struct Leaves {
+    /// Without those for punctuation, which a grammar's generator may attach by rule instead.
+    entries: Vec<String>,
+    sentence: String,
+}
+
+impl Leaves {
+    fn of(derivation: &str) -> Result<Self> {
+        let mut leaves = Self { entries: Vec::new(), sentence: String::new() };
+        for node in udf::outline(derivation)? {
+            let Some(word) = node.word else { continue };
+            if !gold::is_punctuation(&word) {
+                leaves.entries.push(node.label);
+            }
+            leaves.sentence.extend([&word, " "]);
+        }
+        Ok(leaves)
+    }
 }

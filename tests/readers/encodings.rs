@@ -1,0 +1,52 @@
+//! `--encoding` serves every input.
+
+use crate::common::{Scratch, fails, run};
+use crate::profile::profile;
+
+type Encode = fn(&str) -> Vec<u8>;
+
+const ENCODINGS: [(&str, Encode); 3] = [
+    ("utf-8", |text| text.into()),
+    ("Latin-1", |text| text.chars().map(|letter| u8::try_from(letter).unwrap()).collect()),
+    ("utf-16", |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+];
+
+#[test]
+fn every_format_reads_the_same_in_every_encoding() {
+    let scratch = Scratch::new();
+    let relations = std::fs::read_to_string(profile(&scratch, "p", &[]) + "/relations").unwrap();
+    for (encoding, encode) in ENCODINGS {
+        let save = |name, text| scratch.write(name, encode(text));
+        save("p/relations", &relations);
+        save("p/item", "Blåbær@1\n");
+        let inputs = [
+            save("a.jsonl", "{\"candidates\": [{\"string\": \"Blåbær\"}]}\n"),
+            save("a.ace", "Blåbær\n\n"),
+            save("a.nbest", "0 ||| Blåbær ||| -1\n"),
+            save("a.packed", "Blå{bær}\n"),
+            scratch.path("p"),
+        ];
+        for input in &inputs {
+            let args = ["convert", input, "--encoding", encoding];
+            assert!(run(&args).out.contains("\"Blåbær\""), "{input} in {encoding}");
+            let printed = run(&[&args[..], &["--references", &save("refs", "Én\n")]].concat());
+            assert!(printed.out.contains("\"Én\""), "{input} in {encoding}");
+        }
+    }
+}
+
+#[test]
+fn a_character_may_straddle_two_buffers() {
+    let (scratch, long) = (Scratch::new(), "a𝄞".repeat(50_000));
+    let file = scratch.write("a.packed", ENCODINGS[2].1(&long));
+    assert!(run(&["convert", &file, "--encoding", "utf-16le"]).out.contains(&long));
+}
+
+#[test]
+fn text_that_does_not_fit_the_encoding_is_refused() {
+    let scratch = Scratch::new();
+    let file = scratch.write("a.packed", b"a.\nb \xa4\n");
+    fails(&["convert", &file], &["a.packed, line 2", "--encoding"]);
+    fails(&["convert", &file, "--encoding", "euc-jp"], &["a.packed, line 2", "--encoding"]);
+    fails(&["convert", &file, "--encoding", "runes"], &["unknown encoding"]);
+}
