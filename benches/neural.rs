@@ -1,6 +1,6 @@
 //! Neural scoring against `transformers`, on the same lists and cores.
 //!
-//! `cargo bench --features neural --bench neural -- MODEL_FOLDER [ITEMS.jsonl [LISTS]]`
+//! `cargo bench --bench neural -- MODEL_FOLDER [ITEMS.jsonl [LISTS]]`
 //!
 //! A list is an item's first 12 distinct strings. `python3` must have torch and transformers.
 

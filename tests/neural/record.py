@@ -1,6 +1,6 @@
 """Records in transformers.json what transformers gives for the sentences listed there.
 
-Needs torch and transformers, and the tiny models that `cargo test --features neural --test neural`
+Needs torch and transformers, and the tiny models that `cargo test --test neural`
 leaves under target/tmp.
 """
 
