@@ -1,6 +1,7 @@
 //! From a sentence to the tokens that the network reads.
 
 use std::path::Path;
+use std::str::FromStr;
 
 use tokenizers::Tokenizer;
 use xxhash_rust::xxh3::xxh3_64;
@@ -26,7 +27,7 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     pub(super) fn read(folder: &Path, config: &Config) -> Result<Self> {
         folder::read(folder, TOKENIZER_FILE, |text| {
-            let mut tokenizer = Tokenizer::from_bytes(text).map_err(Error::bad_file)?;
+            let mut tokenizer = Tokenizer::from_str(text).map_err(Error::bad_file)?;
             tokenizer.with_padding(None).with_truncation(None).map_err(Error::bad_file)?;
             // "<|endoftext|>" in a sentence is then spelled out like any other text.
             tokenizer.set_encode_special_tokens(true);

@@ -19,6 +19,14 @@ fn assert_refused(opened: Result<NeuralModel>, expected: &[&str]) {
 }
 
 #[test]
+fn identity_is_the_one_that_trained_cascades_hold() {
+    // From realrank 0.1.0.
+    assert_eq!(Tiny::llama().open().identity(), 0x1103_e4ba_c875_ae6e);
+    assert_eq!(Tiny::llama3().open().identity(), 0xe884_e7df_14e0_cd65);
+    assert_eq!(Tiny::qwen2().open().identity(), 0x552d_7ecd_8b38_141f);
+}
+
+#[test]
 fn identity_ignores_place_shards_and_line_ends() {
     let scratch = Scratch::new();
     let mut tiny = Tiny { shards: 2, ..Tiny::llama() };
