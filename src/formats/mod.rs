@@ -2,6 +2,7 @@
 
 pub mod ace;
 mod best;
+mod empty_lines;
 pub mod items;
 pub mod jsonl;
 mod limits;

@@ -1,5 +1,6 @@
 //! A file of XLE's packed strings.
 
+use super::empty_lines::{Found, without_last_doubtful};
 use crate::Result;
 use crate::base::files::Lines;
 use crate::base::limits::MAX_STRUCTURE_BYTES;
@@ -10,12 +11,17 @@ use crate::lfg::packed_string::{expand, too_long};
 ///
 /// A string starts on a new line, and goes on while a brace is open, or while its sentence has not
 /// ended and the next line is indented further than its first.
-pub fn read_items(lines: Lines) -> impl Iterator<Item = Result<Item>> + Send + 'static {
-    let mut reader = Some(Reader { lines, ahead: None, count: 0 });
-    std::iter::from_fn(move || {
-        let item = reader.as_mut()?.next_item().transpose();
-        reader.take_if(|_| !matches!(item, Some(Ok(_))));
-        item
+/// Empty lines at the end count only with `keeps_last_empty_lines`.
+pub fn read_items(
+    lines: Lines,
+    keeps_last_empty_lines: bool,
+) -> impl Iterator<Item = Result<Item>> + Send {
+    let mut reader = Reader { lines, ahead: None, count: 0 };
+    without_last_doubtful(move || {
+        Ok(reader.next_item()?.map(|item| match item.line {
+            None if !keeps_last_empty_lines => Found::Doubtful,
+            _ => Found::Item(Box::new(item)),
+        }))
     })
 }
 

@@ -159,6 +159,9 @@ fn empty_lines_at_the_end_are_inputs_only_if_they_can_be() {
     let summary = "NOTE: generated 1 / 1 sentences, avg 9k, time 0.1s\n";
     assert_eq!(read(format!("A.\n{NOTE}\n{summary}\n\n")), json!([[["A.", null]]]));
 
+    let noted = "A.\nNOTE: tsdb parse:\n\nNOTE: tsdb parse:\n\n\n\n";
+    assert_eq!(read(noted), json!([[["A.", null]], []]));
+
     let file = scratch.write("a.ace", "A.\n\n\n\n");
     let alone = run(&["convert", &file]);
     assert_eq!(json_lines(&alone.out).len(), 3);

@@ -103,3 +103,14 @@ fn only_items_from_gold_readings_are_kept() {
         assert!(notes.contains("5 items come from one of several readings"), "{notes}");
     }
 }
+
+#[test]
+fn an_empty_line_among_packed_strings_keeps_its_place() {
+    let scratch = Scratch::new();
+    let packed = scratch.write("out.packed", "\nA.\n\n\nB.\n\n\n");
+    let items = convert(&[&packed]);
+    assert_eq!(column(&items, "string"), json!([[], ["A."], [], [], ["B."]]));
+    assert_eq!(items.iter().map(|item| &item["id"]).collect::<Vec<_>>(), [1, 2, 3, 4, 5]);
+    let references = scratch.write("refs", "a\n".repeat(6));
+    assert_eq!(convert(&[&packed, "--references", &references]).len(), 6);
+}

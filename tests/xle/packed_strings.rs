@@ -79,7 +79,7 @@ fn unbalanced_and_explosive_strings_are_refused() {
 }
 
 fn items(text: &'static str) -> realrank::Result<Vec<(u64, Vec<String>)>> {
-    let items = read_items(Lines::new(Box::new(text.as_bytes()), Path::new("in.txt")));
+    let items = read_items(Lines::new(Box::new(text.as_bytes()), Path::new("in.txt")), false);
     let strings = |item: realrank::data::Item| {
         (item.line.unwrap_or(0), item.candidates.into_iter().flat_map(|it| it.string).collect())
     };
@@ -100,6 +100,6 @@ fn an_item_goes_on_while_a_brace_is_open_or_lines_are_indented() {
 
 #[test]
 fn an_indented_line_after_a_whole_sentence_is_another_item() {
-    let found = items("Kim { ran | left }.\n  Lee { ran. | left? }\n   Sandy\n").unwrap();
+    let found = items("Kim { ran | left }.\n  Lee { ran. | left? }\n   Sandy\n\n \n").unwrap();
     assert_eq!(found.iter().map(|(line, _)| *line).collect::<Vec<_>>(), [1, 2, 3]);
 }

@@ -71,6 +71,8 @@ impl<'a> Message<'a> {
 pub(super) struct Notes {
     /// Whether there was any, which shows that there was an input.
     pub(super) exist: bool,
+    /// Whether one was of a kind that the generator prints for every input.
+    pub(super) close_input: bool,
     pub(super) warning: Option<String>,
     pub(super) realisations: Option<usize>,
     /// A line with a marker inside, which may be part of the sentence or start a message.
@@ -154,6 +156,8 @@ impl OutputLines {
         self.is_merged |= !matches!(message, Message::Tsdb { .. });
         self.is_after_run = matches!(message, Message::Summary);
         self.notes.exist |= !self.is_after_run;
+        self.notes.close_input |=
+            matches!(message, Message::Realisations(_) | Message::Tsdb { .. });
         let warning = match message {
             Message::Limit(report) => Some(search_limit::warning(report)),
             Message::Tsdb { error } => error.and_then(search_limit::warning_for_error),

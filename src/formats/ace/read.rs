@@ -8,6 +8,7 @@ use crate::Result;
 use crate::base::files::Lines;
 use crate::base::limits::MAX_ITEM_BYTES;
 use crate::data::Item;
+use crate::formats::empty_lines::{Found, without_last_doubtful};
 use crate::formats::limits::{check_item_bytes, check_texts};
 use crate::formats::{Warnings, search_limit};
 
@@ -15,8 +16,15 @@ use crate::formats::{Warnings, search_limit};
 /// One that is nothing but an empty line has no `line`. ACE's standard error may be merged in.
 pub fn read_items(lines: Lines, warnings: Warnings) -> impl Iterator<Item = Result<Item>> + Send {
     let output = OutputLines::new(lines.with_max_bytes(MAX_ITEM_BYTES));
-    let mut reader = Reader { output, text: TextReader::default(), tsdb: None, count: 0, warnings };
-    std::iter::from_fn(move || reader.next_item().transpose())
+    let mut reader = Reader {
+        output,
+        text: TextReader::default(),
+        tsdb: None,
+        count: 0,
+        notes_each_input: false,
+        warnings,
+    };
+    without_last_doubtful(move || reader.next_item())
 }
 
 struct Reader {
@@ -25,11 +33,13 @@ struct Reader {
     /// Present from the first line of pairs on.
     tsdb: Option<TsdbReader>,
     count: u64,
+    /// Whether ACE closes each input with a message here, so that a bare empty line is none.
+    notes_each_input: bool,
     warnings: Warnings,
 }
 
 impl Reader {
-    fn next_item(&mut self) -> Result<Option<Item>> {
+    fn next_item(&mut self) -> Result<Option<Found>> {
         let mut item = self.empty_item(self.count + 1);
         let answer = self.next_answer(&mut item.line);
         let answer = answer.map_err(|error| self.output.lines.locate(error).in_item(&item.id))?;
@@ -47,8 +57,12 @@ impl Reader {
         if notes.exist || !item.candidates.is_empty() {
             item.line.get_or_insert(self.output.lines.number());
         }
+        self.notes_each_input |= notes.close_input;
+        if item.line.is_none() && self.notes_each_input {
+            return Ok(Some(Found::Doubtful));
+        }
         check_texts(&item).map_err(|error| item.locate(error))?;
-        Ok(Some(item))
+        Ok(Some(Found::Item(Box::new(item))))
     }
 
     fn empty_item(&self, number: u64) -> Item {

@@ -163,7 +163,11 @@ impl PendingItems {
                 let correct = self.source.correct.clone();
                 parsed(xle::read_items(path, &XleOptions { encoding, correct })?)
             }
-            Format::Packed => generator_output(packed::read_items(lines()?)),
+            Format::Packed => {
+                // References say how many lines count, and a pipe needs an answer to each at once.
+                let keeps_last_empty_lines = self.references.is_some() || !path.is_file();
+                generator_output(packed::read_items(lines()?, keeps_last_empty_lines))
+            }
         })
     }
 }
