@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::{self, IgnoredAny, MapAccess};
 use serde_json::value::RawValue;
@@ -15,7 +14,7 @@ use crate::data::OwnKeys;
 #[serde(transparent)]
 pub(super) struct Key<'a>(#[serde(borrow)] pub(super) Cow<'a, str>);
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(super) enum Object {
     Item,
     Candidate,
@@ -47,21 +46,24 @@ impl Object {
 
     /// The key of this object that `unknown` may be a slip for.
     fn likely_key(self, unknown: &str) -> Option<&'static str> {
-        self.keys().find(|key| {
-            // Short words are too near each other: `case` is no slip for `base`, nor `ids` for `id`.
-            let slips = match key.len() {
-                ..4 => 0,
-                4..10 => 1,
-                10.. => 2,
-            };
-            if unknown.len() > key.len() + slips + 2 {
-                return false;
-            }
-            let unknown = unknown.trim().to_ascii_lowercase();
-            unknown.bytes().next() == key.bytes().next()
-                && strsim::osa_distance(&unknown, key) <= slips
-        })
+        let unknown = unknown.trim_ascii();
+        let initial = unknown.bytes().next()?.to_ascii_lowercase();
+        self.keys().find(|key| key.as_bytes()[0] == initial && is_slip_for(unknown, key))
     }
+}
+
+fn is_slip_for(unknown: &str, key: &str) -> bool {
+    // Short words are too near each other: `ids` is no slip for `id`.
+    let slips = match key.len() {
+        ..4 => 0,
+        4..10 => 1,
+        10.. => 2,
+    };
+    // This runs for each key of each candidate, so most are turned away before the edit distance.
+    let is_foreign = |byte: &u8| !key.as_bytes().contains(&byte.to_ascii_lowercase());
+    unknown.len().abs_diff(key.len()) <= slips
+        && unknown.bytes().filter(is_foreign).count() <= slips
+        && strsim::osa_distance(&unknown.to_ascii_lowercase(), key) <= slips
 }
 
 /// A key that is ignored, and the key that it resembles.
@@ -77,39 +79,31 @@ impl Misspelling {
     }
 }
 
+/// More would be no help, and take time to tell apart.
+const MAX_MISSPELLINGS: usize = 16;
+
 /// The keys of one line that the format does not define.
 #[derive(Default)]
-pub(super) struct UnknownKeys<'a> {
+pub(super) struct UnknownKeys {
     pub(super) are_kept: bool,
-    /// Every candidate tends to have the same keys, so each is looked up once.
-    likely: FxHashMap<(Object, Cow<'a, str>), Option<&'static str>>,
     pub(super) misspellings: Vec<Misspelling>,
 }
 
-/// A line with more different keys than this uses them as data.
-const MAX_EXAMINED_KEYS: usize = 256;
-
-impl<'a> UnknownKeys<'a> {
-    /// Takes the value of `key` from `map`. Returns the key if it may be misspelt.
-    pub(super) fn read<A: MapAccess<'a>>(
-        &mut self,
-        object: Object,
-        key: Cow<'a, str>,
+impl UnknownKeys {
+    /// Takes the value of `key` from `map`, and adds both to `kept` if they are to be kept.
+    pub(super) fn read<'a, A: MapAccess<'a>>(
+        &self,
+        key: &str,
         map: &mut A,
         kept: &mut OwnKeys,
-    ) -> Result<Option<Misspelling>, A::Error> {
+    ) -> Result<(), A::Error> {
         if self.are_kept {
-            let quoted = serde_json::to_string(&key).map_err(de::Error::custom)?;
+            let quoted = serde_json::to_string(key).map_err(de::Error::custom)?;
             kept.0.extend([",", &quoted, ":", map.next_value::<&RawValue>()?.get()]);
         } else {
             map.next_value::<IgnoredAny>()?;
         }
-        if self.likely.len() == MAX_EXAMINED_KEYS {
-            return Ok(None);
-        }
-        let likely = self.likely.entry((object, key.clone()));
-        let likely = *likely.or_insert_with(|| object.likely_key(&key));
-        Ok(likely.map(|likely| Misspelling { found: key.into_owned(), likely }))
+        Ok(())
     }
 }
 
@@ -129,15 +123,22 @@ impl<'a> ObjectKeys<'a> {
         Ok(())
     }
 
-    pub(super) fn add_suspect(&mut self, suspect: Option<Misspelling>) {
-        self.suspects.extend(suspect.filter(|suspect| !self.suspects.contains(suspect)));
+    pub(super) fn add_unknown(&mut self, object: Object, key: &str) {
+        if let Some(likely) = object.likely_key(key)
+            && self.suspects.len() < MAX_MISSPELLINGS
+        {
+            self.suspects.push(Misspelling { found: key.to_owned(), likely });
+        }
     }
 
     /// Ends the object. Beside `string`, a key `string2` is the user's own.
     pub(super) fn close(&mut self, misspellings: &mut Vec<Misspelling>) {
         for suspect in self.suspects.drain(..) {
             let has_likely = self.defined.iter().any(|key| key == suspect.likely);
-            if !has_likely && !misspellings.contains(&suspect) {
+            if !has_likely
+                && misspellings.len() < MAX_MISSPELLINGS
+                && !misspellings.contains(&suspect)
+            {
                 misspellings.push(suspect);
             }
         }

@@ -52,7 +52,7 @@ struct Draft<'de> {
     item: Item,
     id: Option<ItemId>,
     list: ListState,
-    unknown: UnknownKeys<'de>,
+    unknown: UnknownKeys,
     /// Kept from one candidate to the next, for its memory.
     candidate_keys: ObjectKeys<'de>,
 }
@@ -127,12 +127,8 @@ impl<'de> Visitor<'de> for &mut Draft<'de> {
                 "nbest" => item.is_nbest = map.next_value::<Flag>()?.is_set(),
                 "candidates" => map.next_value_seed(CandidateList(self))?,
                 _ => {
-                    keys.add_suspect(self.unknown.read(
-                        Object::Item,
-                        key,
-                        &mut map,
-                        &mut item.own_keys,
-                    )?);
+                    keys.add_unknown(Object::Item, &key);
+                    self.unknown.read(&key, &mut map, &mut item.own_keys)?;
                     continue;
                 }
             }
@@ -209,8 +205,8 @@ impl<'de> Visitor<'de> for NextCandidate<'_, 'de> {
                 other => match StructureKind::named(other) {
                     Some(kind) => set_structure(&mut candidate, kind, map.next_value()?)?,
                     None => {
-                        let kept = &mut candidate.own_keys;
-                        keys.add_suspect(unknown.read(Object::Candidate, key, &mut map, kept)?);
+                        keys.add_unknown(Object::Candidate, other);
+                        unknown.read(other, &mut map, &mut candidate.own_keys)?;
                         continue;
                     }
                 },
