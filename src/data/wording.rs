@@ -152,6 +152,9 @@ fn plain_mark(character: char) -> char {
 
 /// Whether `text[at]` is part of a word, so that a sentence without it says something else.
 fn is_letter(text: &[char], at: usize) -> bool {
+    if text[at].is_ascii_alphanumeric() {
+        return true;
+    }
     let before = at.checked_sub(1).map(|before| text[before]);
     let precedes_digit = text.get(at + 1).is_some_and(|next| next.is_numeric());
     let follows_digit = before.is_some_and(char::is_numeric);
@@ -190,6 +193,9 @@ fn boundary(before: &[char], gap: &[char], after: &[char]) -> Boundary {
 /// Symbols, and the scripts that are written without spaces.
 fn needs_no_space(letter: char) -> bool {
     use GeneralCategoryGroup::{Punctuation, Symbol};
+    if letter.is_ascii() {
+        return letter.is_ascii_punctuation();
+    }
     matches!(letter.general_category_group(), Symbol | Punctuation)
         || matches!(letter,
             '\u{e00}'..='\u{109f}' // Thai, Lao, Tibetan, Myanmar
