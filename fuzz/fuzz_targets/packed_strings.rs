@@ -1,7 +1,6 @@
 //! Packed strings, expanded and scored with a language model.
 #![no_main]
 
-use realrank::lfg::packed_string;
 use realrank_fuzz::{fixtures, items, lines, ranking};
 
 /// Each brace may double the strings, and a few large expansions would take all the time.
