@@ -6,7 +6,7 @@ use std::f32::consts::LOG2_E;
 /// it stays clear of slow subnormal numbers. Unlike [`f32::exp`], it vectorizes.
 #[inline]
 pub(super) fn exp(x: f32) -> f32 {
-    // Adding this rounds to an integer, and leaves that in the lowest bits with the exponent's bias.
+    // Adding this rounds to an integer, and leaves it in the lowest bits with the exponent's bias.
     const ROUNDER: f32 = (3 << 22) as f32 + 127.0;
     // ln 2 in two parts, the first short enough for its multiples to be exact (Cody and Waite 1980).
     const LN_2: [f32; 2] = [355.0 / 512.0, -2.121_944_4e-4];
