@@ -62,7 +62,9 @@ fn import_pruned(kenlm: &Path) {
 
 /// Writes the training text, tokenized for both sides, and the raw held-out text.
 fn split_text() {
-    let lm = LanguageModel::open("pruned.lm").unwrap();
+    // Any model built from text splits as `lm build` does, so both sides count the same words.
+    common::run_on(&["lm", "build", "-", "-o", "splitter.lm"], "a");
+    let lm = LanguageModel::open("splitter.lm").unwrap();
     let [mut training, mut held_out] = ["training.txt", "held-out.txt"]
         .map(|name| io::BufWriter::new(File::create(name).unwrap()));
     let text = read_text(Path::new(&shared("english/text.txt.xz"))).unwrap();

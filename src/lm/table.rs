@@ -70,9 +70,11 @@ impl<'a> Table<'a> {
         key.home(self.buckets.len())
     }
 
+    /// Asks for the next bucket too, since many searches go on to it.
     #[inline]
     pub fn prefetch(self, bucket: usize) {
         prefetch(self.buckets, bucket);
+        prefetch(self.buckets, bucket + 1);
     }
 
     /// The slot of `key` and its weights, or [`NO_SLOT`] and any weights. `N` is `self.lanes`.

@@ -58,6 +58,19 @@ impl WordKey {
         self.head as u8 != 0
     }
 
+    /// Whether the key's own bytes are all ASCII, as they are for the id [`UNKNOWN`].
+    #[inline]
+    pub fn is_ascii(self) -> bool {
+        (self.head | u64::from(self.tail)) & u64::from_le_bytes([0x80; 8]) == 0
+    }
+
+    /// Calls `work` with the text of a short word.
+    pub fn with_text<Output>(self, work: impl FnOnce(&[u8]) -> Output) -> Output {
+        let bytes = (u128::from(self.tail) << 64 | u128::from(self.head)).to_le_bytes();
+        let length = bytes.iter().take_while(|&&byte| byte != 0).count();
+        work(&bytes.map(|byte| byte ^ b' ')[..length])
+    }
+
     /// Sixteen bits of hash for tables in memory, ready sooner than [`Self::hash`].
     #[inline]
     pub fn quick_hash(self) -> u64 {

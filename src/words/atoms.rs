@@ -48,6 +48,7 @@ fn atom_length(text: &str, first: char, marks: Marks) -> usize {
 }
 
 /// A word character of a script that puts spaces between words.
+#[inline]
 pub(super) fn is_spaced_letter(character: char) -> bool {
     !is_unspaced(character) && is_word_char(character)
 }

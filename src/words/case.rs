@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::blocks::run_length;
+
 /// Files of format version 1 store a variant's position, so the order is fixed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -15,25 +17,39 @@ pub(crate) enum Case {
 impl Case {
     /// Appends `text` in this case.
     pub fn fold(self, text: &str, out: &mut String) {
-        let (start, mut copied) = (out.len(), 0);
-        if self != Self::Keep && !text.is_ascii() {
-            while let Some(run) = text[copied..].bytes().position(|byte| !byte.is_ascii()) {
-                let (before, rest) = text.split_at(copied + run);
-                out.push_str(&before[copied..]);
-                let mut after = rest.chars();
-                match after.next().expect("a byte was found") {
-                    letter if self == Self::Upper => out.extend(letter.to_uppercase()),
-                    'Σ' if ends_cased_word(before, after.as_str()) => out.push('ς'),
-                    letter => out.extend(letter.to_lowercase()),
-                }
-                copied = text.len() - after.as_str().len();
-            }
+        if self == Self::Keep {
+            return out.push_str(text);
         }
-        out.push_str(&text[copied..]);
-        match self {
-            Self::Keep => {}
-            Self::Lower => out[start..].make_ascii_lowercase(),
-            Self::Upper => out[start..].make_ascii_uppercase(),
+        let start = out.len();
+        self.fold_all_but_ascii(text, out);
+        // Whole vectors are folded much faster than the bytes that would be left over.
+        const FILLER: &str = "                                ";
+        let end = out.len();
+        out.push_str(FILLER);
+        let whole_vectors = &mut out[start..][..(end - start).next_multiple_of(FILLER.len())];
+        if self == Self::Lower {
+            whole_vectors.make_ascii_lowercase();
+        } else {
+            whole_vectors.make_ascii_uppercase();
+        }
+        out.truncate(end);
+    }
+
+    fn fold_all_but_ascii(self, text: &str, out: &mut String) {
+        let mut copied = 0;
+        loop {
+            let run = run_length(text.as_bytes(), copied, |byte| byte.is_ascii());
+            let (before, rest) = text.split_at(copied + run);
+            out.push_str(&before[copied..]);
+            let mut after = rest.chars();
+            match after.next() {
+                None => break,
+                Some(letter) if self == Self::Upper => out.extend(letter.to_uppercase()),
+                Some(letter) if letter.is_lowercase() => out.push(letter),
+                Some('Σ') if ends_cased_word(before, after.as_str()) => out.push('ς'),
+                Some(letter) => out.extend(letter.to_lowercase()),
+            }
+            copied = text.len() - after.as_str().len();
         }
     }
 }

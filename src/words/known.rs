@@ -1,6 +1,8 @@
 //! What splitting asks of a vocabulary, and the spellings that count as one word.
 
-use super::unicode::{composed, same_letters};
+use unicode_normalization::UnicodeNormalization;
+
+use super::unicode::{composed, is_composed, same_letters};
 
 /// A word of a vocabulary.
 #[derive(Clone, Copy)]
@@ -77,17 +79,35 @@ impl Finder<'_> {
             return exact.or_else(|| self.known.respelt(word));
         }
         self.spare.clear();
-        self.spare.extend(word.chars().map(|letter| if letter == '’' { '\'' } else { letter }));
+        self.spare.extend(word.chars().map(straightened));
         self.known.exact(self.spare).or_else(|| self.known.respelt(self.spare))
     }
 
     pub fn log10_prob(&mut self, word: &str) -> Option<f32> {
         self.find(word).map(|known| known.log10_prob)
     }
+}
 
-    /// The vocabulary's encoding of the letters of a composed `word`, or else the word.
-    pub fn encoding_of<'a>(&'a mut self, word: &'a str) -> &'a str {
-        let spelling = self.find(word).map(|known| known.spelling);
-        spelling.filter(|spelling| same_letters(spelling, word)).unwrap_or(word)
+/// The vocabulary's word with the same letters as `word`, however they are encoded.
+pub(crate) fn other_encoding<'a>(
+    word: &str,
+    known: &'a dyn KnownWords,
+    spare: &'a mut String,
+) -> Option<&'a str> {
+    spare.clear();
+    if is_composed(word) {
+        spare.extend(word.chars().map(straightened));
+    } else {
+        spare.extend(word.nfc());
+        if known.exact(spare).is_some() {
+            return Some(spare);
+        }
+        spare.clear();
+        spare.extend(word.nfc().map(straightened));
     }
+    known.respelt(spare).map(|found| found.spelling).filter(|found| same_letters(found, word))
+}
+
+fn straightened(character: char) -> char {
+    if character == '’' { '\'' } else { character }
 }

@@ -1,6 +1,7 @@
 //! The string alone: how it is split into words.
 
 mod atoms;
+pub(crate) mod blocks;
 pub(crate) mod case;
 pub(crate) mod characters;
 #[cfg(feature = "formats")]

@@ -6,7 +6,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::atoms::{Marks, atoms};
-use super::characters::{is_plain, is_space, is_word_char, plain_length};
+use super::blocks::run_length;
+use super::characters::{is_plain, is_space, is_word_char};
 use super::joining::{Cuts, Joiner};
 use super::known::Finder;
 use super::markers;
@@ -53,7 +54,7 @@ impl Splitter {
         let mut joiner = Joiner { text, closing, longest_compound, finder, cuts };
         let mut copied = 0;
         loop {
-            let at = copied + plain_length(&bytes[copied..]);
+            let at = copied + run_length(bytes, copied, is_plain);
             let Some(&byte) = bytes.get(at) else { break };
             if self.stands_alone[usize::from(byte)] && byte != b'<' {
                 out.push_str(&text[copied..at]);

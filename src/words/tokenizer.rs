@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::atoms::Marks;
+use super::blocks::run_length;
 use super::case::Case;
 use super::characters::words;
 use super::joining::Cuts;
 use super::known::{Finder, KnownWords};
 use super::splitting::{Splitter, Splitting};
-use super::unicode::is_composed;
+use super::unicode::{has_no_marks, is_composed};
 use super::{markers, version1};
 
 /// How a model's text was prepared. It is stored in the model's file, and is part of its identity.
@@ -58,6 +59,12 @@ impl Tokenizer {
         Self { settings, splitter: splitting.map(Splitter::new), spelling }
     }
 
+    /// Whether [`Self::tokenize`] may leave a known word in another encoding of its letters.
+    /// Looking for that only when a word is unknown keeps tokenized text fast.
+    pub fn leaves_encodings(&self, tokenized: bool) -> bool {
+        self.splitter.is_some() && (tokenized || self.settings.tokenized)
+    }
+
     /// Replaces `out` by the words of `sentence`, with separators between them.
     #[inline]
     pub fn tokenize(
@@ -69,15 +76,17 @@ impl Tokenizer {
         out: &mut String,
     ) {
         let TokenizerScratch { text, word, cuts } = scratch;
-        let finder = Finder { known, spare: word };
         text.clear();
         out.clear();
         match (&self.splitter, tokenized || self.settings.tokenized) {
-            (Some(_), true) => copy_words(markers::strip(sentence), finder, text, out),
+            (Some(_), true) if !self.spelling.is_empty() => {
+                out.extend(markers::strip(sentence).nfc())
+            }
+            (Some(_), true) => out.push_str(markers::strip(sentence)),
             (Some(splitter), false) => {
                 self.fold(markers::strip(sentence), splitter.marks, out, text);
                 out.clear();
-                splitter.split(text, finder, cuts, out);
+                splitter.split(text, Finder { known, spare: word }, cuts, out);
             }
             (None, true) => out.push_str(version1::strip_markers(sentence)),
             (None, false) => {
@@ -85,7 +94,7 @@ impl Tokenizer {
                 version1::split(text, &self.settings.clitics, out);
             }
         }
-        if self.settings.normalize_numbers || !self.spelling.is_empty() {
+        if !self.spelling.is_empty() || (self.settings.normalize_numbers && has_digit(out)) {
             std::mem::swap(text, out);
             out.clear();
             words(text).for_each(|word| self.push_normalized(word, out));
@@ -96,7 +105,7 @@ impl Tokenizer {
     #[inline]
     fn fold(&self, sentence: &str, marks: Marks, spare: &mut String, out: &mut String) {
         let case = self.settings.case;
-        if sentence.is_ascii() {
+        if marks != Marks::Decomposed && has_no_marks(sentence) {
             return case.fold(sentence, out);
         }
         if is_composed(sentence) {
@@ -119,7 +128,7 @@ impl Tokenizer {
 
     fn push_normalized(&self, word: &str, out: &mut String) {
         let word = self.spelling.get(word).map_or(word, String::as_str);
-        if self.settings.normalize_numbers && word.bytes().any(|byte| byte.is_ascii_digit()) {
+        if self.settings.normalize_numbers && has_digit(word) {
             for character in word.chars() {
                 if !character.is_ascii_digit() {
                     out.push(character);
@@ -134,20 +143,6 @@ impl Tokenizer {
     }
 }
 
-/// Copies tokenized text. An unknown word takes the vocabulary's encoding of its letters.
-#[inline]
-fn copy_words(sentence: &str, mut finder: Finder, spare: &mut String, out: &mut String) {
-    if sentence.is_ascii() {
-        return out.push_str(sentence);
-    }
-    for word in words(sentence) {
-        if word.is_ascii() || finder.known.exact(word).is_some() {
-            out.push_str(word);
-        } else {
-            spare.clear();
-            spare.extend(word.nfc());
-            out.push_str(finder.encoding_of(spare));
-        }
-        out.push(' ');
-    }
+fn has_digit(text: &str) -> bool {
+    run_length(text.as_bytes(), 0, |byte| !byte.is_ascii_digit()) < text.len()
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::blocks::run_length;
+
 /// `text` with its letters and accents composed (NFC).
 #[inline]
 pub(crate) fn composed(text: &str) -> Cow<'_, str> {
@@ -12,9 +14,14 @@ pub(crate) fn composed(text: &str) -> Cow<'_, str> {
 
 #[inline]
 pub(super) fn is_composed(text: &str) -> bool {
-    // Composition changes nothing below U+0300, whose first byte this is.
-    const FIRST_ACCENT: u8 = 0xcc;
-    text.is_ascii() || text.bytes().all(|byte| byte < FIRST_ACCENT) || is_nfc(text)
+    has_no_marks(text) || is_nfc(text)
+}
+
+/// Whether all of `text` lies below the first combining mark, and so is composed in any case.
+#[inline]
+pub(super) fn has_no_marks(text: &str) -> bool {
+    const FIRST_BYTE_OF_U0300: u8 = 0xcc;
+    run_length(text.as_bytes(), 0, |byte| byte < FIRST_BYTE_OF_U0300) == text.len()
 }
 
 /// Whether two texts differ at most in how their letters are encoded.

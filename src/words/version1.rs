@@ -2,14 +2,15 @@
 //!
 //! Text is split as Python splits it by `\w+(?:['’]\w+)*|[^\w\s]`, and then listed clitics come off.
 
-use super::characters::{is_apostrophe, is_separator, is_space, is_word_char, plain_length};
+use super::blocks::run_length;
+use super::characters::{is_apostrophe, is_plain, is_separator, is_space, is_word_char};
 use super::markers::{BEGIN, END};
 
 /// Copies `text`, with spaces around whatever is a word of its own.
 pub(super) fn split(text: &str, clitics: &[(String, String)], out: &mut String) {
     let (mut copied, mut at) = (0, 0);
     loop {
-        at += plain_length(&text.as_bytes()[at..]);
+        at += run_length(text.as_bytes(), at, is_plain);
         let Some(character) = text[at..].chars().next() else { break };
         let after = at + character.len_utf8();
         if is_apostrophe(character) && is_inside_word(&text[..at], &text[after..]) {

@@ -9,6 +9,7 @@ use crate::words::characters::words;
 use crate::words::known::NoWords;
 use crate::words::markers;
 use crate::words::tokenizer::{Tokenizer, TokenizerScratch, TokenizerSettings};
+use crate::words::unicode::composed;
 use crate::{Error, Result};
 
 /// Places in the text and counts are 32-bit numbers.
@@ -42,6 +43,7 @@ impl Corpus {
 
     /// Adds the sentences of a line: each sentence marker in it ends one.
     pub fn add(&mut self, line: &str) -> Result<()> {
+        let line = composed(line);
         let mut start = 0;
         for at in memchr::memchr_iter(b'<', line.as_bytes()) {
             if let Some(marker @ (markers::BEGIN | markers::END)) =

@@ -7,6 +7,7 @@ use crate::base::files::Lines;
 use crate::words::characters::words;
 use crate::words::known::NoWords;
 use crate::words::tokenizer::{Tokenizer, TokenizerScratch};
+use crate::words::unicode::composed;
 use crate::{Error, Result};
 
 /// The map has to fit in the file's header.
@@ -30,7 +31,7 @@ pub(super) fn read_spelling(
     let mut map = BTreeMap::new();
     let mut bytes = 0;
     read_lines(lines, |line| {
-        let Some((from, to)) = spelling_pair(line, tokenizer)? else { return Ok(()) };
+        let Some((from, to)) = spelling_pair(&composed(line), tokenizer)? else { return Ok(()) };
         bytes += from.len() + to.len() + 2;
         if bytes > MAX_SPELLING_BYTES {
             return Err(Error::limit("the spelling map is larger than the limit of 1 MB"));

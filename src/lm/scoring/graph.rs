@@ -4,7 +4,6 @@
 //! first node that ends in given n − 1 words is the *state* that stands for all such nodes.
 
 use super::memo::Memo;
-use crate::base::mix;
 use crate::lm::vocabulary::{BEGIN, WordKey};
 
 pub(super) type NodeId = u32;
@@ -20,30 +19,42 @@ pub(super) struct Node {
     pub previous: NodeId,
     /// The state after the word.
     state: NodeId,
-    /// A hash of the last n − 1 words: each new word shifts the oldest out.
-    context_hash: u64,
+}
+
+/// Where a path through the graph has come to.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    state: NodeId,
+    /// A hash of the last n words: each new word shifts the oldest out. Nodes are found by this
+    /// rather than by `state`, so that one word's search need not wait for the one before it.
+    ngram_hash: u64,
+}
+
+impl Place {
+    pub const START: Self = Self { state: ROOT, ngram_hash: 0 };
 }
 
 #[derive(Default)]
 pub(super) struct Graph {
     nodes: Vec<Node>,
     context_words: u32,
-    hash_bits_per_word: u32,
-    by_previous_and_word: Memo,
+    /// Multiplying a hash by this power of two shifts it by one word.
+    word_shift: u64,
+    by_ngram: Memo,
     by_context: Memo,
 }
 
 impl Graph {
     pub fn reset(&mut self, order: usize) {
         self.context_words = order as u32 - 1;
-        self.hash_bits_per_word = u64::BITS.div_ceil(self.context_words.max(1));
+        self.word_shift = 1u64.unbounded_shl(u64::BITS.div_ceil(order as u32));
         self.nodes.clear();
         self.add(ROOT, WordKey::of_id(BEGIN));
     }
 
     /// Prepares to share nodes among about this many sentences.
     pub fn reset_sharing(&mut self, sentences: usize) {
-        self.by_previous_and_word.reset(sentences * SLOTS_PER_SENTENCE);
+        self.by_ngram.reset(sentences * SLOTS_PER_SENTENCE);
         self.by_context.reset(sentences * SLOTS_PER_SENTENCE);
     }
 
@@ -67,34 +78,43 @@ impl Graph {
     #[inline]
     fn add(&mut self, previous: NodeId, word: WordKey) -> NodeId {
         let id = self.nodes.len() as NodeId;
-        self.nodes.push(Node { word, previous, state: id, context_hash: 0 });
+        self.nodes.push(Node { word, previous, state: id });
         id
     }
 
-    /// The node for `word` after the state `previous`, and the state after it.
+    /// Moves `place` on by `word`, and returns the node for it.
     #[inline(always)]
-    pub fn find_or_add(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
-        let guess = self.by_previous_and_word.guess(word.quick_hash() ^ u64::from(previous));
+    pub fn step(&mut self, place: &mut Place, word: WordKey) -> NodeId {
+        let previous = place.state;
+        place.ngram_hash = place.ngram_hash.wrapping_mul(self.word_shift) ^ word.quick_hash();
+        let guess = self.by_ngram.guess(place.ngram_hash);
         let node = &self.nodes[usize::from(*guess)];
         if node.word == word && node.previous == previous {
-            return (NodeId::from(*guess), node.state);
+            place.state = node.state;
+            return NodeId::from(*guess);
         }
         *guess = self.nodes.len() as u16;
-        self.add_and_merge(previous, word)
+        let id;
+        (id, place.state) = self.add_and_merge(previous, word, place.ngram_hash);
+        id
     }
 
+    /// A new node, and the state after it.
     #[inline(never)]
-    fn add_and_merge(&mut self, previous: NodeId, word: WordKey) -> (NodeId, NodeId) {
+    fn add_and_merge(
+        &mut self,
+        previous: NodeId,
+        word: WordKey,
+        ngram_hash: u64,
+    ) -> (NodeId, NodeId) {
         let id = self.add(previous, word);
         let mut state = id;
-        let older = self.nodes[previous as usize].context_hash;
-        let context_hash = older.unbounded_shl(self.hash_bits_per_word) ^ word.hash();
-        let guess = self.by_context.guess(mix(0, context_hash));
+        let guess = self.by_context.guess(ngram_hash.wrapping_mul(self.word_shift));
         if end_alike(&self.nodes, NodeId::from(*guess), id, self.context_words) {
             state = self.nodes[usize::from(*guess)].state;
         }
         *guess = state as u16;
-        self.nodes[id as usize] = Node { word, previous, state, context_hash };
+        self.nodes[id as usize].state = state;
         (id, state)
     }
 }

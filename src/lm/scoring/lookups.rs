@@ -7,6 +7,7 @@
 use std::hint::select_unpredictable;
 
 use super::Sum;
+use super::dictionary::Dictionary;
 use super::graph::{Node, NodeId, ROOT};
 use crate::base::prefetch;
 use crate::lm::layout::Sections;
@@ -26,6 +27,7 @@ struct Match {
 #[derive(Clone, Copy, Default)]
 struct Query {
     key: Key,
+    /// The bucket where the search starts.
     home: u32,
     node: NodeId,
 }
@@ -38,8 +40,14 @@ pub(super) struct Lookups {
 }
 
 impl Lookups {
-    pub fn run(&mut self, sections: Sections, unknown_log10_prob: Option<f32>, nodes: &[Node]) {
-        self.find_words(sections, nodes);
+    pub fn run(
+        &mut self,
+        sections: Sections,
+        dictionary: &Dictionary,
+        unknown_log10_prob: Option<f32>,
+        nodes: &[Node],
+    ) {
+        self.find_words(sections, dictionary, nodes);
         if let Some(log10_prob) = unknown_log10_prob {
             for found in self.matches.iter_mut().filter(|found| found.word == UNKNOWN) {
                 *found = Match { word: UNKNOWN, log10_prob, slot: NO_SLOT, log10_backoff: 0.0 };
@@ -67,12 +75,12 @@ impl Lookups {
         &self.terms
     }
 
-    fn find_words(&mut self, sections: Sections, nodes: &[Node]) {
+    fn find_words(&mut self, sections: Sections, dictionary: &Dictionary, nodes: &[Node]) {
         let (vocabulary, unigrams) = (sections.vocabulary(), sections.unigrams());
         nodes.iter().for_each(|node| vocabulary.prefetch(node.word));
         self.matches.clear();
         self.matches.extend(nodes.iter().map(|node| {
-            let word = vocabulary.id_of_key(node.word);
+            let word = dictionary.id_of_key(node.word);
             prefetch(unigrams, word as usize);
             Match { word, log10_prob: 0.0, slot: word, log10_backoff: 0.0 }
         }));
@@ -91,15 +99,19 @@ impl Lookups {
             let found = &mut self.matches[id];
             let key = Key::new(context.slot, found.word);
             let may_be_listed = (context.slot != NO_SLOT) & (found.slot != NO_SLOT);
-            let home = select_unpredictable(may_be_listed, table.home(key), 0);
-            table.prefetch(home);
-            self.queries[asked] = Query { key, home: home as u32, node: id as NodeId };
+            self.queries[asked] = Query { key, home: 0, node: id as NodeId };
             asked += usize::from(may_be_listed);
             found.log10_prob += context.log10_backoff;
             (found.slot, found.log10_backoff) = (NO_SLOT, 0.0);
         }
         let root = &mut self.matches[ROOT as usize];
         (root.slot, root.log10_backoff) = (NO_SLOT, 0.0);
+        // In a loop this short, many more requests are under way at once.
+        for query in &mut self.queries[..asked] {
+            let home = table.home(query.key);
+            table.prefetch(home);
+            query.home = home as u32;
+        }
         asked
     }
 

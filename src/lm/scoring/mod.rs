@@ -3,15 +3,21 @@
 //! Sentences become paths through a [`Graph`] of words in context; [`Lookups`] gives each node its
 //! probability; and each path is summed from left to right, so that sharing changes no bit.
 
+mod dictionary;
 mod graph;
 mod lookups;
 mod memo;
 mod paths;
+mod repeats;
 mod scan;
 
+use std::cell::RefCell;
+
+use dictionary::Dictionary;
 use graph::Graph;
 use lookups::Lookups;
 use paths::Paths;
+use repeats::Repeats;
 
 use super::layout::Sections;
 use super::vocabulary::{END, WordKey};
@@ -68,12 +74,28 @@ pub(super) struct Scoring<'a> {
     pub unknown_log10_prob: Option<f32>,
 }
 
+impl<'a> Scoring<'a> {
+    fn dictionary(&self, spare: &'a RefCell<String>) -> Dictionary<'a> {
+        let other_encodings = self.tokenizer.leaves_encodings(self.tokenized).then_some(self.known);
+        Dictionary { vocabulary: self.sections.vocabulary(), other_encodings, spare }
+    }
+
+    /// Replaces `out` by the words of `sentence`, padded for scanning.
+    #[inline]
+    fn tokenize(&self, sentence: &str, scratch: &mut TokenizerScratch, out: &mut String) {
+        self.tokenizer.tokenize(sentence, self.tokenized, self.known, scratch, out);
+        out.push_str(scan::PADDING);
+    }
+}
+
 /// Buffers for scoring. They carry no result from one call to the next.
 #[derive(Default)]
 pub(crate) struct LmScratch {
     text: String,
+    spare_word: RefCell<String>,
     tokenizer: TokenizerScratch,
     graph: Graph,
+    repeats: Repeats,
     paths: Paths,
     lookups: Lookups,
     scores: Vec<SentenceScore>,
@@ -100,26 +122,19 @@ impl LmScratch {
         }
     }
 
-    /// Puts the words of `sentence` in `self.text`, padded for scanning.
-    #[inline]
-    fn tokenize(&mut self, scoring: &Scoring, sentence: &str) {
-        let Scoring { tokenizer, tokenized, known, .. } = *scoring;
-        tokenizer.tokenize(sentence, tokenized, known, &mut self.tokenizer, &mut self.text);
-        self.text.push_str(scan::PADDING);
-    }
-
     /// Scores one sentence, without looking for anything to share.
     fn score_alone(&mut self, scoring: &Scoring, sentence: &str) {
-        self.tokenize(scoring, sentence);
-        let Self { text, graph, lookups, .. } = self;
+        let Self { text, spare_word, tokenizer, graph, lookups, .. } = self;
+        scoring.tokenize(sentence, tokenizer, text);
+        let dictionary = &scoring.dictionary(spare_word);
         let (mut sum, mut summed_nodes, mut words) = (Sum::default(), 1, 0);
         let mut add_up = |graph: &mut Graph| {
-            lookups.run(scoring.sections, scoring.unknown_log10_prob, graph.nodes());
+            lookups.run(scoring.sections, dictionary, scoring.unknown_log10_prob, graph.nodes());
             sum = lookups.terms()[summed_nodes..].iter().copied().fold(sum, Sum::plus);
             graph.keep_only_context();
             summed_nodes = graph.nodes().len();
         };
-        scan::for_each_word(text.as_bytes(), 0, scoring.sections.vocabulary(), |word, _| {
+        scan::for_each_word(text.as_bytes(), 0, dictionary, |word, _| {
             graph.append(word);
             words += 1;
             if graph.nodes().len() >= BATCH_NODES {
@@ -130,25 +145,34 @@ impl LmScratch {
         add_up(graph);
         self.scores.push(sum.over(words));
         if self.text.capacity().max(self.tokenizer.text_capacity()) > KEPT_TEXT_BYTES {
-            (self.text, self.tokenizer) = Default::default();
+            (self.text, self.spare_word, self.tokenizer) = Default::default();
         }
     }
 
     /// Scores as many of the first `sentences` as make one batch.
     fn score_batch(&mut self, scoring: &Scoring, sentences: &[&str]) {
-        let vocabulary = scoring.sections.vocabulary();
+        let dictionary = &scoring.dictionary(&self.spare_word);
         self.graph.reset_sharing(sentences.len());
-        self.paths.reset(sentences.len());
-        for sentence in sentences.iter().take_while(|text| text.len() <= MAX_SHARING_BYTES) {
-            if !self.paths.add_if_repeat(sentences) {
-                self.tokenize(scoring, sentence);
-                self.paths.add(&mut self.text, vocabulary, &mut self.graph);
+        self.repeats.reset(sentences);
+        self.paths.reset();
+        let short = sentences.iter().take_while(|text| text.len() <= MAX_SHARING_BYTES);
+        for (index, sentence) in short.enumerate() {
+            if let Some(earlier) = self.repeats.earlier(sentences, index) {
+                self.paths.add_repeat(earlier);
+            } else {
+                scoring.tokenize(sentence, &mut self.tokenizer, &mut self.text);
+                self.paths.add(&mut self.text, dictionary, &mut self.graph);
             }
             if self.graph.nodes().len() >= BATCH_NODES || self.paths.is_full() {
                 break;
             }
         }
-        self.lookups.run(scoring.sections, scoring.unknown_log10_prob, self.graph.nodes());
+        self.lookups.run(
+            scoring.sections,
+            dictionary,
+            scoring.unknown_log10_prob,
+            self.graph.nodes(),
+        );
         self.paths.add_up(self.lookups.terms(), &mut self.scores);
     }
 }

@@ -1,15 +1,13 @@
 //! The paths of a batch of sentences through the graph. A sentence that came before has no path
 //! of its own, and the words that one has in common with the start of the last are not read again.
 
-use super::graph::{Graph, NodeId, ROOT};
-use super::memo::Memo;
+use super::dictionary::Dictionary;
+use super::graph::{Graph, NodeId, Place, ROOT};
 use super::{SentenceScore, Sum, scan};
-use crate::base::hash_text;
-use crate::lm::vocabulary::{END, Vocabulary, WordKey};
+use crate::lm::vocabulary::{END, WordKey};
 
 const BATCH_SENTENCES: usize = 4096;
 const BATCH_STEPS: usize = 1 << 16;
-const MEMO_SLOTS_PER_SENTENCE: usize = 8;
 
 /// How to get a sentence's score once the lookups are done.
 enum Plan {
@@ -19,76 +17,72 @@ enum Plan {
     Path { shared: usize, steps: usize },
 }
 
-/// The place after a word.
+/// How far a path has come at the end of a word.
 #[derive(Clone, Copy)]
-struct Mark {
-    offset: u32,
-    state: NodeId,
+struct Progress {
+    words: u32,
+    place: Place,
 }
 
-const START: Mark = Mark { offset: 0, state: ROOT };
+const START: Progress = Progress { words: 0, place: Place::START };
 
 #[derive(Default)]
 pub(super) struct Paths {
     plans: Vec<Plan>,
+    /// The nodes of all paths, and then room for more.
     steps: Vec<NodeId>,
-    seen_sentences: Memo,
+    step_count: usize,
     last_text: String,
-    last_marks: Vec<Mark>,
+    /// By offset in `last_text`. Only the entries at its start and at its words' ends are valid.
+    last_progress: Vec<Progress>,
     /// The sum of the last path before each of its nodes, and after all of them.
     last_sums: Vec<Sum>,
 }
 
 impl Paths {
-    pub fn reset(&mut self, sentences: usize) {
+    pub fn reset(&mut self) {
         self.plans.clear();
-        self.steps.clear();
-        self.seen_sentences.reset(sentences * MEMO_SLOTS_PER_SENTENCE);
+        self.step_count = 0;
         self.last_text.clear();
-        self.last_marks.clear();
     }
 
     pub fn is_full(&self) -> bool {
-        self.plans.len() >= BATCH_SENTENCES || self.steps.len() >= BATCH_STEPS
+        self.plans.len() >= BATCH_SENTENCES || self.step_count >= BATCH_STEPS
     }
 
-    /// Adds the next of `sentences` if it is known to have come before. Generators give one string
-    /// several times, with different trees.
+    /// Adds a sentence that equals the one with this index in the batch.
     #[inline]
-    pub fn add_if_repeat(&mut self, sentences: &[&str]) -> bool {
-        let index = self.plans.len();
-        let guess = self.seen_sentences.guess(hash_text(sentences[index].as_bytes()));
-        let earlier = usize::from(std::mem::replace(guess, index as u16));
-        let is_repeat = earlier < index && sentences[earlier] == sentences[index];
-        if is_repeat {
-            self.plans.push(Plan::Repeat(earlier));
-        }
-        is_repeat
+    pub fn add_repeat(&mut self, earlier: usize) {
+        self.plans.push(Plan::Repeat(earlier));
     }
 
     /// Adds the next sentence by its padded `text`, and leaves another buffer in that one's place.
-    pub fn add(&mut self, text: &mut String, vocabulary: Vocabulary, graph: &mut Graph) {
-        let Self { steps, last_marks: marks, last_text, .. } = self;
-        let common = scan::common_prefix(text.as_bytes(), last_text.as_bytes()) as u32;
-        // Counting beats a binary search, since it has no branch.
-        let shared = marks.iter().map(|mark| u32::from(mark.offset < common)).sum::<u32>() as usize;
-        marks.truncate(shared);
-        let Mark { offset, mut state } = *marks.last().unwrap_or(&START);
+    #[inline(never)]
+    pub fn add(&mut self, text: &mut String, dictionary: &Dictionary, graph: &mut Graph) {
+        let bytes = text.as_bytes();
+        // The text has fewer words than bytes.
+        let steps =
+            &mut at_least(&mut self.steps, self.step_count + bytes.len(), ROOT)[self.step_count..];
+        let progress = at_least(&mut self.last_progress, bytes.len(), START);
+        let common = scan::common_prefix(bytes, self.last_text.as_bytes());
+        let offset = scan::last_word_end(&bytes[..common]);
+        let Progress { words: shared, mut place } = progress[offset];
+        let mut count = 0;
         scan::for_each_word(
-            text.as_bytes(),
-            offset as usize,
-            vocabulary,
+            bytes,
+            offset,
+            dictionary,
             #[inline(always)]
             |word, end| {
-                let node;
-                (node, state) = graph.find_or_add(state, word);
-                marks.push(Mark { offset: end as u32, state });
-                steps.push(node);
+                steps[count] = graph.step(&mut place, word);
+                count += 1;
+                progress[end] = Progress { words: shared + count as u32, place };
             },
         );
-        steps.push(graph.find_or_add(state, WordKey::of_id(END)).0);
-        self.plans.push(Plan::Path { shared, steps: marks.len() + 1 - shared });
-        std::mem::swap(text, last_text);
+        steps[count] = graph.step(&mut place, WordKey::of_id(END));
+        self.step_count += count + 1;
+        self.plans.push(Plan::Path { shared: shared as usize, steps: count + 1 });
+        std::mem::swap(text, &mut self.last_text);
     }
 
     /// Fills the empty `out` with each sentence's score, given what each node adds.
@@ -110,13 +104,20 @@ impl Paths {
 /// Goes on from `sums[shared]` through the nodes of `path`, and records every sum on the way.
 #[inline]
 fn sum_path(path: &[NodeId], terms: &[Sum], sums: &mut Vec<Sum>, shared: usize) -> Sum {
-    if sums.len() <= shared + path.len() {
-        sums.resize(shared + path.len() + 1, Sum::default());
-    }
+    let sums = at_least(sums, shared + path.len() + 1, Sum::default());
     let mut sum = sums[shared];
     for (recorded, &node) in sums[shared + 1..].iter_mut().zip(path) {
         sum = sum.plus(terms[node as usize]);
         *recorded = sum;
     }
     sum
+}
+
+/// The first `length` values of `buffer`, which grows if it has fewer.
+#[inline]
+fn at_least<Value: Copy>(buffer: &mut Vec<Value>, length: usize, filler: Value) -> &mut [Value] {
+    if buffer.len() < length {
+        buffer.resize(length, filler);
+    }
+    &mut buffer[..length]
 }
