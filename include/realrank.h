@@ -20,6 +20,9 @@
  *           handler. It needs little stack, and floating-point traps may be on. Unless a neural
  *           model is in use it starts no threads, and a forked child may go on using any handle.
  * Limits    1,000,000 candidates a list, 16 MiB a string or structure, 10,000 levels of nesting.
+ * Memory    What grows with a list or a text is reserved first, and REALRANK_ERROR_LIMIT says that
+ *           it cannot be had. The process still aborts if it lacks the last few megabytes, or
+ *           runs out while it reads a model's text, explains a score or runs a neural model.
  *
  * cbindgen writes this file from src/ffi: UPDATE_HEADER=1 cargo test --test c_abi header
  */
@@ -57,6 +60,10 @@ typedef struct realrank_options realrank_options;
 // waits for another. Free it with realrank_ranker_free().
 typedef struct realrank_ranker realrank_ranker;
 
+// Something that may be right, but that your user should hear. Free it with
+// realrank_warning_free().
+typedef struct realrank_warning realrank_warning;
+
 // How a call ended. The numbers never change; treat one that you do not know as a failure.
 typedef int32_t realrank_status;
 
@@ -88,7 +95,15 @@ typedef struct {
     double base;
     // 1 if `base` is set. All candidates of a list have a base score, or none.
     int64_t has_base;
+    // Or else a structure of any kind, with the NUL-terminated name that JSON Lines has for that
+    // kind: "derivation" or "xle".
+    const char *structure_kind;
+    const char *structure;
+    size_t structure_len;
 } realrank_candidate;
+
+// What a warning is about. The numbers never change, and later versions may add more.
+typedef int32_t realrank_warning_kind;
 
 // Success.
 #define REALRANK_OK 0
@@ -109,11 +124,29 @@ typedef struct {
 // without the string, structure or feature that the model needs.
 #define REALRANK_ERROR_MISMATCH 5
 
-// Input beyond a limit.
+// Input beyond a limit, or beyond the memory that there is.
 #define REALRANK_ERROR_LIMIT 6
 
 // A fault in realrank. The handles stay usable.
 #define REALRANK_ERROR_INTERNAL 7
+
+// Features of yours that the model has no weight for, and that counted for nothing.
+#define REALRANK_WARNING_UNKNOWN_FEATURES 1
+
+// Lexical entries that the lexicon lacks, and that stood for themselves.
+#define REALRANK_WARNING_UNKNOWN_ENTRIES 2
+
+// An LM knows too few of the words.
+#define REALRANK_WARNING_UNKNOWN_WORDS 3
+
+// The model knows little of the structures.
+#define REALRANK_WARNING_UNKNOWN_STRUCTURES 4
+
+// Candidates with empty strings, perhaps for want of a `string_len`. They were ranked last.
+#define REALRANK_WARNING_EMPTY_STRINGS 5
+
+// A file had a fault, which was worked round.
+#define REALRANK_WARNING_MENDED_FILE 6
 
 #ifdef __cplusplus
 extern "C" {
@@ -124,6 +157,11 @@ const char *realrank_version(void);
 
 // The place and the cause, in one NUL-terminated line that `error` owns. "" for NULL.
 const char *realrank_error_message(const realrank_error *error);
+
+// Makes the message spell the ranker's options as your users do. `example` is how they would write
+// one called "option name", such as "option_name=", ":option-name" or "optionName()". It ends in
+// NUL. Ask for the message after this call.
+void realrank_error_spell_options_like(realrank_error *error, const char *example);
 
 // The index of the candidate at fault, or -1.
 int64_t realrank_error_candidate(const realrank_error *error);
@@ -142,6 +180,17 @@ realrank_status realrank_ranker_explain(const realrank_ranker *ranker,
                                         size_t index,
                                         realrank_explanation **explanation,
                                         realrank_error **error);
+
+// Explains why `candidates[index]` is ahead of `candidates[other]`: the features in which they
+// differ, with the first one's value less the other's. The score is the gap between them.
+realrank_status realrank_ranker_explain_difference(const realrank_ranker *ranker,
+                                                   const realrank_candidate *candidates,
+                                                   size_t count,
+                                                   size_t candidate_size,
+                                                   size_t index,
+                                                   size_t other,
+                                                   realrank_explanation **explanation,
+                                                   realrank_error **error);
 
 // The score that the contributions sum to, but for rounding.
 double realrank_explanation_score(const realrank_explanation *explanation);
@@ -194,7 +243,8 @@ realrank_status realrank_list_candidates(const realrank_list *list,
 // Frees a list and its text.
 void realrank_list_free(realrank_list *list);
 
-// Maps an LM file, in the same short time at any size.
+// Maps an LM file, in the same short time at any size. A library with the Cargo feature `formats`
+// also reads an ARPA file, whole.
 realrank_status realrank_lm_open(const char *path, realrank_lm **lm, realrank_error **error);
 
 // Opens an LM from a copy of a file's bytes, for hosts that cannot map the file.
@@ -206,8 +256,9 @@ realrank_status realrank_lm_from_bytes(const void *bytes,
 // Reads the whole file and checks its checksum, which opening does not.
 realrank_status realrank_lm_verify(const realrank_lm *lm, realrank_error **error);
 
-// Writes the log10 probability of one sentence, tokenized as the LM's file says. For many
-// sentences a ranker with only this LM is faster; its scores are natural logarithms.
+// Writes the log10 probability of one sentence, tokenized as the LM's file says. It agrees with
+// KenLM. A ranker with only this LM is faster for many sentences; its scores are natural
+// logarithms, and it charges more for an unknown word.
 realrank_status realrank_lm_log10_prob(const realrank_lm *lm,
                                        const char *text,
                                        size_t text_len,
@@ -217,7 +268,8 @@ realrank_status realrank_lm_log10_prob(const realrank_lm *lm,
 // Frees the handle. Rankers made from it keep the LM open for themselves.
 void realrank_lm_free(realrank_lm *lm);
 
-// Maps a model file, in the same short time at any size.
+// Maps a model file, in the same short time at any size. A library with the Cargo feature `formats`
+// also reads a .mem file or a list of weights; to give one a lexicon, see realrank_options_set().
 realrank_status realrank_model_open(const char *path,
                                     realrank_model **model,
                                     realrank_error **error);
@@ -245,36 +297,55 @@ realrank_status realrank_model_weight(const realrank_model *model,
 // Frees the handle. Rankers made from it keep the model open for themselves.
 void realrank_model_free(realrank_model *model);
 
-// Makes realrank_ranker_new() load the Llama-style model in `folder` (config.json, tokenizer.json
-// and safetensors), which then rescores the best strings of each list. Such a ranker has threads
-// of its own, and fails in a forked child. The library must be built with the `neural` feature.
+// The default settings.
+realrank_options *realrank_options_new(void);
+
+// Sets an option by the name and with the value that `realrank rank` takes. Both end in NUL.
+// Numbers have a decimal point in any locale, and a flag is "true" or "false".
+//
+//   "model"          the path of a model file, a .mem file or a list of weights
+//   "lexicon"        adds a file of lexical types for such a text
+//   "encoding"       the encoding of those texts, such as "latin1"
+//   "lm"             adds the path of an LM file or an ARPA file
+//   "lm-weight"      weights ln P from each LM that the model was not trained with. Such an LM
+//                    needs it; without a model it is 1
+//   "tokenized"      a flag: strings are split at white space only, not as each LM's file says
+//   "neural"         the folder of a Llama-style model, which rescores the best strings of each
+//                    list. Such a ranker has threads of its own, and fails in a forked child
+//   "neural-weight"  weights its ln P, in place of the trained weight or 1
+//   "neural-best"    how many distinct strings it sees, in place of the trained number. Untrained,
+//                    it is 12 with a model and all without one
+//
+// realrank_ranker_new() opens the paths. Text needs a library built with the Cargo feature
+// `formats`, and a neural model one with `neural-scoring`.
+realrank_status realrank_options_set(realrank_options *options,
+                                     const char *name,
+                                     const char *value,
+                                     realrank_error **error);
+
+// Sets "lm-weight".
+void realrank_options_set_lm_weight(realrank_options *options, double weight);
+
+// Sets "tokenized" to whether `tokenized` is not 0.
+void realrank_options_set_tokenized(realrank_options *options, int32_t tokenized);
+
+// Sets "neural".
 realrank_status realrank_options_set_neural(realrank_options *options,
                                             const char *folder,
                                             realrank_error **error);
 
-// Weights the neural model's natural-log probability, in place of the trained weight or 1.
+// Sets "neural-weight".
 void realrank_options_set_neural_weight(realrank_options *options, double weight);
 
-// Sets how many distinct strings the neural model sees, in place of the trained number. Untrained,
-// it is 12 with a model and all without one.
+// Sets "neural-best".
 void realrank_options_set_neural_best(realrank_options *options, size_t strings);
-
-// The default settings.
-realrank_options *realrank_options_new(void);
-
-// Weights the natural-log probability from each LM that the model was not trained with. Such an
-// LM needs it; without a model it is 1.
-void realrank_options_set_lm_weight(realrank_options *options, double weight);
-
-// If not 0, strings are split at white space only, rather than as each LM's file says.
-void realrank_options_set_tokenized(realrank_options *options, int32_t tokenized);
 
 // Frees the settings. No ranker refers to them.
 void realrank_options_free(realrank_options *options);
 
 // Makes a ranker. `model` may be NULL, `lm_count` may be 0, and `options` may be NULL for the
 // defaults. The LMs that the model was trained with must all be there, in any order. The ranker
-// keeps its parts open, so you may free their handles at once.
+// keeps its parts open, so you may free their handles at once. The options may name parts too.
 realrank_status realrank_ranker_new(const realrank_model *model,
                                     realrank_lm *const *lms,
                                     size_t lm_count,
@@ -304,13 +375,27 @@ realrank_status realrank_ranker_score(const realrank_ranker *ranker,
                                       realrank_error **error);
 
 // 1 if the model has a weight for your feature of this name, else 0. An unknown feature counts for
-// nothing, so check each name once to catch a misspelling.
+// nothing, and gives a warning.
 int32_t realrank_ranker_knows_feature(const realrank_ranker *ranker,
                                       const char *name,
                                       size_t name_len);
 
+// Takes the oldest warning that the ranker's calls have given, or returns NULL if there is none.
+// Each thing is said once. Ask until NULL after making the ranker and after ranking, and show your
+// user the messages. If threads share the ranker, any of them may get any warning.
+realrank_warning *realrank_ranker_next_warning(const realrank_ranker *ranker);
+
 // Frees a ranker. No call on it may be running.
 void realrank_ranker_free(realrank_ranker *ranker);
+
+// What the warning is about, or 0 for NULL.
+realrank_warning_kind realrank_warning_about(const realrank_warning *warning);
+
+// One NUL-terminated line that `warning` owns. "" for NULL.
+const char *realrank_warning_message(const realrank_warning *warning);
+
+// Frees a warning and its message.
+void realrank_warning_free(realrank_warning *warning);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -53,6 +53,7 @@ mod ffi;
 #[cfg(feature = "formats")]
 #[doc(hidden)]
 pub mod formats;
+mod kinds;
 #[doc(hidden)]
 pub mod lfg;
 pub mod lm;
@@ -60,7 +61,9 @@ mod model;
 #[cfg(feature = "neural-scoring")]
 #[doc(hidden)]
 pub mod neural;
-mod rank;
+#[doc(hidden)]
+pub mod rank;
+mod scorers;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub mod train;
@@ -69,16 +72,17 @@ pub mod tree;
 mod words;
 
 pub use base::error::{Error, ErrorKind, Result};
+pub use base::{FileKind, limits};
 #[cfg(feature = "formats")]
 #[doc(hidden)]
-pub use base::files;
-pub use base::{FileKind, limits};
+pub use base::{files, message::printable, parallel};
 pub use data::{Candidate, NamedValue, Structure, StructureKind};
-pub use features::Templates;
+pub use kinds::Templates;
 pub use lfg::templates::{LfgClass, LfgGrammar, LfgGroup, LfgTemplates};
 pub use lm::LanguageModel;
 pub use model::Model;
 #[cfg(feature = "formats")]
 pub use model::{ImportOptions, Lexicon};
 pub use rank::{Contribution, Explanation, Ranker, RankerBuilder, Ranking};
+pub use rank::{Warning, WarningKind, WarningLog};
 pub use tree::templates::{DerivationTemplates, ExtraTemplate};

@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // A slash could name a file outside the folder.
     if text.contains(":include") && !text.contains('/') {
         let folder = realrank_fuzz::write_parts(input, &["top.tdl", "words.tdl"]);
-        if let Err(error) = lexicon::read(&[folder.join("top.tdl")]) {
+        if let Err(error) = lexicon::read(&[folder.join("top.tdl")], Default::default()) {
             assert!(error.to_string().contains("input"), "{error}");
         }
     }

@@ -40,7 +40,8 @@ pub static DERIVATION_RANKER: LazyLock<Ranker> = LazyLock::new(|| {
 
 pub fn import(text: &[u8], drop_unsupported: bool) -> Result<Model> {
     let lexicon = [("a", "t"), ("b", "t")].map(|(entry, kind)| (entry.into(), kind.into())).into();
-    let options = ImportOptions { lexicon, drop_unsupported, ..ImportOptions::default() };
+    let mut options = ImportOptions::default();
+    (options.lexicon, options.drop_unsupported) = (lexicon, drop_unsupported);
     Ok(Model::import_from(stream(text), name(), &options)?.0)
 }
 

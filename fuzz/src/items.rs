@@ -1,8 +1,8 @@
 //! What holds for items from any format.
 
 use realrank::Result;
-use realrank::formats::jsonl;
 use realrank::data::Item;
+use realrank::formats::jsonl;
 
 /// Enough to reach every state of a reader. A gap in an n-best list's ids gives thousands.
 const MAX_ITEMS: usize = 50;

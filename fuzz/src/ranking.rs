@@ -10,15 +10,13 @@ use crate::fixtures::{DERIVATIONS, PACKED_TERM};
 
 /// The derivations as bytes, as the C API hands them over.
 pub fn derivations(input: &[u8]) -> Vec<Candidate<'_>> {
-    let candidate = |tree| Candidate {
-        structure: Some(Structure::DerivationBytes(tree)),
-        ..Candidate::from_string("a b")
-    };
+    let candidate =
+        |tree| Candidate::from_string("a b").structure(Structure::DerivationBytes(tree));
     input.split(|&byte| byte == SEPARATOR).map(candidate).collect()
 }
 
 pub fn term<'a>(string: &'a str, term: &'a str) -> Candidate<'a> {
-    Candidate { structure: Some(Structure::Xle(term)), ..Candidate::from_string(string) }
+    Candidate::from_string(string).structure(Structure::Xle(term))
 }
 
 /// A candidate has the same score in a list as alone, and its explanation adds up to that.

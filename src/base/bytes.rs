@@ -22,6 +22,7 @@ pub(super) enum Bytes {
 
 impl Bytes {
     pub(super) fn map(path: &Path) -> Result<Self> {
+        super::guard::check_input(path)?;
         // Checked before opening, which would wait for the writer of a named pipe.
         if !path.metadata()?.is_file() {
             return Err(Error::bad_file("not a regular file, so it cannot be mapped"));
@@ -34,10 +35,10 @@ impl Bytes {
     }
 
     /// `len` bytes, zero wherever `fill` leaves them.
-    pub(super) fn filled(len: usize, fill: impl FnOnce(&mut [u8])) -> Self {
-        let mut lines = vec![CacheLine::zeroed(); len.div_ceil(ALIGNMENT)];
+    pub(super) fn filled(len: usize, fill: impl FnOnce(&mut [u8])) -> Result<Self> {
+        let mut lines = super::memory::filled(CacheLine::zeroed(), len.div_ceil(ALIGNMENT))?;
         fill(&mut bytemuck::cast_slice_mut(&mut lines)[..len]);
-        Self::Owned { lines, len }
+        Ok(Self::Owned { lines, len })
     }
 }
 

@@ -15,7 +15,7 @@ use super::bytes::{ALIGNMENT, Bytes};
 use super::hash_text;
 use crate::{Error, Result};
 
-const MAX_HEADER_BYTES: usize = 1 << 20;
+const MAX_HEADER_BYTES: usize = 8 << 20;
 const PREAMBLE_BYTES: usize = size_of::<Preamble>();
 
 /// Which of realrank's two binary formats a file has.
@@ -100,7 +100,7 @@ impl Container {
 
     /// Copies a file's bytes.
     pub(crate) fn from_bytes(bytes: &[u8], kind: FileKind) -> Result<Self> {
-        Self::checked(Bytes::filled(bytes.len(), |copy| copy.copy_from_slice(bytes)), kind)
+        Self::checked(Bytes::filled(bytes.len(), |copy| copy.copy_from_slice(bytes))?, kind)
     }
 
     /// Lays out a new file in memory.
@@ -115,7 +115,7 @@ impl Container {
         let header = bincode::serde::encode_to_vec((&lengths, json), header_encoding())
             .ok()
             .filter(|header| header.len() <= MAX_HEADER_BYTES)
-            .ok_or_else(|| Error::limit("the settings take more than 1 MiB"))?;
+            .ok_or_else(|| Error::limit("the settings take more than 8 MiB"))?;
         let header_end = PREAMBLE_BYTES + header.len();
         let (places, file_bytes) = lay_out(header_end, &lengths).ok_or_else(damaged_header)?;
         let bytes = Bytes::filled(file_bytes, |file| {
@@ -132,7 +132,7 @@ impl Container {
                 checksum: hash_text(&file[PREAMBLE_BYTES..]),
             };
             file[..PREAMBLE_BYTES].copy_from_slice(bytemuck::bytes_of(&preamble));
-        });
+        })?;
         Self::checked(bytes, kind)
     }
 

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use super::message::{printable, spell_options};
+
 /// The result of anything that can fail in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -20,7 +22,7 @@ pub enum ErrorKind {
     BadFile,
     /// Things that do not belong together, such as a model and another grammar's trees.
     Mismatch,
-    /// Input beyond one of the [`limits`](crate::base::limits).
+    /// Input beyond one of the [`limits`](crate::limits), or beyond the memory that there is.
     Limit,
     /// The reader of the output went away.
     ClosedPipe,
@@ -41,6 +43,9 @@ struct Details {
     item: Option<String>,
     candidate: Option<usize>,
     offset: Option<usize>,
+    /// A remedy in which `{name}` stands for one of the ranker's options.
+    option_remedy: Option<String>,
+    option_spelling: String,
 }
 
 impl Error {
@@ -55,6 +60,8 @@ impl Error {
             item: None,
             candidate: None,
             offset: None,
+            option_remedy: None,
+            option_spelling: String::new(),
         }))
     }
 
@@ -77,6 +84,21 @@ impl Error {
 
     pub(crate) fn limit(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Limit, cause)
+    }
+
+    /// What a caught panic is reported as.
+    pub(crate) fn from_panic(panic: &(dyn std::any::Any + Send)) -> Self {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let text = formatted.or(panic.downcast_ref().copied()).unwrap_or("no message");
+        Self::new(ErrorKind::Internal, format!("a fault in realrank, please report it: {text}"))
+    }
+
+    /// The same error, where text that breaks its format was meant to be a model's file.
+    pub(crate) fn about_a_model_file(mut self) -> Self {
+        if self.0.kind == ErrorKind::Syntax {
+            self.0.kind = ErrorKind::BadFile;
+        }
+        self
     }
 
     /// Names the file, unless one is named already. `-` is standard input.
@@ -119,6 +141,20 @@ impl Error {
         self
     }
 
+    /// Appends a remedy that names options of the ranker, as in `give it with {lm}`. It must hold
+    /// no text of the user's.
+    pub(crate) fn with_option_remedy(mut self, remedy: impl Into<String>) -> Self {
+        self.0.option_remedy = Some(remedy.into());
+        self
+    }
+
+    /// Makes the message spell the ranker's options as `example` spells one called "option name":
+    /// `--option-name`, `option_name=` or `optionName()`, say.
+    pub fn spelling_options_like(mut self, example: &str) -> Self {
+        example.clone_into(&mut self.0.option_spelling);
+        self
+    }
+
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -149,9 +185,13 @@ impl fmt::Display for Error {
         .flatten()
         .collect();
         if !place.is_empty() {
-            write!(out, "{}: ", place.join(", "))?;
+            write!(out, "{}: ", printable(&place.join(", ")))?;
         }
-        out.write_str(&details.cause)
+        out.write_str(&printable(&details.cause))?;
+        if let Some(remedy) = &details.option_remedy {
+            write!(out, "; {}", spell_options(remedy, &details.option_spelling))?;
+        }
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Sizes beyond which input is refused. Each is far above real use.
 
+use super::error::{Error, Result};
+
 /// Candidates, readings or expansions of one item.
 pub const MAX_CANDIDATES: usize = 1_000_000;
 /// Bytes of one derivation, XLE term or string.
@@ -17,3 +19,22 @@ pub const MAX_DEPTH: usize = 10_000;
 pub const MAX_ORDER: usize = 10;
 /// Bytes of a rule name, label or word in training, which copies it into many features' names.
 pub const MAX_TRAINED_SYMBOL_BYTES: usize = 1024;
+
+#[inline]
+pub(crate) fn check_candidate_count(count: usize) -> Result<()> {
+    if count > MAX_CANDIDATES {
+        let cause = format!("the list is longer than the limit of {MAX_CANDIDATES} candidates");
+        return Err(Error::limit(cause));
+    }
+    Ok(())
+}
+
+/// Checks the length of a string or structure.
+#[inline]
+pub(crate) fn check_text_bytes(length: usize) -> Result<()> {
+    if length > MAX_STRUCTURE_BYTES {
+        let limit = MAX_STRUCTURE_BYTES >> 20;
+        return Err(Error::limit(format!("its text is longer than the limit of {limit} MiB")));
+    }
+    Ok(())
+}

@@ -5,17 +5,24 @@ mod container;
 pub(crate) mod error;
 #[cfg(feature = "formats")]
 pub mod files;
+pub(crate) mod guard;
 mod hash;
 pub mod limits;
+pub(crate) mod memory;
+pub(crate) mod message;
+#[cfg(feature = "formats")]
+pub mod parallel;
 mod pool;
 mod recent;
+mod symbols;
 mod table;
 
 pub(crate) use container::Container;
 pub use container::FileKind;
 pub(crate) use hash::{bucket_of, hash_text, mix, prefetch};
-pub(crate) use pool::Pool;
+pub(crate) use pool::{Pool, lock_if_free};
 pub(crate) use recent::Recent;
+pub(crate) use symbols::{StoredSymbol, Symbol, SymbolStore};
 pub(crate) use table::{Bucket, Table};
 
 #[cfg(target_endian = "big")]

@@ -1,8 +1,8 @@
 //! A list of things from the current item, most of which can be found again by their hash.
 //!
-//! Each slot holds the index of the last entry whose hash fell there. An entry that was pushed out
-//! is only worked out again, and a stale or cut index fails the comparison, so the slots are never
-//! searched or cleared. They are few and narrow, to stay in the first-level cache.
+//! Each slot holds the low 16 bits of the index of the last entry whose hash fell there. A lookup
+//! compares that entry's whole hash, so a slot that is out of date finds nothing, and the caller
+//! works the thing out again. The slots thus need no clearing, and fit the first-level cache.
 
 use super::bucket_of;
 

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::Structure;
-use crate::base::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES};
+use super::structure::Structure;
+use crate::base::limits::{check_candidate_count, check_text_bytes};
+use crate::base::memory;
 use crate::{Error, Result};
 
 /// One realisation, reading or translation. Give whatever the ranker's model needs.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Candidate<'a> {
     /// The sentence as a reader would see it.
     pub string: Option<&'a str>,
@@ -27,17 +29,46 @@ impl<'a> Candidate<'a> {
 
     /// A sentence with its DELPH-IN derivation.
     pub fn with_derivation(string: &'a str, derivation: &'a str) -> Self {
-        Self { structure: Some(Structure::Derivation(derivation)), ..Self::from_string(string) }
+        Self::from_string(string).structure(Structure::Derivation(derivation))
     }
 
-    /// Refuses a list that is too long, or whose base scores are not finite or not on all.
+    /// The same candidate with this analysis.
+    #[must_use]
+    pub fn structure(self, structure: Structure<'a>) -> Self {
+        Self { structure: Some(structure), ..self }
+    }
+
+    /// The same candidate with these numbers of the caller's.
+    #[must_use]
+    pub fn features(self, features: &'a [NamedValue<'a>]) -> Self {
+        Self { features, ..self }
+    }
+
+    /// The same candidate with this base score.
+    #[must_use]
+    pub fn base(self, base: f64) -> Self {
+        Self { base: Some(base), ..self }
+    }
+
+    /// Whether it has a string, and that is only white space.
+    #[inline]
+    pub(crate) fn is_blank(&self) -> bool {
+        self.string.is_some_and(|string| string.trim_start().is_empty())
+    }
+
+    /// Refuses a list that is too long, has a number that is not finite, or has base scores on
+    /// only some candidates.
     pub(crate) fn check_list(candidates: &[Self]) -> Result<()> {
-        Self::check_count(candidates.len())?;
+        check_candidate_count(candidates.len())?;
         for (index, candidate) in candidates.iter().enumerate() {
-            let cause = match (candidate.base, candidates[0].base) {
-                (Some(base), _) if !base.is_finite() => format!("the base score is {base}"),
-                (None, Some(_)) => "it has no base score, but candidate 0 has one".to_owned(),
-                (Some(_), None) => "it has a base score, but candidate 0 has none".to_owned(),
+            let infinite = candidate.features.iter().find(|feature| !feature.value.is_finite());
+            let cause = match (infinite, candidate.base, candidates[0].base) {
+                (Some(NamedValue { name, value }), ..) => {
+                    format!("the feature {name:?} is {value}")
+                }
+                (_, Some(base), _) if !base.is_finite() => format!("the base score is {base}"),
+                (_, None, Some(_)) => "it has no base score, but candidate 0 has one".to_owned(),
+                (_, Some(_), None) => "it has a base score, but candidate 0 has none".to_owned(),
                 _ => continue,
             };
             return Err(Error::argument(cause).in_candidate(index));
@@ -45,27 +76,16 @@ impl<'a> Candidate<'a> {
         Ok(())
     }
 
-    pub(crate) fn check_count(count: usize) -> Result<()> {
-        if count <= MAX_CANDIDATES {
-            return Ok(());
-        }
-        Err(Error::limit(format!("{count} candidates are more than the limit of {MAX_CANDIDATES}")))
-    }
-
     /// Every candidate's string, for a ranker that needs them.
     pub(crate) fn strings(candidates: &[Self]) -> Result<Vec<&'a str>> {
-        let mut strings = Vec::with_capacity(candidates.len());
+        let mut strings = memory::with_capacity(candidates.len())?;
         for (index, candidate) in candidates.iter().enumerate() {
-            let string = match candidate.string {
-                None => {
-                    Err(Error::mismatch("the ranker needs a string, but the candidate has none"))
-                }
-                Some(string) if string.len() > MAX_STRUCTURE_BYTES => {
-                    Err(Error::limit("the string is larger than the limit of 16 MiB"))
-                }
-                Some(string) => Ok(string),
+            let Some(string) = candidate.string else {
+                let cause = "the ranker needs a string, but the candidate has none";
+                return Err(Error::mismatch(cause).in_candidate(index));
             };
-            strings.push(string.map_err(|error| error.in_candidate(index))?);
+            check_text_bytes(string.len()).map_err(|error| error.in_candidate(index))?;
+            strings.push(string);
         }
         Ok(strings)
     }

@@ -11,10 +11,14 @@ pub mod judge;
 mod measure;
 mod measured;
 mod page;
+#[cfg(feature = "cli")]
+mod ranked_file;
 mod report;
 mod significance;
 mod strings;
 mod summary;
+#[cfg(feature = "cli")]
+mod systems;
 mod ties;
 mod verdict;
 mod words;
@@ -29,5 +33,7 @@ pub use significance::{format_p_value, sign_test, t_test, wilcoxon};
 pub use summary::{
     BinSummary, Comparison, Figures, PairTest, RelationSummary, Summary, SystemSummary,
 };
+#[cfg(feature = "cli")]
+pub use systems::{ScoredItem, System, Systems};
 pub use ties::{Ties, exact_match};
 pub use verdict::Verdict;

@@ -4,26 +4,7 @@
 //! last to the first, so features that end alike, such as one local tree under more and more
 //! ancestors, share their work. This is part of the file format.
 
-use crate::base::{hash_text, mix};
-
-/// One word of a feature's name. It holds no space unless it is written by [`quote`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Symbol<'a> {
-    pub(crate) hash: u64,
-    pub(crate) text: &'a str,
-}
-
-impl<'a> Symbol<'a> {
-    #[inline]
-    pub(crate) fn new(text: &'a str) -> Self {
-        Self { hash: hash_text(text.as_bytes()), text }
-    }
-
-    /// The same as [`Self::new`], for `const` items.
-    pub(crate) const fn constant(text: &'a str) -> Self {
-        Self { hash: xxhash_rust::const_xxh3::xxh3_64(text.as_bytes()), text }
-    }
-}
+use crate::base::{Symbol, mix};
 
 /// A feature, or the last symbols of one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,8 +19,11 @@ impl Key {
     }
 
     pub(crate) fn of_name(name: &str) -> Self {
-        let symbols: Vec<&str> = symbols_of(name).collect();
-        symbols.iter().rfold(Self::EMPTY, |key, text| key.prepend(Symbol::new(text)))
+        Self::of_symbols(&symbols_of(name).map(Symbol::new).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn of_symbols(symbols: &[Symbol<'_>]) -> Self {
+        symbols.iter().rfold(Self::EMPTY, |key, &symbol| key.prepend(symbol))
     }
 }
 
@@ -54,6 +38,16 @@ pub(crate) fn quote(text: &str, out: &mut String) {
         }
     }
     out.push('"');
+}
+
+/// The text that the inside of a quoted symbol stands for.
+pub(crate) fn unescaped(escaped: &str) -> String {
+    let mut characters = escaped.chars();
+    let mut text = String::with_capacity(escaped.len());
+    while let Some(character) = characters.next() {
+        text.extend(if character == '\\' { characters.next() } else { Some(character) });
+    }
+    text
 }
 
 /// Splits a name at spaces and tabs, except inside a quoted symbol or a Redwoods head: `10 (3 1)`.

@@ -1,18 +1,18 @@
-//! Feature keys, the templates that find features in a structure, and the measures of a string.
+//! Features: their identity, the sink that receives them, and the two interfaces that give them.
 
-mod extraction;
+mod identity;
 mod key;
-mod measures;
-mod naming;
+mod names;
+mod numeric;
 mod sink;
 mod string_scorer;
+mod structure;
 mod tally;
 
-pub use extraction::Templates;
-pub(crate) use extraction::{Extraction, Extractor};
-pub(crate) use key::{Key, Symbol, quote, symbols_of};
-pub(crate) use measures::{Measure, MeasureScratch, Measurer};
-pub(crate) use naming::{Named, Naming, Unnamed};
-pub(crate) use sink::Sink;
+pub(crate) use identity::{Feature, FeatureKind, TemplateId};
+pub(crate) use key::{Key, quote, symbols_of, unescaped};
+pub(crate) use numeric::{NumericFeature, NumericNames};
+pub(crate) use sink::{Sink, Suffix};
 pub(crate) use string_scorer::{StringScore, StringScorer};
-pub(crate) use tally::{Sums, Tally};
+pub(crate) use structure::{AnyWalker, LexicalTypes, TemplateSet, Walker};
+pub(crate) use tally::{AnyTally, KnownFeatures, Sums, Tally};

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::error::{REALRANK_OK, realrank_error, realrank_status};
 use super::float_traps;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Runs `work` so that no panic or floating-point trap reaches the host, and reports the outcome.
 ///
@@ -15,16 +15,8 @@ pub(super) unsafe fn boundary(
     work: impl FnOnce() -> Result<()>,
 ) -> realrank_status {
     // Handles are immutable and scratch space is dropped by unwinding, so nothing stays broken.
-    let outcome =
-        float_traps::masked(|| catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(|panic| {
-            let text = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref().copied());
-            let cause =
-                format!("a fault in realrank, please report it: {}", text.unwrap_or("no message"));
-            Err(Error::new(ErrorKind::Internal, cause))
-        });
+    let outcome = float_traps::masked(|| catch_unwind(AssertUnwindSafe(work)))
+        .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
     let failure = outcome.err().map(realrank_error::new);
     let status = failure.as_ref().map_or(REALRANK_OK, realrank_error::status);
     if !error.is_null() {

@@ -1,12 +1,13 @@
 //! `realrank_candidate`, which crosses the boundary with the caller's `sizeof`.
 
 use std::ffi::c_char;
-use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::pointers::{array, text_bytes, utf8};
-use crate::{Candidate, Error, NamedValue, Result, Structure};
+use super::pointers::{array, terminated, text_bytes, utf8};
+use crate::base::limits::check_candidate_count;
+use crate::base::memory;
+use crate::{Candidate, Error, NamedValue, Result, Structure, StructureKind};
 
 /// A number from the caller, which the model weights by its name.
 #[repr(C)]
@@ -39,6 +40,11 @@ pub struct realrank_candidate {
     pub base: f64,
     /// 1 if `base` is set. All candidates of a list have a base score, or none.
     pub has_base: i64,
+    /// Or else a structure of any kind, with the NUL-terminated name that JSON Lines has for that
+    /// kind: "derivation" or "xle".
+    pub structure_kind: *const c_char,
+    pub structure: *const c_char,
+    pub structure_len: usize,
 }
 
 /// The size of the first released struct, and so the least that a caller can have.
@@ -46,7 +52,7 @@ const FIRST_SIZE: usize = std::mem::offset_of!(realrank_candidate, has_base) + s
 
 /// The bytes that `count` candidates of the caller's take.
 pub(super) fn array_bytes(count: usize, candidate_size: usize) -> Result<usize> {
-    Candidate::check_count(count)?;
+    check_candidate_count(count)?;
     if count > 0 && !(FIRST_SIZE..=4096).contains(&candidate_size) {
         let cause =
             format!("`candidate_size` is {candidate_size}; pass sizeof(realrank_candidate)");
@@ -68,20 +74,25 @@ pub(super) unsafe fn with_candidates<Output>(
 ) -> Result<Output> {
     // SAFETY: the caller's promise.
     let bytes = unsafe { array(candidates.cast::<u8>(), array_bytes(count, size)?, "candidates") }?;
-    let mut converted = Vec::with_capacity(count);
+    let mut converted = memory::with_capacity(count)?;
     let mut features = Vec::new();
-    let mut feature_ranges: Vec<(usize, Range<usize>)> = Vec::new();
+    // Where each candidate's features end, once any candidate has some.
+    let mut feature_ends = Vec::new();
     for index in 0..count {
-        let first_feature = features.len();
         // SAFETY: the caller's promise covers the pointers inside the struct.
         let candidate = unsafe { convert(&bytes[index * size..][..size], &mut features) };
         converted.push(candidate.map_err(|error| error.in_candidate(index))?);
-        if features.len() > first_feature {
-            feature_ranges.push((index, first_feature..features.len()));
+        if !features.is_empty() {
+            let to_come = count - feature_ends.len();
+            memory::reserve(&mut feature_ends, to_come)?;
+            feature_ends.resize(index, 0);
+            feature_ends.push(features.len());
         }
     }
-    for (index, range) in feature_ranges {
-        converted[index].features = &features[range];
+    let mut start = 0;
+    for (candidate, &end) in converted.iter_mut().zip(&feature_ends) {
+        candidate.features = &features[start..end];
+        start = end;
     }
     work(&converted)
 }
@@ -98,32 +109,72 @@ unsafe fn convert<'a>(bytes: &[u8], features: &mut Vec<NamedValue<'a>>) -> Resul
     // SAFETY: `known` is no longer than `raw`, for which every bit pattern is valid.
     unsafe { (&raw mut raw).cast::<u8>().copy_from_nonoverlapping(known.as_ptr(), known.len()) };
     // SAFETY: the caller promises that each pointer is NULL or valid for its length.
-    let text = |pointer: *const c_char, len, name| unsafe {
-        (!pointer.is_null() || len > 0).then(|| utf8(pointer, len, name)).transpose()
+    let (string, structure, raw_features) = unsafe {
+        let features = array(raw.features, raw.feature_count, "features")?;
+        (optional_text(raw.string, raw.string_len, "string")?, structure_of(&raw)?, features)
     };
-    // SAFETY: as above.
-    for feature in unsafe { array(raw.features, raw.feature_count, "features") }? {
-        let name = text(feature.name, feature.name_len, "name")?;
+    memory::reserve(features, raw_features.len())?;
+    for feature in raw_features {
+        // SAFETY: as above.
+        let name = unsafe { optional_text(feature.name, feature.name_len, "name") }?;
         let name = name.ok_or_else(|| Error::argument("a feature's `name` is a null pointer"))?;
         features.push(NamedValue { name: name.into(), value: feature.value });
     }
-    // SAFETY: as above.
-    let derivation = unsafe { text_bytes(raw.derivation, raw.derivation_len, "derivation") }?;
-    let structure = match (raw.derivation.is_null(), text(raw.xle, raw.xle_len, "xle")?) {
-        (false, Some(_)) => {
-            return Err(Error::argument("it has both a derivation and an XLE term"));
-        }
-        (false, None) => Some(Structure::DerivationBytes(derivation)),
-        (true, xle) => xle.map(Structure::Xle),
-    };
     if raw.has_base == 0 && raw.base != 0.0 {
         return Err(Error::argument("`base` is set, but `has_base` is 0"));
     }
-    let string = text(raw.string, raw.string_len, "string")?;
-    Ok(Candidate {
-        string,
-        structure,
-        features: &[],
-        base: (raw.has_base != 0).then_some(raw.base),
-    })
+    let base = (raw.has_base != 0).then_some(raw.base);
+    Ok(Candidate { string, structure, features: &[], base })
+}
+
+/// # Safety
+/// The pointers in `raw` are NULL or valid for `'a`.
+#[inline]
+unsafe fn structure_of<'a>(raw: &realrank_candidate) -> Result<Option<Structure<'a>>> {
+    let is_given = |pointer: *const c_char, len: usize| !pointer.is_null() || len > 0;
+    let given = (
+        is_given(raw.derivation, raw.derivation_len),
+        is_given(raw.xle, raw.xle_len),
+        is_given(raw.structure, raw.structure_len),
+    );
+    let (kind, pointer, len, field) = match given {
+        (false, false, false) => return Ok(None),
+        (true, false, false) => {
+            (StructureKind::Derivation, raw.derivation, raw.derivation_len, "derivation")
+        }
+        (false, true, false) => (StructureKind::Xle, raw.xle, raw.xle_len, "xle"),
+        (false, false, true) => {
+            // SAFETY: the caller's promise.
+            let name = unsafe { terminated(raw.structure_kind, "structure_kind") }?;
+            let unknown = || Error::argument(format!("there is no kind of structure {name:?}"));
+            let kind = name.to_str().and_then(StructureKind::named).ok_or_else(unknown)?;
+            (kind, raw.structure, raw.structure_len, "structure")
+        }
+        (true, true, _) => return Err(Error::argument("it has both a derivation and an XLE term")),
+        _ => return Err(Error::argument("it has more than one structure")),
+    };
+    // SAFETY: the caller's promise.
+    unsafe {
+        Ok(Some(match kind {
+            StructureKind::Derivation => {
+                Structure::DerivationBytes(text_bytes(pointer, len, field)?)
+            }
+            _ => Structure::new(kind, utf8(pointer, len, field)?),
+        }))
+    }
+}
+
+/// # Safety
+/// `pointer` is NULL or points to `len` bytes that stay unchanged for `'a`.
+#[inline]
+unsafe fn optional_text<'a>(
+    pointer: *const c_char,
+    len: usize,
+    name: &str,
+) -> Result<Option<&'a str>> {
+    if pointer.is_null() && len == 0 {
+        return Ok(None);
+    }
+    // SAFETY: the caller's promise.
+    unsafe { utf8(pointer, len, name) }.map(Some)
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use super::pointers::{HostText, release};
+use super::pointers::{HostText, release, terminated};
 use crate::{Error, ErrorKind};
 
 /// How a call ended. The numbers never change; treat one that you do not know as a failure.
@@ -21,7 +21,7 @@ pub const REALRANK_ERROR_BAD_FILE: realrank_status = 4;
 /// Parts that do not belong together: a wrong or missing LM, another grammar's trees, a candidate
 /// without the string, structure or feature that the model needs.
 pub const REALRANK_ERROR_MISMATCH: realrank_status = 5;
-/// Input beyond a limit.
+/// Input beyond a limit, or beyond the memory that there is.
 pub const REALRANK_ERROR_LIMIT: realrank_status = 6;
 /// A fault in realrank. The handles stay usable.
 pub const REALRANK_ERROR_INTERNAL: realrank_status = 7;
@@ -34,7 +34,8 @@ pub struct realrank_error {
 
 impl realrank_error {
     pub(super) fn new(error: Error) -> Self {
-        Self { message: HostText::new(error.to_string().replace('\0', " ")), error }
+        let error = error.spelling_options_like("the option \"option-name\"");
+        Self { message: HostText::new(error.to_string()), error }
     }
 
     pub(super) fn status(&self) -> realrank_status {
@@ -55,6 +56,21 @@ impl realrank_error {
 pub unsafe extern "C" fn realrank_error_message(error: *const realrank_error) -> *const c_char {
     // SAFETY: the header requires a handle to be NULL or live.
     unsafe { error.as_ref() }.map_or(c"".as_ptr(), |error| error.message.pointer())
+}
+
+/// Makes the message spell the ranker's options as your users do. `example` is how they would write
+/// one called "option name", such as "option_name=", ":option-name" or "optionName()". It ends in
+/// NUL. Ask for the message after this call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_error_spell_options_like(
+    error: *mut realrank_error,
+    example: *const c_char,
+) {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    if let (Some(held), Ok(example)) = unsafe { (error.as_mut(), terminated(example, "example")) } {
+        let respelt = held.error.clone().spelling_options_like(&example.to_string_lossy());
+        held.message = HostText::new(respelt.to_string());
+    }
 }
 
 /// The index of the candidate at fault, or -1.

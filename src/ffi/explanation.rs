@@ -7,13 +7,29 @@ use super::candidate::{realrank_candidate, with_candidates};
 use super::error::{realrank_error, realrank_status};
 use super::pointers::{HostText, borrow, handle, output, release, write_if_wanted};
 use super::ranker::realrank_ranker;
-use crate::Explanation;
+use crate::{Candidate, Explanation, Result};
 
 /// A score as a sum of value times weight, largest effect first. Threads may share it. Free it with
 /// realrank_explanation_free().
 pub struct realrank_explanation {
     explanation: Explanation,
     names: Vec<HostText>,
+}
+
+impl realrank_explanation {
+    fn new(explanation: Explanation) -> Self {
+        let names = explanation.features.iter().map(|feature| HostText::new(feature.name.clone()));
+        Self { names: names.collect(), explanation }
+    }
+}
+
+fn explain<const N: usize>(
+    ranker: &realrank_ranker,
+    list: &[Candidate<'_>],
+    indices: [usize; N],
+) -> Result<[Explanation; N]> {
+    let explanations = ranker.ranker.explain_ranking(list, &ranker.score(list)?, &indices)?;
+    Ok(explanations.try_into().expect("there is one for each index"))
 }
 
 /// Explains the score that `candidates[index]` has in this list.
@@ -30,17 +46,37 @@ pub unsafe extern "C" fn realrank_ranker_explain(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            let (ranker, out) = (&borrow(ranker, "ranker")?.0, output(explanation, "explanation")?);
-            let explanation = with_candidates(candidates, count, candidate_size, |list| {
-                ranker.explain(list, &[index])
-            })?
-            .remove(0);
-            let names = explanation
-                .features
-                .iter()
-                .map(|feature| HostText::new(feature.name.clone()))
-                .collect();
-            out.write(handle(realrank_explanation { explanation, names }));
+            let (ranker, out) = (borrow(ranker, "ranker")?, output(explanation, "explanation")?);
+            let [only] = with_candidates(candidates, count, candidate_size, |list| {
+                explain(ranker, list, [index])
+            })?;
+            out.write(handle(realrank_explanation::new(only)));
+            Ok(())
+        })
+    }
+}
+
+/// Explains why `candidates[index]` is ahead of `candidates[other]`: the features in which they
+/// differ, with the first one's value less the other's. The score is the gap between them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_explain_difference(
+    ranker: *const realrank_ranker,
+    candidates: *const realrank_candidate,
+    count: usize,
+    candidate_size: usize,
+    index: usize,
+    other: usize,
+    explanation: *mut *mut realrank_explanation,
+    error: *mut *mut realrank_error,
+) -> realrank_status {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    unsafe {
+        boundary(error, || {
+            let (ranker, out) = (borrow(ranker, "ranker")?, output(explanation, "explanation")?);
+            let [first, second] = with_candidates(candidates, count, candidate_size, |list| {
+                explain(ranker, list, [index, other])
+            })?;
+            out.write(handle(realrank_explanation::new(first.differences(&second))));
             Ok(())
         })
     }

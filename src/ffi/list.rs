@@ -114,8 +114,9 @@ pub unsafe extern "C" fn realrank_list_candidates(
         boundary(error, || {
             let entries = &borrow(list, "list")?.0;
             let bytes = array_bytes(entries.len(), candidate_size)?;
-            output(candidates, "candidates")?;
+            // As bytes, because an older caller's struct may be smaller than ours.
             let array = candidates.cast::<u8>();
+            output(array, "candidates")?;
             array.write_bytes(0, bytes);
             for (index, entry) in entries.iter().enumerate() {
                 let mut candidate = realrank_candidate::zeroed();

@@ -1,17 +1,23 @@
 //! `realrank_lm`.
 
 use std::ffi::{c_char, c_void};
+use std::path::Path;
 
 use super::boundary::boundary;
 use super::error::{realrank_error, realrank_status};
-use super::pointers::{array, borrow, file_name, handle, output, release, utf8};
-use crate::LanguageModel;
+use super::pointers::{array, borrow, handle, output, release, terminated, utf8};
+use crate::{Error, LanguageModel, Warning, WarningKind, scorers};
 
 /// An n-gram language model, as `realrank lm build` and `realrank lm import` write it. Threads may
 /// share it. Free it with realrank_lm_free().
-pub struct realrank_lm(pub(super) LanguageModel);
+pub struct realrank_lm {
+    pub(super) lm: LanguageModel,
+    /// From reading an ARPA file. Each ranker that is made of it passes them on.
+    pub(super) warnings: Vec<Warning>,
+}
 
-/// Maps an LM file, in the same short time at any size.
+/// Maps an LM file, in the same short time at any size. A library with the Cargo feature `formats`
+/// also reads an ARPA file, whole.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_lm_open(
     path: *const c_char,
@@ -21,8 +27,11 @@ pub unsafe extern "C" fn realrank_lm_open(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            output(lm, "lm")?
-                .write(handle(realrank_lm(LanguageModel::open(file_name(path, "path")?)?)));
+            let (path, out) = (Path::new(terminated(path, "path")?), output(lm, "lm")?);
+            let (lm, notes) =
+                scorers::open_ngram(path, false).map_err(Error::about_a_model_file)?;
+            let warnings = notes.iter().map(|note| Warning::new(WarningKind::MendedFile, note));
+            out.write(handle(realrank_lm { lm, warnings: warnings.collect() }));
             Ok(())
         })
     }
@@ -40,7 +49,9 @@ pub unsafe extern "C" fn realrank_lm_from_bytes(
     unsafe {
         boundary(error, || {
             let bytes = array(bytes.cast(), len, "bytes")?;
-            output(lm, "lm")?.write(handle(realrank_lm(LanguageModel::from_bytes(bytes)?)));
+            let opened =
+                realrank_lm { lm: LanguageModel::from_bytes(bytes)?, warnings: Vec::new() };
+            output(lm, "lm")?.write(handle(opened));
             Ok(())
         })
     }
@@ -53,11 +64,12 @@ pub unsafe extern "C" fn realrank_lm_verify(
     error: *mut *mut realrank_error,
 ) -> realrank_status {
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
-    unsafe { boundary(error, || borrow(lm, "lm")?.0.verify()) }
+    unsafe { boundary(error, || borrow(lm, "lm")?.lm.verify()) }
 }
 
-/// Writes the log10 probability of one sentence, tokenized as the LM's file says. For many
-/// sentences a ranker with only this LM is faster; its scores are natural logarithms.
+/// Writes the log10 probability of one sentence, tokenized as the LM's file says. It agrees with
+/// KenLM. A ranker with only this LM is faster for many sentences; its scores are natural
+/// logarithms, and it charges more for an unknown word.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_lm_log10_prob(
     lm: *const realrank_lm,
@@ -69,7 +81,7 @@ pub unsafe extern "C" fn realrank_lm_log10_prob(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            let score = borrow(lm, "lm")?.0.score(utf8(text, text_len, "text")?);
+            let score = borrow(lm, "lm")?.lm.score(utf8(text, text_len, "text")?);
             output(log10_prob, "log10_prob")?.write(score.log10_prob);
             Ok(())
         })

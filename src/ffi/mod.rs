@@ -12,10 +12,10 @@ mod float_traps;
 mod list;
 mod lm;
 mod model;
-mod neural;
 mod options;
 mod pointers;
 mod ranker;
+mod warning;
 
 use std::ffi::c_char;
 

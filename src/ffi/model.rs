@@ -1,17 +1,19 @@
 //! `realrank_model`.
 
 use std::ffi::{c_char, c_void};
+use std::path::Path;
 
 use super::boundary::boundary;
 use super::error::{realrank_error, realrank_status};
-use super::pointers::{array, borrow, file_name, handle, output, release, utf8, write_if_wanted};
-use crate::Model;
+use super::pointers::{array, borrow, handle, output, release, terminated, utf8, write_if_wanted};
+use crate::{Error, Model};
 
 /// A log-linear model, as `realrank train` and `realrank model import` write it. Threads may share
 /// it. Free it with realrank_model_free().
 pub struct realrank_model(pub(super) Model);
 
-/// Maps a model file, in the same short time at any size.
+/// Maps a model file, in the same short time at any size. A library with the Cargo feature `formats`
+/// also reads a .mem file or a list of weights; to give one a lexicon, see realrank_options_set().
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_model_open(
     path: *const c_char,
@@ -21,8 +23,9 @@ pub unsafe extern "C" fn realrank_model_open(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            output(model, "model")?
-                .write(handle(realrank_model(Model::open(file_name(path, "path")?)?)));
+            let (path, out) = (Path::new(terminated(path, "path")?), output(model, "model")?);
+            let model = Model::open_any(path, &[], None).map_err(Error::about_a_model_file)?;
+            out.write(handle(realrank_model(model)));
             Ok(())
         })
     }

@@ -1,9 +1,9 @@
 //! From the host's pointers to checked Rust values. `name` is the parameter's name in the header.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, OsStr, c_char};
 use std::mem::MaybeUninit;
-use std::path::Path;
 
+use crate::base::limits::check_text_bytes;
 use crate::{Error, Result};
 
 fn check<T>(pointer: *const T, name: &str) -> Result<()> {
@@ -77,11 +77,7 @@ pub(super) unsafe fn text_bytes<'a>(
     len: usize,
     name: &str,
 ) -> Result<&'a [u8]> {
-    if len > crate::base::limits::MAX_STRUCTURE_BYTES {
-        return Err(Error::limit(format!(
-            "`{name}` has {len} bytes, more than the limit of 16 MiB"
-        )));
-    }
+    check_text_bytes(len).map_err(|error| error.with_remedy(format!("check `{name}`")))?;
     // SAFETY: the caller's promise is the one that `array` needs.
     unsafe { array(pointer.cast(), len, name) }
 }
@@ -99,16 +95,14 @@ pub(super) unsafe fn utf8<'a>(pointer: *const c_char, len: usize, name: &str) ->
 
 /// # Safety
 /// `pointer` is NULL or points to a NUL-terminated string for `'a`.
-pub(super) unsafe fn file_name<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> {
+pub(super) unsafe fn terminated<'a>(pointer: *const c_char, name: &str) -> Result<&'a OsStr> {
     check(pointer, name)?;
     // SAFETY: not NULL, and terminated by the caller's promise.
     let text = unsafe { CStr::from_ptr(pointer) };
     #[cfg(unix)]
-    return Ok(Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(
-        text.to_bytes(),
-    )));
+    return Ok(std::os::unix::ffi::OsStrExt::from_bytes(text.to_bytes()));
     #[cfg(not(unix))]
-    text.to_str().map(Path::new).map_err(|_| Error::syntax(format!("invalid UTF-8 in `{name}`")))
+    text.to_str().map(OsStr::new).map_err(|_| Error::syntax(format!("invalid UTF-8 in `{name}`")))
 }
 
 /// A handle for the host, which gives it back to [`release`].

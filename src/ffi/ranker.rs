@@ -9,15 +9,26 @@ use super::lm::realrank_lm;
 use super::model::realrank_model;
 use super::options::realrank_options;
 use super::pointers::{array, borrow, handle, output, release, utf8, write_if_wanted};
-use crate::Ranker;
+use super::warning::{WarningQueue, realrank_warning};
+use crate::{Candidate, Error, Ranker, Ranking, Result};
 
 /// Scores candidates with a model, LMs or both. Any number of threads may use one at once, and none
 /// waits for another. Free it with realrank_ranker_free().
-pub struct realrank_ranker(pub(super) Ranker);
+pub struct realrank_ranker {
+    pub(super) ranker: Ranker,
+    warnings: WarningQueue,
+}
+
+impl realrank_ranker {
+    /// A ranking without its order and probabilities.
+    pub(super) fn score(&self, list: &[Candidate<'_>]) -> Result<Ranking> {
+        self.ranker.score_list(list).inspect(|ranking| self.warnings.add(ranking))
+    }
+}
 
 /// Makes a ranker. `model` may be NULL, `lm_count` may be 0, and `options` may be NULL for the
 /// defaults. The LMs that the model was trained with must all be there, in any order. The ranker
-/// keeps its parts open, so you may free their handles at once.
+/// keeps its parts open, so you may free their handles at once. The options may name parts too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_ranker_new(
     model: *const realrank_model,
@@ -30,17 +41,21 @@ pub unsafe extern "C" fn realrank_ranker_new(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            let mut parts = Ranker::builder();
+            let out = output(ranker, "ranker")?;
+            let mut builder = options.as_ref().map(|options| options.0.clone()).unwrap_or_default();
+            let mut warnings = Vec::new();
             if let Some(model) = model.as_ref() {
-                parts = parts.model(model.0.clone());
+                builder = builder.model(model.0.clone());
             }
             for &lm in array(lms, lm_count, "lms")? {
-                parts = parts.lm(borrow(lm, "lms[i]")?.0.clone());
+                let lm = borrow(lm, "lms[i]")?;
+                builder = builder.lm(lm.lm.clone());
+                warnings.extend_from_slice(&lm.warnings);
             }
-            if let Some(options) = options.as_ref() {
-                parts = options.apply(parts)?;
-            }
-            output(ranker, "ranker")?.write(handle(realrank_ranker(parts.build()?)));
+            let ranker = builder.build().map_err(Error::about_a_model_file)?;
+            warnings.extend(ranker.warnings());
+            let warnings = WarningQueue::new(&ranker, warnings);
+            out.write(handle(realrank_ranker { ranker, warnings }));
             Ok(())
         })
     }
@@ -65,9 +80,10 @@ pub unsafe extern "C" fn realrank_ranker_rank(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            let ranker = &borrow(ranker, "ranker")?.0;
-            let ranking =
-                with_candidates(candidates, count, candidate_size, |list| ranker.rank(list))?;
+            let ranker = borrow(ranker, "ranker")?;
+            let mut ranking =
+                with_candidates(candidates, count, candidate_size, |list| ranker.score(list))?;
+            ranking.sort()?;
             write_if_wanted(scores, &ranking.scores);
             write_if_wanted(probabilities, &ranking.probabilities);
             write_if_wanted(order, &ranking.order);
@@ -88,17 +104,16 @@ pub unsafe extern "C" fn realrank_ranker_score(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            let (ranker, score) = (&borrow(ranker, "ranker")?.0, output(score, "score")?);
-            score.write(with_candidates(candidate, 1, candidate_size, |list| {
-                ranker.score(&list[0])
-            })?);
+            let (ranker, score) = (borrow(ranker, "ranker")?, output(score, "score")?);
+            let ranking = with_candidates(candidate, 1, candidate_size, |list| ranker.score(list))?;
+            score.write(ranking.scores[0]);
             Ok(())
         })
     }
 }
 
 /// 1 if the model has a weight for your feature of this name, else 0. An unknown feature counts for
-/// nothing, so check each name once to catch a misspelling.
+/// nothing, and gives a warning.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_ranker_knows_feature(
     ranker: *const realrank_ranker,
@@ -107,7 +122,21 @@ pub unsafe extern "C" fn realrank_ranker_knows_feature(
 ) -> i32 {
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     let (ranker, name) = unsafe { (ranker.as_ref(), utf8(name, name_len, "name").ok()) };
-    ranker.zip(name).is_some_and(|(ranker, name)| ranker.0.knows_feature(name)).into()
+    ranker.zip(name).is_some_and(|(ranker, name)| ranker.ranker.knows_feature(name)).into()
+}
+
+/// Takes the oldest warning that the ranker's calls have given, or returns NULL if there is none.
+/// Each thing is said once. Ask until NULL after making the ranker and after ranking, and show your
+/// user the messages. If threads share the ranker, any of them may get any warning.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_next_warning(
+    ranker: *const realrank_ranker,
+) -> *mut realrank_warning {
+    // SAFETY: the header requires a handle to be NULL or live.
+    let ranker = unsafe { ranker.as_ref() };
+    // The queue does arithmetic on the findings that other threads left in it.
+    let warning = super::float_traps::masked(|| ranker?.warnings.pop());
+    warning.map_or(std::ptr::null_mut(), handle)
 }
 
 /// Frees a ranker. No call on it may be running.

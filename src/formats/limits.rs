@@ -1,6 +1,7 @@
 //! The [`limits`](crate::limits) as readers apply them, before an item takes all the memory.
 
-use crate::base::limits::{MAX_CANDIDATES, MAX_ITEM_BYTES, MAX_STRUCTURE_BYTES};
+use crate::base::limits::MAX_ITEM_BYTES;
+pub(super) use crate::base::limits::{check_candidate_count, check_text_bytes};
 use crate::data::{Item, ItemCandidate};
 use crate::{Error, Result, StructureKind};
 
@@ -26,28 +27,10 @@ fn check_candidate(candidate: &ItemCandidate) -> Result<()> {
     candidate.string.iter().chain(structure).try_for_each(|text| check_text_bytes(text.len()))
 }
 
-pub(super) fn check_candidate_count(count: usize) -> Result<()> {
-    if count > MAX_CANDIDATES {
-        let cause = format!("the list is longer than the limit of {MAX_CANDIDATES} candidates");
-        return Err(Error::limit(cause));
-    }
-    Ok(())
-}
-
-pub(super) fn check_text_bytes(length: usize) -> Result<()> {
-    check_bytes("its text", length, MAX_STRUCTURE_BYTES)
-}
-
 pub(super) fn check_item_bytes(length: usize) -> Result<()> {
-    check_bytes("the item", length, MAX_ITEM_BYTES)
-}
-
-fn check_bytes(what: &str, length: usize, limit: usize) -> Result<()> {
-    if length > limit {
-        return Err(Error::limit(format!(
-            "{what} is longer than the limit of {} MiB",
-            limit >> 20
-        )));
+    if length > MAX_ITEM_BYTES {
+        let limit = MAX_ITEM_BYTES >> 20;
+        return Err(Error::limit(format!("the item is longer than the limit of {limit} MiB")));
     }
     Ok(())
 }

@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use super::Model;
+use super::file::Model;
 use super::{mem, weight_list};
-use crate::features::{Templates, symbols_of};
-use crate::tree::templates::{DerivationTemplates, RedwoodsName, Template};
+use crate::features::symbols_of;
+use crate::kinds::Templates;
+use crate::tree::templates::{DerivationTemplates, RedwoodsName};
 use crate::{Error, Result};
 
 impl Model {
@@ -23,14 +24,14 @@ impl Model {
             ));
         };
         let (kept, left_out): (Vec<_>, Vec<_>) =
-            self.features().partition(|(name, _)| Template::of(name).is_ok());
-        let header = mem::Header {
+            self.features().partition(|(name, _)| RedwoodsName::parse(name).is_some());
+        let preamble = mem::Preamble {
             training_items: self.settings().training_items,
             by_entry: templates.by_entry,
             fold_case: templates.fold_case,
         };
         let features = kept.iter().map(|&(name, weight)| (symbols_of(name).collect(), weight));
-        mem::write(out, &header, &mem_options(templates), features)?;
+        mem::write(out, &preamble, &mem_options(templates), features)?;
         Ok(losses(templates, &kept, &left_out))
     }
 }
@@ -68,8 +69,7 @@ fn losses(
             left_out.len()
         ));
     }
-    let names: Vec<_> =
-        kept.iter().filter_map(|(name, _)| RedwoodsName::parse(name).ok()).collect();
+    let names: Vec<_> = kept.iter().filter_map(|(name, _)| RedwoodsName::parse(name)).collect();
     let count =
         |test: &dyn Fn(&RedwoodsName<'_>) -> bool| names.iter().filter(|name| test(name)).count();
     if templates.fold_case && count(&|name| name.has_form()) > 0 {

@@ -4,12 +4,11 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::settings::{BaseScore, Settings};
+use super::settings::{BaseScore, Header, Settings};
+use super::version1;
 use crate::base::{Bucket, Container, Table};
-use crate::features::{Extractor, Key, Measure, Templates};
-use crate::tree::templates::respell;
+use crate::features::{Key, LexicalTypes, NumericFeature};
+use crate::kinds::Templates;
 use crate::{Error, FileKind, Result};
 
 /// The sections of a model file, in order.
@@ -17,8 +16,8 @@ use crate::{Error, FileKind, Result};
 enum Section {
     /// A structural feature's key to its weight, as a multiple of the header's unit.
     Counts,
-    /// A measure's key to the bits of its weight.
-    Measures,
+    /// A numeric feature's key to the bits of its weight.
+    Numeric,
     /// The hash of each rule name to 1.
     Rules,
     /// An entry's hash to the offset (high half) and length of its type in `LexiconText`.
@@ -27,16 +26,6 @@ enum Section {
     /// One feature name a line. This and `Weights` serve export only.
     Names,
     Weights,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Header {
-    pub(crate) settings: Settings,
-    /// A power of two.
-    pub(crate) weight_unit: f64,
-    pub(crate) rule_names: u64,
-    pub(crate) lexical_entries: u64,
-    pub(crate) needs_lexical_types: bool,
 }
 
 /// Weights for features, with the templates, lexical types and LM identities that they assume.
@@ -48,7 +37,6 @@ pub struct Model(Arc<Opened>);
 struct Opened {
     container: Container,
     header: Header,
-    extractor: Extractor,
 }
 
 impl Model {
@@ -67,13 +55,15 @@ impl Model {
     }
 
     pub(crate) fn new(container: Container) -> Result<Self> {
-        let header = container.settings::<Header, Header>()?;
-        for table in [Section::Counts, Section::Measures, Section::Rules, Section::Lexicon] {
+        let header = container.settings::<Header, version1::Header>()?;
+        for table in [Section::Counts, Section::Numeric, Section::Rules, Section::Lexicon] {
             container.try_section::<Bucket>(table as usize)?;
         }
         container.try_section::<f64>(Section::Weights as usize)?;
-        let extractor = Extractor::new(&header.settings.templates).map_err(Error::bad_file)?;
-        Ok(Self(Arc::new(Opened { container, header, extractor })))
+        if let Some(templates) = header.settings.templates.set() {
+            templates.walker().map_err(Error::bad_file)?;
+        }
+        Ok(Self(Arc::new(Opened { container, header })))
     }
 
     /// Writes the model file, replacing any earlier one whole.
@@ -99,13 +89,10 @@ impl Model {
     /// The weight of the feature that explanations call `name`, such as `1 (0) hspec det noun` or
     /// `feature transfer`. Letter case matters only where it matters to the model.
     pub fn weight(&self, name: &str) -> Option<f64> {
-        if let Some(measure) = Measure::named(name) {
-            return self.measure_weight(measure);
+        match NumericFeature::parse(name) {
+            Some(numeric) => self.numeric_weight(numeric),
+            None => self.count_weight(self.templates().set()?.parse_feature(name).ok()?.key),
         }
-        let Templates::Derivation(templates) = self.templates() else {
-            return self.count_weight(Key::of_name(name));
-        };
-        self.count_weight(Key::of_name(&respell(name, templates.fold_case).ok()?))
     }
 
     /// Which structure the model looks at, and for what.
@@ -118,7 +105,7 @@ impl Model {
         let (header, settings) = (self.header(), self.settings());
         let mut facts = vec![("kind", "log-linear model".to_owned())];
         facts.extend(self.0.container.describe());
-        facts.push(("features", self.section::<f64>(Section::Weights).len().to_string()));
+        facts.push(("features", self.feature_count().to_string()));
         facts.push(("training items", settings.training_items.to_string()));
         facts.push(("templates", settings.templates.to_string()));
         if let Templates::Derivation(templates) = &settings.templates {
@@ -151,8 +138,8 @@ impl Model {
         &self.0.header.settings
     }
 
-    pub(crate) fn extractor(&self) -> &Extractor {
-        &self.0.extractor
+    pub(crate) fn feature_count(&self) -> usize {
+        self.section::<f64>(Section::Weights).len()
     }
 
     pub(crate) fn count_weights(&self) -> Table<'_> {
@@ -165,8 +152,8 @@ impl Model {
     }
 
     #[inline]
-    pub(crate) fn measure_weight(&self, measure: Measure<'_>) -> Option<f64> {
-        let bits = Table(self.section(Section::Measures)).get(measure.key());
+    pub(crate) fn numeric_weight(&self, feature: NumericFeature<'_>) -> Option<f64> {
+        let bits = Table(self.section(Section::Numeric)).get(feature.key().0);
         (bits != 0).then(|| f64::from_bits(bits))
     }
 
@@ -174,11 +161,9 @@ impl Model {
         Table(self.section(Section::Rules)).get(hash) != 0
     }
 
-    /// The lexical type of the entry with this hash.
-    pub(crate) fn type_of(&self, entry: u64) -> Option<&str> {
-        let place = Table(self.section(Section::Lexicon)).get(entry);
-        let text = self.section::<u8>(Section::LexiconText).get((place >> 32) as usize..)?;
-        str::from_utf8(text.get(..place as u32 as usize)?).ok().filter(|name| !name.is_empty())
+    pub(crate) fn lexical_types(&self) -> LexicalTypes<'_> {
+        let places = Table(self.section(Section::Lexicon));
+        LexicalTypes { places, text: self.section(Section::LexiconText) }
     }
 
     #[inline]

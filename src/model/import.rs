@@ -4,21 +4,22 @@ use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
 
-use super::Model;
-use super::settings::{BaseScore, LmIdentity, Settings};
+use super::file::Model;
+use super::settings::{BaseScore, Settings, TrainedLm};
+use super::stored_lexicon::Lexicon;
 use super::{mem, weight_list};
-use crate::base::files::{self, Lines};
-use crate::features::{Measure, Templates};
-use crate::lfg::templates::{LfgGrammar, LfgTemplates};
+use crate::base::error::excerpt;
+use crate::base::files::{self, Encoding, Lines};
+use crate::features::{Feature, FeatureKind, NumericFeature, NumericNames};
+use crate::kinds::Templates;
+use crate::lfg::templates::LfgGrammar;
 use crate::lm::LanguageModel;
-use crate::tree::templates::{DerivationTemplates, respell};
+use crate::tree::templates::DerivationTemplates;
 use crate::{Error, ErrorKind, Result};
-
-/// Lexical entries with their lexical types.
-pub type Lexicon = BTreeMap<String, String>;
 
 /// What a model's text does not say.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ImportOptions {
     /// Types for derivations that have no `entry@type`.
     pub lexicon: Lexicon,
@@ -28,34 +29,26 @@ pub struct ImportOptions {
     pub lfg_grammar: LfgGrammar,
     /// Leaves out the features that realrank cannot compute, rather than failing.
     pub drop_unsupported: bool,
-}
-
-/// The features read so far, and the templates that they need.
-struct Import<'a> {
-    options: &'a ImportOptions,
-    settings: Settings,
-    features: Vec<(String, f64)>,
-    /// By the first word of the name.
-    dropped: BTreeMap<String, usize>,
+    /// The encoding of the file.
+    #[doc(hidden)]
+    pub encoding: Encoding,
 }
 
 impl Model {
     /// Reads a `.mem` file or a list of weights. Also returns what was left out, in sentences.
     pub fn import(path: &Path, options: &ImportOptions) -> Result<(Self, Vec<String>)> {
-        Self::import_from(files::open(path)?, path, options)
+        Self::import_from(files::open_encoded(path, options.encoding)?, path, options)
     }
 
-    /// As [`Self::import`], from plain text that messages call `path`.
+    /// As [`Self::import`], from UTF-8 text that messages call `path`.
     pub fn import_from(
         mut text: Box<dyn BufRead + Send>,
         path: &Path,
         options: &ImportOptions,
     ) -> Result<(Self, Vec<String>)> {
         let start = text.fill_buf().map_err(|error| Error::from(error).in_file(path))?;
-        let is_list = start
-            .iter()
-            .find(|byte| byte.is_ascii_graphic())
-            .is_some_and(|byte| b"#+-.0123456789".contains(byte));
+        let first_character = start.iter().find(|byte| byte.is_ascii_graphic());
+        let is_list = first_character.is_some_and(|byte| b"#+-.0123456789".contains(byte));
         let mut lines = Lines::new(text, path);
         let mut import = Import {
             options,
@@ -63,26 +56,40 @@ impl Model {
             features: Vec::new(),
             dropped: BTreeMap::new(),
         };
-        if is_list { import.read_list(&mut lines) } else { import.read_mem(&mut lines) }
-            .and_then(|()| import.finish())
-            .map_err(|error| error.in_file(path))
+        let read = if is_list { import.read_list(&mut lines) } else { import.read_mem(&mut lines) };
+        read.and_then(|()| import.finish()).map_err(|error| error.in_file(path))
     }
+}
+
+/// The features read so far, and the templates that they need.
+struct Import<'a> {
+    options: &'a ImportOptions,
+    settings: Settings,
+    features: Vec<(Feature, f64)>,
+    /// By the first word of the name.
+    dropped: BTreeMap<String, usize>,
 }
 
 impl Import<'_> {
     fn read_mem(&mut self, lines: &mut Lines) -> Result<()> {
-        self.settings.templates = Templates::Derivation(DerivationTemplates::default());
-        let header = mem::read(lines, |name, weight| self.add(&name, weight))?;
-        self.settings.training_items = header.training_items;
-        if let Templates::Derivation(templates) = &mut self.settings.templates {
-            (templates.by_entry, templates.fold_case) = (header.by_entry, header.fold_case);
-        }
-        Ok(())
+        self.settings.templates = Templates::Derivation(DerivationTemplates::empty());
+        mem::read(lines, |line| {
+            let Templates::Derivation(templates) = &mut self.settings.templates else {
+                unreachable!("a .mem file is a model of derivations");
+            };
+            match line {
+                mem::Line::TrainingItems(items) => self.settings.training_items = items,
+                mem::Line::ByEntry(by_entry) => templates.by_entry = by_entry,
+                mem::Line::FoldsCase => templates.fold_case |= self.features.is_empty(),
+                mem::Line::Weight(name, weight) => return self.add(&name, weight),
+            }
+            Ok(())
+        })
     }
 
     fn read_list(&mut self, lines: &mut Lines) -> Result<()> {
         weight_list::read(lines, |line| match line {
-            weight_list::Line::Weight(name, weight) => self.add(name, weight),
+            weight_list::Line::Weight(name, weight) => self.add(&name, weight),
             weight_list::Line::Settings(json) if self.features.is_empty() => {
                 self.settings = serde_json::from_str(json)
                     .map_err(|error| Error::syntax(format!("broken settings: {error}")))?;
@@ -95,82 +102,101 @@ impl Import<'_> {
     }
 
     fn add(&mut self, name: &str, weight: f64) -> Result<()> {
-        match self.include(name) {
-            Ok(name) => self.features.push((name, weight)),
+        match self.identify(name) {
+            Ok(feature) => self.features.push((feature, weight)),
             Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
             Err(_) if self.options.drop_unsupported => {
-                let kind = name.split([' ', '\t']).next().unwrap_or_default();
-                *self.dropped.entry(kind.to_owned()).or_default() += 1;
+                let feature_type = name.split([' ', '\t']).next().unwrap_or_default();
+                *self.dropped.entry(feature_type.to_owned()).or_default() += 1;
             }
             Err(error) => {
-                return Err(error.with_remedy(
-                    "`realrank model import --drop-unsupported` leaves such features out",
-                ));
+                let remedy = "`realrank model import --drop-unsupported` leaves such features out";
+                return Err(error.with_remedy(remedy));
             }
         }
         Ok(())
     }
 
-    /// Switches on the feature's template, and returns its name as the templates spell it.
-    fn include(&mut self, name: &str) -> Result<String> {
-        if Measure::named(name).is_some() {
-            return Ok(name.to_owned());
+    /// The feature with this name. Its template is switched on.
+    fn identify(&mut self, name: &str) -> Result<Feature> {
+        if let Some(numeric) = NumericFeature::parse(name) {
+            return Ok(Feature {
+                name: name.to_owned(),
+                ..numeric.to_feature(&NumericNames::USUAL)
+            });
         }
-        let templates = &mut self.settings.templates;
-        if *templates == Templates::NoStructure {
-            *templates = if name.starts_with(|first: char| first.is_ascii_digit()) {
-                Templates::Derivation(DerivationTemplates::default())
-            } else {
-                Templates::Lfg(LfgTemplates::new([], self.options.lfg_grammar.clone()))
-            };
+        if self.settings.templates == Templates::NoStructure {
+            self.settings.templates = self.kind_of(name);
         }
-        match templates {
-            Templates::Derivation(templates) => {
-                let name = respell(name, templates.fold_case)?;
-                templates.include_feature(&name).map(|()| name)
-            }
-            Templates::Lfg(templates) => templates.include(name),
-            Templates::NoStructure => Ok(name.to_owned()),
+        match self.settings.templates.set_mut() {
+            Some(templates) => templates.import_feature(name),
+            None => Err(Error::mismatch(format!(
+                "realrank cannot compute the feature `{}`: there is no such template",
+                excerpt(name)
+            ))),
         }
     }
 
+    /// Empty templates of the first kind that knows the name's template, even if the rest is broken.
+    fn kind_of(&self, name: &str) -> Templates {
+        let has_it = |templates: &Templates| match templates.set().map(|it| it.parse_feature(name))
+        {
+            Some(Ok(_)) => true,
+            Some(Err(error)) => error.kind() != ErrorKind::Mismatch,
+            None => false,
+        };
+        Templates::all_empty(&self.options.lfg_grammar).into_iter().find(has_it).unwrap_or_default()
+    }
+
     fn finish(mut self) -> Result<(Model, Vec<String>)> {
-        if !self.options.lms.is_empty() {
-            let identify = |(name, lm): &(String, LanguageModel)| LmIdentity {
-                identity: lm.identity(),
-                name: name.clone(),
-            };
-            self.settings.lms = self.options.lms.iter().map(identify).collect();
+        self.name_lms();
+        self.check_numeric_features()?;
+        if self.features.is_empty() && self.settings.base != BaseScore::Required {
+            return Err(Error::syntax("the model has no weights"));
         }
+        let mut features = self.features.iter().map(|(feature, _)| feature);
+        let templates = self.settings.templates.set();
+        let (rules, names_types) =
+            templates.map(|templates| templates.grammar_of(&mut features)).unwrap_or_default();
+        self.settings.needs_lexical_types |= names_types;
+        let model = Model::assemble(self.settings, &self.features, rules, &self.options.lexicon)?;
+        let note =
+            |(feature_type, count)| format!("dropped {count} features of type {feature_type}");
+        Ok((model, self.dropped.into_iter().map(note).collect()))
+    }
+
+    /// A language model that the settings name keeps the conventions that its weights are for.
+    fn name_lms(&mut self) {
+        let mut lms = Vec::new();
+        for (name, lm) in &self.options.lms {
+            let stored = self.settings.lms.iter().find(|stored| stored.identity == lm.identity());
+            lms.push(stored.cloned().unwrap_or_else(|| TrainedLm::new(name, lm)));
+        }
+        if !lms.is_empty() {
+            self.settings.lms = lms;
+        }
+    }
+
+    fn check_numeric_features(&self) -> Result<()> {
         let mut weighted_lms = 0;
-        for (name, _) in &self.features {
-            match Measure::named(name) {
-                Some(Measure::LnProb(lm) | Measure::UnknownWords(lm)) => {
-                    weighted_lms = weighted_lms.max(lm + 1)
+        for (feature, _) in &self.features {
+            match feature.kind {
+                FeatureKind::LnProb(lm) | FeatureKind::UnknownWords(lm) => {
+                    weighted_lms = weighted_lms.max(lm + 1);
                 }
-                Some(Measure::NeuralLnProb) if self.settings.cascade.is_none() => {
-                    return Err(Error::mismatch(
-                        "the neural model has a weight, but no settings say which it is",
-                    ));
+                FeatureKind::NeuralLnProb if self.settings.cascade.is_none() => {
+                    let cause = "the neural model has a weight, but no settings say which it is";
+                    return Err(Error::mismatch(cause));
                 }
                 _ => {}
             }
         }
         if weighted_lms > self.settings.lms.len() || weighted_lms < self.options.lms.len() {
             return Err(Error::mismatch(format!(
-                "the weights are for {weighted_lms} language model(s); import them with one --lm for each"
-            )));
+                "the weights are for {weighted_lms} language model(s)"
+            ))
+            .with_remedy("import them with `realrank model import`, with one --lm for each"));
         }
-        if self.features.is_empty() && self.settings.base != BaseScore::Required {
-            return Err(Error::syntax("the model has no weights"));
-        }
-        let notes = self
-            .dropped
-            .iter()
-            .map(|(kind, count)| format!("dropped {count} features of type {kind}"));
-        Ok((
-            Model::assemble(self.settings, &self.features, &self.options.lexicon)?,
-            notes.collect(),
-        ))
+        Ok(())
     }
 }

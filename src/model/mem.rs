@@ -4,65 +4,72 @@ use std::io::Write;
 
 use crate::base::error::excerpt;
 use crate::base::files::Lines;
-use crate::tree::spelling::{push_symbol, undressed};
+use crate::tree::spelling::{unquote_lisp_symbol, without_package};
 use crate::{Error, Result};
 
 /// Tells realrank, and no other reader, that the forms are to be matched in any case.
 const FOLDED_MARK: &str = ";;; realrank matches these word forms in any letter case";
 const TYPES_OPTION: &str = "*feature-use-preterminal-types-p*";
 
-/// What a file says besides its features.
-#[derive(Debug, Default)]
-pub(crate) struct Header {
-    pub(crate) training_items: u64,
-    pub(crate) by_entry: bool,
-    pub(crate) fold_case: bool,
+/// What a line of a file says.
+pub(super) enum Line {
+    TrainingItems(u64),
+    /// Whether preterminals are named by their entries rather than their types.
+    ByEntry(bool),
+    FoldsCase,
+    /// A feature's name and its weight.
+    Weight(String, f64),
 }
 
-/// Calls `found` with each feature's name and weight.
-pub(crate) fn read(
-    lines: &mut Lines,
-    mut found: impl FnMut(String, f64) -> Result<()>,
-) -> Result<Header> {
-    let mut header = Header::default();
+/// What a file says before its features.
+pub(super) struct Preamble {
+    pub(super) training_items: u64,
+    pub(super) by_entry: bool,
+    pub(super) fold_case: bool,
+}
+
+/// Shows `visit` each line that matters to a score.
+pub(super) fn read(lines: &mut Lines, mut visit: impl FnMut(Line) -> Result<()>) -> Result<()> {
     let (mut has_begun, mut has_ended) = (false, false);
     while let Some(line) = lines.next_line()? {
         let line = line.trim();
-        header.fold_case |= line == FOLDED_MARK;
-        let outcome = match line.as_bytes().first() {
-            None | Some(b';') => Ok(()),
+        let parsed = match line.as_bytes().first() {
+            None | Some(b';') => Ok((line == FOLDED_MARK).then_some(Line::FoldsCase)),
             Some(b':') => {
                 let keywords = line.to_ascii_lowercase();
                 has_begun |= keywords.starts_with(":begin");
                 has_ended = keywords.starts_with(":end");
-                let count = keywords
-                    .split_once(":model")
-                    .map(|(_, rest)| rest.trim_matches([' ', '\t', '.']));
-                header.training_items =
-                    count.and_then(|count| count.parse().ok()).unwrap_or(header.training_items);
-                Ok(())
+                Ok(read_training_items(&keywords))
             }
             _ if !has_begun => Err(not_a_model()),
-            Some(b'*') => {
-                let option = line.to_ascii_lowercase();
-                if let Some(value) = option.strip_prefix(TYPES_OPTION) {
-                    header.by_entry = ["no", "nil", "0"]
-                        .contains(&value.trim_matches([' ', '\t', ':', '=', '.']));
-                }
-                Ok(())
-            }
-            _ => read_feature(line, header.fold_case)
-                .and_then(|feature| feature.map_or(Ok(()), |(name, weight)| found(name, weight))),
+            Some(b'*') => Ok(read_option(&line.to_ascii_lowercase())),
+            _ => read_feature(line),
         };
-        outcome.map_err(|error| lines.locate(error))?;
+        match parsed {
+            Ok(Some(parsed)) => visit(parsed).map_err(|error| lines.locate(error))?,
+            Ok(None) => {}
+            Err(error) => return Err(lines.locate(error)),
+        }
     }
     match (has_begun, has_ended) {
         (false, _) => Err(lines.locate(not_a_model())),
         (_, false) => {
             Err(lines.locate(Error::syntax("the file is cut short: `:end :model.` is missing")))
         }
-        _ => Ok(header),
+        _ => Ok(()),
     }
+}
+
+/// `:begin :model 1683.`
+fn read_training_items(line: &str) -> Option<Line> {
+    let (_, count) = line.split_once(":model")?;
+    count.trim_matches([' ', '\t', '.']).parse().ok().map(Line::TrainingItems)
+}
+
+/// `*feature-use-preterminal-types-p* := yes.` The features themselves show the other options.
+fn read_option(line: &str) -> Option<Line> {
+    let value = line.strip_prefix(TYPES_OPTION)?.trim_matches([' ', '\t', ':', '=', '.']);
+    Some(Line::ByEntry(matches!(value, "no" | "nil" | "0")))
 }
 
 fn not_a_model() -> Error {
@@ -71,7 +78,7 @@ fn not_a_model() -> Error {
 
 /// `(7) [1 (0) a b] 0.5 {1 1 1 1} [0 1]`, or `[1 a b] 0.5` from before September 2006.
 /// `None` for a line that adds nothing to a score.
-fn read_feature(line: &str, fold_case: bool) -> Result<Option<(String, f64)>> {
+fn read_feature(line: &str) -> Result<Option<Line>> {
     let expected = |what: &str| Error::syntax(format!("expected {what} in {:?}", excerpt(line)));
     let (_, rest) = line.split_once('[').ok_or_else(|| expected("a feature in square brackets"))?;
     let rest = rest.trim_start();
@@ -91,8 +98,10 @@ fn read_feature(line: &str, fold_case: bool) -> Result<Option<(String, f64)>> {
         let symbol;
         (symbol, rest) = split_symbol(rest).ok_or_else(|| expected("`]` after the feature"))?;
         name.push(' ');
-        let symbol = if symbol.starts_with('"') { symbol.to_owned() } else { undressed(symbol) };
-        push_symbol(&symbol, fold_case, &mut name).ok_or_else(|| expected("a closing quote"))?;
+        match symbol.starts_with('"') {
+            true => name.push_str(symbol),
+            false => name.push_str(&unquote_lisp_symbol(symbol)),
+        }
     };
     let weight = after.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
     // Type -1 is the trainer's bookkeeping, and a feature cache has `null` for no weight.
@@ -101,7 +110,8 @@ fn read_feature(line: &str, fold_case: bool) -> Result<Option<(String, f64)>> {
     }
     let weight =
         weight.replace(['d', 'f'], "e").parse().ok().filter(|weight: &f64| weight.is_finite());
-    Ok(Some((name, weight.ok_or_else(|| expected("a finite weight after the feature"))?)))
+    let weight = weight.ok_or_else(|| expected("a finite weight after the feature"))?;
+    Ok(Some(Line::Weight(name, weight)))
 }
 
 /// The Lisp symbol or string at the start of `text`, and what follows it.
@@ -113,7 +123,7 @@ fn split_symbol(text: &str) -> Option<(&str, &str)> {
         match characters.next()? {
             (_, '\\') => drop(characters.next()),
             (at, '"') if is_string => return Some(text.split_at(at + 1)),
-            (_, '|') => in_bars = !in_bars,
+            (at, '|') => in_bars = !in_bars && without_package(&text.as_bytes()[..at]).is_empty(),
             (at, ' ' | '\t' | ']') if !is_string && !in_bars => return Some(text.split_at(at)),
             _ => {}
         }
@@ -123,17 +133,17 @@ fn split_symbol(text: &str) -> Option<(&str, &str)> {
 /// Writes a file in the layout that both the LKB and ACE insist on: indices without gaps, counts
 /// in braces and a final range. `options` are the `*feature-…*` switches, and each feature is its
 /// symbols with its weight.
-pub(crate) fn write<'a>(
+pub(super) fn write<'a>(
     out: &mut dyn Write,
-    header: &Header,
+    preamble: &Preamble,
     options: &[(&str, String)],
     features: impl ExactSizeIterator<Item = (Vec<&'a str>, f64)>,
 ) -> Result<()> {
-    if header.fold_case {
+    if preamble.fold_case {
         writeln!(out, "{FOLDED_MARK}\n")?;
     }
-    writeln!(out, ":begin :model {}.\n", header.training_items)?;
-    writeln!(out, "{TYPES_OPTION} := {}.\n", if header.by_entry { "no" } else { "yes" })?;
+    writeln!(out, ":begin :model {}.\n", preamble.training_items)?;
+    writeln!(out, "{TYPES_OPTION} := {}.\n", if preamble.by_entry { "no" } else { "yes" })?;
     for (option, value) in options {
         writeln!(out, "*feature-{option}* := {value}.\n")?;
     }

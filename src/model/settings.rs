@@ -1,15 +1,31 @@
-//! What a model needs besides its weights. This is part of the file format.
+//! What a model needs besides its weights. A model file holds it as JSON, by these names.
+//!
+//! A new setting needs a default that means what files without it have always meant.
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::features::Templates;
+use crate::kinds::Templates;
+use crate::lm::Conventions;
+
+/// All that a model file says before its sections.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Header {
+    pub(crate) settings: Settings,
+    /// The power of two that the weights of counts are multiples of.
+    pub(crate) weight_unit: f64,
+    pub(crate) rule_names: u64,
+    pub(crate) lexical_entries: u64,
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     pub(crate) templates: Templates,
     /// The language models that it was trained with, in the order of their features.
-    pub(crate) lms: Vec<LmIdentity>,
+    pub(crate) lms: Vec<TrainedLm>,
     /// Whether the training strings were split at white space only.
     pub(crate) tokenized: bool,
     pub(crate) base: BaseScore,
@@ -17,17 +33,30 @@ pub(crate) struct Settings {
     pub(crate) required_features: Vec<String>,
     pub(crate) cascade: Option<Cascade>,
     pub(crate) training_items: u64,
+    /// Whether its features name words by their lexical types.
+    pub(crate) needs_lexical_types: bool,
 }
 
+/// A language model that a model's weights were fitted with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct LmIdentity {
+#[serde(deny_unknown_fields)]
+pub(crate) struct TrainedLm {
     pub(crate) identity: u64,
     /// What the user called it, for messages.
     pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) conventions: Conventions,
 }
 
-impl std::fmt::Display for LmIdentity {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl TrainedLm {
+    #[cfg(feature = "formats")]
+    pub(crate) fn new(name: &str, lm: &crate::LanguageModel) -> Self {
+        Self { identity: lm.identity(), name: name.to_owned(), conventions: lm.conventions() }
+    }
+}
+
+impl fmt::Display for TrainedLm {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{} (identity {:016x})", self.name, self.identity)
     }
 }
@@ -41,9 +70,25 @@ pub(crate) enum BaseScore {
     Ignored,
 }
 
+/// The second stage that a model was trained with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Cascade {
-    pub(crate) neural: LmIdentity,
+    pub(crate) neural: NeuralIdentity,
     /// How many distinct strings the neural model sees.
     pub(crate) best: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NeuralIdentity {
+    pub(crate) identity: u64,
+    /// What the user called it, for messages.
+    pub(crate) name: String,
+}
+
+impl fmt::Display for NeuralIdentity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} (identity {:016x})", self.name, self.identity)
+    }
 }

@@ -44,6 +44,7 @@ fn stays_inside(name: &str) -> bool {
 /// The path of a file that the model cannot do without.
 pub(super) fn required(folder: &Path, name: &str) -> Result<PathBuf> {
     let path = folder.join(name);
+    crate::base::guard::check_input(&path)?;
     let cause = match folder.metadata() {
         Ok(_) if path.is_file() => return Ok(path),
         Ok(found) if found.is_dir() => format!("there is no {name}"),

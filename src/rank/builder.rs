@@ -1,39 +1,55 @@
 //! Puts a ranker together, and refuses parts that do not belong together.
 
-use super::Ranker;
-#[cfg(feature = "neural-scoring")]
-use super::cascade::NeuralStage;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::cascade::SecondStage;
+use super::ranker::{Parts, Ranker};
+use super::required::Required;
+use crate::base::Pool;
+use crate::features::{NumericFeature, StringScorer};
 use crate::lm::LanguageModel;
-use crate::model::{LmIdentity, Model};
-#[cfg(feature = "neural-scoring")]
-use crate::neural::NeuralModel;
-use crate::{Error, Result};
+use crate::model::{BaseScore, Extractor, Model, Settings, TrainedLm, WordCount};
+use crate::{Error, Result, scorers};
 
 /// The parts of a [`Ranker`]: a model, language models, or both.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct RankerBuilder {
-    pub(super) model: Option<Model>,
-    lms: Vec<LanguageModel>,
-    lm_weight: Option<f64>,
-    tokenized: bool,
-    #[cfg(feature = "neural-scoring")]
-    pub(super) neural: Option<NeuralModel>,
-    #[cfg(feature = "neural-scoring")]
+    pub(super) model: Option<Source<Model>>,
+    pub(super) lexicons: Vec<PathBuf>,
+    pub(super) encoding: Option<String>,
+    pub(super) lms: Vec<Source<LanguageModel>>,
+    pub(super) lm_weight: Option<f64>,
+    pub(super) tokenized: bool,
+    pub(super) neural: Option<Source<Arc<dyn StringScorer>>>,
     pub(super) neural_weight: Option<f64>,
-    #[cfg(feature = "neural-scoring")]
     pub(super) neural_best: Option<usize>,
+}
+
+/// A part that is open, or the path to open it from.
+#[derive(Clone, Debug)]
+pub(super) enum Source<Part> {
+    Open(Part),
+    Path(PathBuf),
+}
+
+impl Ranker {
+    /// Starts putting a ranker together.
+    pub fn builder() -> RankerBuilder {
+        RankerBuilder::default()
+    }
 }
 
 impl RankerBuilder {
     /// Sets the log-linear model.
     pub fn model(self, model: Model) -> Self {
-        Self { model: Some(model), ..self }
+        Self { model: Some(Source::Open(model)), ..self }
     }
 
     /// Adds a language model. Those that the model was trained with may come in any order.
     pub fn lm(mut self, lm: LanguageModel) -> Self {
-        self.lms.push(lm);
+        self.lms.push(Source::Open(lm));
         self
     }
 
@@ -48,98 +64,136 @@ impl RankerBuilder {
         Self { tokenized, ..self }
     }
 
-    /// Sets the neural model, which rescores the best strings.
-    #[cfg(feature = "neural-scoring")]
-    pub fn neural(self, neural: NeuralModel) -> Self {
-        Self { neural: Some(neural), ..self }
-    }
-
     /// Weights the neural model's natural-log probability, in place of the trained weight or 1.
-    #[cfg(feature = "neural-scoring")]
     pub fn neural_weight(self, weight: f64) -> Self {
         Self { neural_weight: Some(weight), ..self }
     }
 
     /// Sets how many distinct strings the neural model sees, in place of the trained number.
     /// Untrained, it is 12 with a model and all without one.
-    #[cfg(feature = "neural-scoring")]
     pub fn neural_best(self, strings: usize) -> Self {
         Self { neural_best: Some(strings), ..self }
     }
 
-    /// Fails if a language model is missing, left over or not the one from training.
+    /// Whether it has anything to rank by.
+    pub(crate) fn has_parts(&self) -> bool {
+        self.model.is_some() || !self.lms.is_empty() || self.neural.is_some()
+    }
+
+    /// Opens what was named by its path. Fails if a language model is missing, left over or not
+    /// the one from training.
     pub fn build(self) -> Result<Ranker> {
-        let settings = self.model.as_ref().map(Model::settings);
-        #[cfg(feature = "neural-scoring")]
-        let neural = NeuralStage::new(&self)?;
-        #[cfg(feature = "neural-scoring")]
-        let has_neural = neural.is_some();
-        #[cfg(not(feature = "neural-scoring"))]
-        let has_neural = false;
-        if let Some(cascade) =
-            settings.and_then(|settings| settings.cascade.as_ref()).filter(|_| !has_neural)
-        {
-            return Err(Error::mismatch(format!(
-                "the model was trained with the neural model {}, which is missing; give it with --neural",
-                cascade.neural
-            )));
-        }
-        if self.model.is_none() && self.lms.is_empty() && !has_neural {
+        if !self.has_parts() {
             return Err(Error::argument("a ranker needs a model, a language model or both"));
         }
-        let trained = settings.map_or(&[][..], |settings| &settings.lms);
-        let lms = in_trained_order(self.lms, trained)?;
-        let added_lm_weight = match (self.lm_weight, lms.len() > trained.len()) {
-            (Some(weight), _) if !weight.is_finite() => {
-                return Err(Error::argument(format!("the language model's weight is {weight}")));
-            }
-            (Some(_), false) => {
-                return Err(Error::argument(
-                    "--lm-weight is for a language model that the model was not trained with, and \
-                     there is none",
-                ));
-            }
-            (None, true) if self.model.is_some() => {
-                return Err(Error::mismatch(
-                    "the model was not trained with this language model; give it a weight with \
-                     --lm-weight, or train with --lm",
-                ));
-            }
-            (weight, _) => weight.unwrap_or(1.0),
+        let model = self.open_model()?;
+        let (lms, notes) = self.open_lms()?;
+        let neural = match &self.neural {
+            Some(Source::Open(neural)) => Some(neural.clone()),
+            Some(Source::Path(folder)) => Some(scorers::open_neural(folder)?),
+            None => None,
         };
-        Ok(Ranker {
-            tokenized: self.tokenized || settings.is_some_and(|settings| settings.tokenized),
-            trained_lms: trained.len(),
+        let ranker = self.combine(model, lms, neural, notes);
+        match &self.model {
+            Some(Source::Path(path)) => ranker.map_err(|error| error.in_file(path)),
+            _ => ranker,
+        }
+    }
+
+    fn open_model(&self) -> Result<Option<Model>> {
+        match &self.model {
+            Some(Source::Path(path)) => {
+                Model::open_any(path, &self.lexicons, self.encoding.as_deref()).map(Some)
+            }
+            _ if !self.lexicons.is_empty() => Err(Error::argument("nothing takes the lexicon")
+                .with_option_remedy("{lexicon} goes with the path of a .mem file as {model}")),
+            Some(Source::Open(model)) => Ok(Some(model.clone())),
+            None => Ok(None),
+        }
+    }
+
+    /// The language models, and what had to be mended in them.
+    fn open_lms(&self) -> Result<(Vec<LanguageModel>, Vec<String>)> {
+        let (mut lms, mut notes) = (Vec::new(), Vec::new());
+        for source in &self.lms {
+            match source {
+                Source::Open(lm) => lms.push(lm.clone()),
+                Source::Path(path) => {
+                    let (lm, mended) = scorers::open_ngram(path, self.tokenized)?;
+                    lms.push(lm);
+                    notes.extend(mended);
+                }
+            }
+        }
+        Ok((lms, notes))
+    }
+
+    fn combine(
+        &self,
+        model: Option<Model>,
+        lms: Vec<LanguageModel>,
+        neural: Option<Arc<dyn StringScorer>>,
+        notes: Vec<String>,
+    ) -> Result<Ranker> {
+        let no_settings = Settings::default();
+        let settings = model.as_ref().map_or(&no_settings, Model::settings);
+        let second_stage =
+            SecondStage::new(neural, model.as_ref(), self.neural_weight, self.neural_best)?;
+        let lms = in_trained_order(lms, &settings.lms)?;
+        let added_lm_weight =
+            self.added_lm_weight(model.is_some(), lms.len() > settings.lms.len())?;
+        let counts_words = model
+            .as_ref()
+            .is_some_and(|model| model.numeric_weight(NumericFeature::WordCount).is_some());
+        let extractor = Extractor {
+            templates: settings.templates.clone(),
             lms,
-            added_lm_weight,
-            model: self.model,
-            #[cfg(feature = "neural-scoring")]
-            neural,
-            scratch: std::sync::Arc::new(crate::base::Pool::new()),
-        })
+            word_count: WordCount::new(counts_words, settings.lms.len()),
+            uses_base: settings.base != BaseScore::Ignored,
+        };
+        let (required, tokenized) = (Required::of(settings), self.tokenized || settings.tokenized);
+        let workspaces = Pool::new();
+        let parts =
+            Parts { model, extractor, added_lm_weight, required, second_stage, notes, workspaces };
+        Ok(Ranker { parts: Arc::new(parts), tokenized })
+    }
+
+    fn added_lm_weight(&self, has_model: bool, has_added_lm: bool) -> Result<f64> {
+        match (self.lm_weight, has_added_lm) {
+            (Some(weight), _) if !weight.is_finite() => {
+                Err(Error::argument(format!("the language model's weight is {weight}")))
+            }
+            (Some(_), false) => Err(Error::argument("no language model takes the weight")
+                .with_option_remedy("{lm-weight} is for one that the model was not trained with")),
+            (None, true) if has_model => {
+                Err(Error::mismatch("the model was not trained with this language model")
+                    .with_option_remedy("give it a weight with {lm-weight}, or train with it"))
+            }
+            (weight, _) => Ok(weight.unwrap_or(1.0)),
+        }
     }
 }
 
-/// The language models from training, in its order, and then the others.
+/// The language models from training, in its order and with its conventions, and then the others.
 fn in_trained_order(
     mut given: Vec<LanguageModel>,
-    trained: &[LmIdentity],
-) -> Result<Vec<LanguageModel>> {
+    trained: &[TrainedLm],
+) -> Result<Vec<Arc<dyn StringScorer>>> {
     let mut ordered = Vec::new();
     for wanted in trained {
         let Some(place) = given.iter().position(|lm| lm.identity() == wanted.identity) else {
-            let problem = match given.first() {
-                None => "which is missing; give it with --lm".to_owned(),
-                Some(other) => {
-                    format!("but was given another (identity {:016x})", other.identity())
-                }
-            };
-            let cause =
-                format!("the model was trained with the language model {wanted}, {problem}");
-            return Err(Error::mismatch(cause));
+            let cause = format!("the model was trained with the language model {wanted}");
+            return Err(match given.first() {
+                None => Error::mismatch(format!("{cause}, which is missing"))
+                    .with_option_remedy("give it with {lm}"),
+                Some(other) => Error::mismatch(format!(
+                    "{cause}, but was given another (identity {:016x})",
+                    other.identity()
+                )),
+            });
         };
-        ordered.push(given.remove(place));
+        ordered.push(given.remove(place).scorer(&wanted.conventions));
     }
-    ordered.append(&mut given);
+    ordered.extend(given.iter().map(|lm| lm.scorer(&lm.conventions())));
     Ok(ordered)
 }

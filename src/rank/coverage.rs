@@ -1,70 +1,87 @@
-//! Checks that an item's derivations come from the grammar and lexicon that the model knows.
+//! Checks that a list's structures come from the grammar and lexicon that the model knows.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
-use crate::Model;
-use crate::tree::graph::Forest;
+use crate::features::{AnyWalker, KnownFeatures};
+use crate::model::Model;
 use crate::{Error, Result};
 
-/// A model with fewer rule names may rightly know none of an item's.
-pub(crate) const MANY_RULES: u64 = 50;
-/// An item with fewer rule names may rightly use none of the model's.
-const ITEM_RULES: usize = 5;
+/// A model with fewer features, such as one written by hand, may rightly know nothing of a list.
+pub(super) const FEATURES_OF_A_GRAMMAR: usize = 50;
+/// A list with fewer rules may rightly use none of the model's.
+const RULES_OF_A_SENTENCE: usize = 5;
+/// Words and punctuation alone make a model know up to this share of another grammar's features.
+const MOST_KNOWN_BY_CHANCE: f64 = 0.5;
 
+/// What a model knows of one list.
 #[derive(Default)]
-pub(crate) struct Coverage {
+pub(super) struct Coverage {
+    pub(super) features: KnownFeatures,
     knows_a_rule: bool,
+    /// A few of them, while no rule is known.
     unknown_rules: BTreeSet<String>,
     has_a_type: bool,
-    unknown_entries: BTreeSet<String>,
+    pub(super) untyped_entries: BTreeSet<String>,
 }
 
 impl Coverage {
-    pub(crate) fn add(&mut self, model: &Model, forest: &Forest) {
-        let rules =
-            || forest.nodes().iter().filter(|node| !node.is_preterminal()).map(|node| node.label);
-        self.knows_a_rule = self.knows_a_rule || rules().any(|rule| model.knows_rule(rule.hash));
-        if !self.knows_a_rule && model.header().rule_names >= MANY_RULES {
-            for rule in rules() {
-                if self.unknown_rules.len() < ITEM_RULES {
-                    note(&mut self.unknown_rules, forest.text(rule));
+    /// Takes account of the structures that `walker` holds.
+    pub(super) fn add(&mut self, model: &Model, walker: &dyn AnyWalker) {
+        if !self.knows_a_rule && model.header().rule_names > 0 {
+            walker.for_each_rule(&mut |rule| {
+                self.knows_a_rule = model.knows_rule(rule.hash);
+                if self.knows_a_rule { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            walker.for_each_rule(&mut |rule| {
+                if self.knows_a_rule || self.unknown_rules.len() == RULES_OF_A_SENTENCE {
+                    return ControlFlow::Break(());
                 }
-            }
+                insert(&mut self.unknown_rules, rule.text);
+                ControlFlow::Continue(())
+            });
         }
-        if model.header().needs_lexical_types {
-            for word in forest.words() {
-                self.has_a_type |= word.is_typed;
-                if !word.is_typed {
-                    note(&mut self.unknown_entries, forest.text(word.entry));
-                }
-            }
+        if model.settings().needs_lexical_types {
+            self.has_a_type |= walker
+                .for_each_untyped_entry(&mut |entry| insert(&mut self.untyped_entries, entry));
         }
     }
 
-    /// The entries that stood for themselves, for want of a lexical type.
-    pub(crate) fn finish(self, model: &Model) -> Result<Vec<String>> {
-        let header = model.header();
-        if !self.knows_a_rule && self.unknown_rules.len() >= ITEM_RULES {
-            let rules = Vec::from_iter(self.unknown_rules).join(", ");
+    /// `None` if the list or the model has no rules.
+    pub(super) fn knows_a_rule(&self) -> Option<bool> {
+        (self.knows_a_rule || !self.unknown_rules.is_empty()).then_some(self.knows_a_rule)
+    }
+
+    /// Fails if the model cannot be right for the list.
+    pub(super) fn check(&self, model: &Model) -> Result<()> {
+        let KnownFeatures { known, all } = self.features;
+        if !self.knows_a_rule
+            && self.unknown_rules.len() == RULES_OF_A_SENTENCE
+            && model.feature_count() >= FEATURES_OF_A_GRAMMAR
+            && (known as f64) < MOST_KNOWN_BY_CHANCE * all as f64
+        {
+            let rules = self.unknown_rules.iter().map(String::as_str).collect::<Vec<_>>();
             return Err(Error::mismatch(format!(
-                "the derivations come from another grammar, or another version of it: none of their \
-                 rules ({rules}, …) is among the model's {}; train a model for this grammar with \
-                 `realrank train`",
-                header.rule_names
-            )));
+                "the derivations come from another grammar, or another version of it: the model \
+                 knows {known} of their {all} features and none of their rules ({}, …)",
+                rules.join(", ")
+            ))
+            .with_remedy("train a model for this grammar with `realrank train`"));
         }
-        if !self.unknown_entries.is_empty() && !self.has_a_type && header.lexical_entries == 0 {
+        let has_lexicon = model.header().lexical_entries > 0;
+        if !self.untyped_entries.is_empty() && !self.has_a_type && !has_lexicon {
             return Err(Error::mismatch(
                 "the model needs lexical types, but it has no lexicon and the derivations have no \
-                 `entry@type`; import the model with --lexicon, or run ACE with --udx",
-            ));
+                 `entry@type`",
+            )
+            .with_option_remedy("give a .mem file its {lexicon}, or run ACE with --udx"));
         }
-        Ok(self.unknown_entries.into_iter().collect())
+        Ok(())
     }
 }
 
 /// Allocates only for a name that is new.
-pub(crate) fn note(names: &mut BTreeSet<String>, name: &str) {
+pub(super) fn insert(names: &mut BTreeSet<String>, name: &str) {
     if !names.contains(name) {
         names.insert(name.to_owned());
     }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Ranker;
-use crate::Model;
-use crate::features::{Extraction, MeasureScratch, Named, Templates};
+use super::ranker::Ranker;
+use super::ranking::{Ranking, Rescoring};
+use crate::features::NumericFeature;
+use crate::model::{EMPTY_STRING_PENALTY, Run, Workspace};
 use crate::{Candidate, Error, Result};
 
 /// A score as a sum of contributions, or the gap between two scores.
@@ -25,7 +26,7 @@ pub struct Explanation {
 pub struct Contribution {
     /// The feature's name.
     pub name: String,
-    /// How often it occurs, or its measure.
+    /// How often it occurs, or its number.
     pub value: f64,
     /// Its weight.
     pub weight: f64,
@@ -80,60 +81,79 @@ impl Ranker {
         candidates: &[Candidate<'_>],
         indices: &[usize],
     ) -> Result<Vec<Explanation>> {
-        let scores = self.first_stage(candidates)?.scores;
-        #[cfg(feature = "neural-scoring")]
-        let steps =
-            self.neural.as_ref().map(|neural| neural.steps(candidates, &scores)).transpose()?;
-        let explain_one = |&index: &usize| {
-            let candidate = candidates.get(index).ok_or_else(|| {
-                Error::argument(format!(
-                    "there is no candidate {index} in a list of {}",
-                    candidates.len()
-                ))
-            })?;
-            let terms =
-                self.first_stage_terms(candidate).map_err(|error| error.in_candidate(index))?;
-            #[cfg(feature = "neural-scoring")]
-            if let Some(step) = steps.as_ref().map(|steps| steps[index]) {
-                let mut terms = terms;
-                terms.add(step.name(), step.value, step.weight);
-                return Ok(terms.explain(scores[index] + step.change()));
-            }
-            Ok(terms.explain(scores[index]))
-        };
-        indices.iter().map(explain_one).collect()
+        self.explain_ranking(candidates, &self.score_list(candidates)?, indices)
     }
 
-    fn first_stage_terms(&self, candidate: &Candidate<'_>) -> Result<Terms> {
-        let alone = std::slice::from_ref(candidate);
+    /// As [`Self::explain`], for a list that this ranker has ranked already. No neural model runs
+    /// again.
+    pub fn explain_ranking(
+        &self,
+        candidates: &[Candidate<'_>],
+        ranking: &Ranking,
+        indices: &[usize],
+    ) -> Result<Vec<Explanation>> {
+        let count = candidates.len();
+        if ranking.scores.len() != count {
+            return Err(Error::argument("the ranking is not that of this list"));
+        }
+        if let Some(index) = indices.iter().find(|&&index| index >= count) {
+            let cause = format!("there is no candidate {index} in a list of {count}");
+            return Err(Error::argument(cause));
+        }
+        let chosen: Vec<Candidate<'_>> = indices.iter().map(|&index| candidates[index]).collect();
+        let mut explanations = Vec::new();
+        let explain_run = |run: &Run<'_, '_, true>| {
+            for place in run.candidates.clone() {
+                let mut terms = self.first_stage_terms(run, place);
+                if self.penalises(&chosen[place]) {
+                    terms.add("empty string".to_owned(), 1.0, EMPTY_STRING_PENALTY);
+                }
+                match ranking.rescorings.get(indices[place]) {
+                    Some(&Rescoring::Passed { ln_prob, weight }) => {
+                        terms.add(self.name_of(NumericFeature::NeuralLnProb), ln_prob, weight);
+                    }
+                    Some(&Rescoring::BelowTheCut { change }) => {
+                        terms.add("below the cut".to_owned(), 1.0, change);
+                    }
+                    None => {}
+                }
+                explanations.push(terms.explain(ranking.scores[indices[place]]));
+            }
+            Ok(())
+        };
+        let workspace = &mut Workspace::default();
+        self.parts.extractor.extract(
+            &chosen,
+            self.lexicon(),
+            self.tokenized,
+            workspace,
+            explain_run,
+        )?;
+        Ok(explanations)
+    }
+
+    fn first_stage_terms(&self, run: &Run<'_, '_, true>, index: usize) -> Terms {
         let mut terms = Terms::default();
-        if let Some(base) = self.base_of(candidate) {
+        if let Some(base) = run.base(index) {
             terms.add("base".to_owned(), base, 1.0);
         }
-        if let Some(model) = self.model() {
-            add_structure(model, alone, &mut terms)?;
-        }
-        let is_lfg = matches!(self.model().map(Model::templates), Some(Templates::Lfg(_)));
-        self.measurer().measure(alone, &mut MeasureScratch::default(), |_, measure, value| {
-            if let Some(weight) = self.weight_of(measure) {
-                terms.add(measure.name(is_lfg), value, weight);
-            }
-        })?;
-        Ok(terms)
-    }
-}
-
-fn add_structure(model: &Model, alone: &[Candidate<'_>], terms: &mut Terms) -> Result<()> {
-    let type_of = |entry| model.type_of(entry);
-    model.extractor().extract(alone, &type_of, &mut Extraction::<Named>::default(), |_, found| {
-        let tally = &found.tally;
-        for &(feature, value) in tally.stretches(0).flat_map(|stretch| &tally.counts()[stretch]) {
-            if let Some(weight) = model.count_weight(feature.0) {
+        for place in run.tally.ranges(index - run.candidates.start).flatten() {
+            let (key, value) = run.tally.counts()[place];
+            if let Some(weight) = self.model().and_then(|model| model.count_weight(key)) {
                 let mut name = String::new();
-                tally.names.spell(feature, &mut name);
+                run.tally.spell(place, &mut name);
                 terms.add(name, value.into(), weight);
             }
         }
-        Ok(())
-    })
+        run.for_each_numeric(index, |feature, value| {
+            if let Some(weight) = self.weight_of(feature) {
+                terms.add(self.name_of(feature), value, weight);
+            }
+        });
+        terms
+    }
+
+    fn name_of(&self, feature: NumericFeature<'_>) -> String {
+        feature.to_feature(self.parts.extractor.templates.numeric_names()).name
+    }
 }

@@ -1,14 +1,26 @@
 //! The ranker, which scores candidates with a model and language models.
 
 mod builder;
-#[cfg(feature = "neural-scoring")]
 pub(crate) mod cascade;
-pub(crate) mod coverage;
+mod coverage;
 mod explanation;
+#[cfg(feature = "cli")]
+mod item_ranker;
+#[cfg(feature = "neural-scoring")]
+mod neural;
+mod options;
 mod ranker;
 mod ranking;
+mod required;
+#[cfg(feature = "cli")]
+pub mod starter;
+mod warnings;
 
 pub use builder::RankerBuilder;
 pub use explanation::{Contribution, Explanation};
+#[cfg(feature = "cli")]
+pub use item_ranker::ItemRanker;
+pub use options::{OptionValue, RANKER_OPTIONS, RankerOption};
 pub use ranker::Ranker;
 pub use ranking::Ranking;
+pub use warnings::{Warning, WarningKind, WarningLog};

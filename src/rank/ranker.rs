@@ -1,209 +1,178 @@
-//! Scores a list: base score, structure, measures and, last, the neural model.
+//! Scores a list: base score, structure, numeric features and, last, the second stage.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::cascade::SecondStage;
 use super::coverage::{self, Coverage};
-use super::{RankerBuilder, Ranking};
-use crate::base::Pool;
-use crate::features::{Extraction, Measure, MeasureScratch, Measurer, Sums, Templates, Unnamed};
-use crate::lm::LanguageModel;
-use crate::model::{BaseScore, Model};
+use super::ranking::{Ranking, Words};
+use super::required::Required;
+use crate::base::{Pool, memory};
+use crate::features::{LexicalTypes, NumericFeature, Sums};
+use crate::model::{EMPTY_STRING_PENALTY, Extractor, Model, Run, Workspace};
 use crate::{Candidate, Error, Result};
 
-/// Scratch space that one giant structure has grown beyond this is not kept.
-const MAX_KEPT_SCRATCH: usize = 1 << 18;
+/// Buffers that one giant list or structure has grown beyond this are not kept.
+const MAX_KEPT_SIZE: usize = 1 << 18;
 
 /// Scores and orders candidates. It never changes, so threads may share one; clones share
 /// everything.
 #[derive(Clone)]
 pub struct Ranker {
-    pub(super) model: Option<Model>,
-    /// The first `trained_lms` have their weights in the model.
-    pub(super) lms: Vec<LanguageModel>,
-    pub(super) trained_lms: usize,
-    pub(super) added_lm_weight: f64,
+    pub(super) parts: Arc<Parts>,
     pub(super) tokenized: bool,
-    #[cfg(feature = "neural-scoring")]
-    pub(super) neural: Option<super::cascade::NeuralStage>,
-    pub(super) scratch: Arc<Pool<Scratch>>,
 }
 
-#[derive(Default)]
-pub(super) struct Scratch {
-    extraction: Extraction<Unnamed>,
-    sums: Sums,
-    measures: MeasureScratch,
-    is_oversized: bool,
-}
-
-/// Scores before the neural model, and the names that had no effect on them.
-#[derive(Default)]
-pub(super) struct FirstStage {
-    pub(super) scores: Vec<f64>,
-    unknown_entries: Vec<String>,
-    unknown_features: BTreeSet<String>,
+pub(super) struct Parts {
+    pub(super) model: Option<Model>,
+    /// Its first language models are those that the model has weights for.
+    pub(super) extractor: Extractor,
+    /// The weight of each of the others.
+    pub(super) added_lm_weight: f64,
+    pub(super) required: Required,
+    pub(super) second_stage: Option<SecondStage>,
+    /// What had to be mended in the files that it opened.
+    pub(super) notes: Vec<String>,
+    pub(super) workspaces: Pool<(Workspace<false>, Sums)>,
 }
 
 impl Ranker {
-    /// Starts putting a ranker together.
-    pub fn builder() -> RankerBuilder {
-        RankerBuilder::default()
-    }
-
     /// The log-linear model, if there is one.
     pub fn model(&self) -> Option<&Model> {
-        self.model.as_ref()
+        self.parts.model.as_ref()
     }
 
     /// Whether the model has a weight for the caller's feature `name`. If not, it counts for nothing.
     pub fn knows_feature(&self, name: &str) -> bool {
-        self.weight_of(Measure::Caller(name)).is_some()
+        self.weight_of(NumericFeature::Caller(name)).is_some()
     }
 
     /// The same ranker for strings that are already split into tokens by white space.
     #[must_use]
     pub fn for_tokenized(&self) -> Self {
-        Self { tokenized: true, ..self.clone() }
+        Self { parts: self.parts.clone(), tokenized: true }
     }
 
     /// Ranks the candidates for one input. This is much faster than scoring them one by one,
     /// because what they share is done once.
     pub fn rank(&self, candidates: &[Candidate<'_>]) -> Result<Ranking> {
-        let first = self.first_stage(candidates)?;
-        let scores = self.second_stage(candidates, first.scores)?;
-        Ok(Ranking {
-            unknown_entries: first.unknown_entries,
-            unknown_features: first.unknown_features.into_iter().collect(),
-            ..Ranking::from_scores(scores)
-        })
+        let mut ranking = self.score_list(candidates)?;
+        ranking.sort()?;
+        Ok(ranking)
     }
 
     /// One candidate's score. It has the same bits as in any list, unless a neural model rescores.
     pub fn score(&self, candidate: &Candidate<'_>) -> Result<f64> {
-        let alone = std::slice::from_ref(candidate);
-        Ok(self.second_stage(alone, self.first_stage(alone)?.scores)?[0])
+        Ok(self.score_list(std::slice::from_ref(candidate))?.scores[0])
     }
 
-    pub(super) fn first_stage(&self, candidates: &[Candidate<'_>]) -> Result<FirstStage> {
-        Candidate::check_list(candidates)?;
-        self.check_required(candidates)?;
-        let scores =
-            candidates.iter().map(|candidate| self.base_of(candidate).unwrap_or(0.0)).collect();
-        let mut stage = FirstStage { scores, ..FirstStage::default() };
-        let add_features = |scratch: &mut Scratch| {
-            let outcome = self.add_structure(candidates, scratch, &mut stage);
-            scratch.is_oversized |=
-                scratch.extraction.size().max(candidates.len()) > MAX_KEPT_SCRATCH;
-            outcome?;
-            self.add_measures(candidates, &mut scratch.measures, &mut stage)
-        };
-        self.scratch.with(add_features, |scratch| !scratch.is_oversized)?;
-        check_finite(&stage.scores)?;
-        Ok(stage)
-    }
-
-    fn second_stage(&self, candidates: &[Candidate<'_>], scores: Vec<f64>) -> Result<Vec<f64>> {
-        #[cfg(feature = "neural-scoring")]
-        if let Some(neural) = &self.neural {
-            let steps = neural.steps(candidates, &scores)?;
-            let scores: Vec<f64> =
-                scores.iter().zip(steps).map(|(score, step)| score + step.change()).collect();
-            return check_finite(&scores).map(|()| scores);
-        }
-        let _ = candidates;
-        Ok(scores)
-    }
-
-    fn check_required(&self, candidates: &[Candidate<'_>]) -> Result<()> {
-        let Some(settings) = self.model().map(Model::settings) else { return Ok(()) };
-        let missing = |what: String, index: usize| {
-            let cause =
-                format!("{what} is missing, and every candidate had it when the model was trained");
-            Err(Error::mismatch(cause).in_candidate(index))
-        };
-        for (index, candidate) in candidates.iter().enumerate() {
-            if settings.base == BaseScore::Required && candidate.base.is_none() {
-                return missing("the base score".to_owned(), index);
-            }
-            // Callers mostly keep one order, so the search starts where the last name was found.
-            let mut features = candidate.features.iter().cycle();
-            for name in &settings.required_features {
-                if !features
-                    .by_ref()
-                    .take(candidate.features.len())
-                    .any(|feature| feature.name == *name)
-                {
-                    return missing(format!("the feature {name:?}"), index);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn base_of(&self, candidate: &Candidate<'_>) -> Option<f64> {
-        let is_ignored =
-            self.model().is_some_and(|model| model.settings().base == BaseScore::Ignored);
-        candidate.base.filter(|_| !is_ignored)
-    }
-
-    fn add_structure(
-        &self,
-        candidates: &[Candidate<'_>],
-        scratch: &mut Scratch,
-        stage: &mut FirstStage,
-    ) -> Result<()> {
-        let Some(model) = self.model().filter(|model| *model.templates() != Templates::NoStructure)
-        else {
-            return Ok(());
-        };
-        let (weights, unit) = (model.count_weights(), model.header().weight_unit);
-        let mut coverage = Coverage::default();
-        let type_of = |entry| model.type_of(entry);
-        model.extractor().extract(
-            candidates,
-            &type_of,
-            &mut scratch.extraction,
-            |run, found| {
-                coverage.add(model, found.forest());
-                scratch.is_oversized |= found.size() > MAX_KEPT_SCRATCH;
-                let totals = found.tally.totals(weights, &mut scratch.sums);
-                for (score, total) in stage.scores[run].iter_mut().zip(totals) {
-                    *score += total as f64 * unit;
-                }
-                Ok(())
-            },
+    /// A ranking without its order and probabilities.
+    pub(crate) fn score_list(&self, candidates: &[Candidate<'_>]) -> Result<Ranking> {
+        self.parts.required.check(candidates)?;
+        let mut ranking = self.parts.workspaces.with(
+            |(workspace, sums)| self.first_stage(candidates, workspace, sums),
+            |(workspace, _)| workspace.largest_size() <= MAX_KEPT_SIZE,
         )?;
-        stage.unknown_entries = coverage.finish(model)?;
-        Ok(())
+        check_finite(&ranking.scores)?;
+        if let Some(second_stage) = &self.parts.second_stage {
+            ranking.rescorings =
+                second_stage.rescore(candidates, &ranking.scores, self.tokenized)?;
+            for (score, rescoring) in ranking.scores.iter_mut().zip(&ranking.rescorings) {
+                *score += rescoring.change();
+            }
+            check_finite(&ranking.scores)?;
+        }
+        Ok(ranking)
     }
 
-    fn add_measures(
+    fn first_stage(
         &self,
         candidates: &[Candidate<'_>],
-        scratch: &mut MeasureScratch,
-        stage: &mut FirstStage,
-    ) -> Result<()> {
-        self.measurer().measure(candidates, scratch, |index, measure, value| {
-            match (self.weight_of(measure), measure) {
-                (Some(weight), _) => stage.scores[index] += weight * value,
-                (None, Measure::Caller(name)) => coverage::note(&mut stage.unknown_features, name),
-                (None, _) => {}
+        workspace: &mut Workspace<false>,
+        sums: &mut Sums,
+    ) -> Result<Ranking> {
+        let mut ranking = Ranking::default();
+        ranking.fit.words = vec![Words::default(); self.parts.extractor.lms.len()];
+        let (mut coverage, mut unknown_features) = (Coverage::default(), BTreeSet::new());
+        let score_run = |run: &Run<'_, '_, false>| {
+            memory::reserve(&mut ranking.scores, candidates.len() - run.candidates.start)?;
+            let weighed_by = self.model().zip(run.walker).map(|(model, walker)| {
+                coverage.add(model, walker);
+                coverage.features += run.tally.weigh(model.count_weights(), sums);
+                model
+            });
+            for (place, index) in run.candidates.clone().enumerate() {
+                let mut score = run.base(index).unwrap_or(0.0);
+                if let Some(model) = weighed_by {
+                    score += run.tally.total(place, sums) as f64 * model.header().weight_unit;
+                }
+                run.for_each_numeric(index, |feature, value| {
+                    match (self.weight_of(feature), feature) {
+                        (Some(weight), _) => score += weight * value,
+                        (None, NumericFeature::Caller(name)) => {
+                            coverage::insert(&mut unknown_features, name)
+                        }
+                        (None, _) => {}
+                    }
+                });
+                if self.penalises(&candidates[index]) {
+                    score += EMPTY_STRING_PENALTY;
+                    ranking.fit.empty_strings += 1;
+                }
+                ranking.scores.push(score);
             }
-        })
+            add_words(run, candidates.len(), &mut ranking.fit.words);
+            Ok(())
+        };
+        self.parts.extractor.extract(
+            candidates,
+            self.lexicon(),
+            self.tokenized,
+            workspace,
+            score_run,
+        )?;
+        if let Some(model) = self.model() {
+            coverage.check(model)?;
+        }
+        ranking.fit.features = coverage.features;
+        ranking.fit.knows_a_rule = coverage.knows_a_rule();
+        ranking.unknown_entries = coverage.untyped_entries.into_iter().collect();
+        ranking.unknown_features = unknown_features.into_iter().collect();
+        Ok(ranking)
     }
 
-    pub(super) fn measurer(&self) -> Measurer<'_> {
-        let counts_words = self.weight_of(Measure::WordCount).is_some();
-        Measurer::new(&self.lms, self.trained_lms, counts_words, self.tokenized)
+    pub(super) fn lexicon(&self) -> LexicalTypes<'_> {
+        self.model().map_or(LexicalTypes::NONE, Model::lexical_types)
+    }
+
+    /// Whether the candidate's string is empty, and strings matter to this ranker.
+    #[inline]
+    pub(super) fn penalises(&self, candidate: &Candidate<'_>) -> bool {
+        (self.parts.extractor.reads_strings() || self.parts.second_stage.is_some())
+            && candidate.is_blank()
     }
 
     #[inline]
-    pub(super) fn weight_of(&self, measure: Measure<'_>) -> Option<f64> {
-        match measure {
-            Measure::LnProb(lm) if lm >= self.trained_lms => Some(self.added_lm_weight),
-            _ => self.model()?.measure_weight(measure),
+    pub(super) fn weight_of(&self, feature: NumericFeature<'_>) -> Option<f64> {
+        let trained_lms = self.model().map_or(0, |model| model.settings().lms.len());
+        match feature {
+            NumericFeature::LnProb(lm) if lm >= trained_lms => Some(self.parts.added_lm_weight),
+            _ => self.model()?.numeric_weight(feature),
         }
+    }
+}
+
+/// Adds the run's share of the mean numbers of words in a list of `candidates`.
+fn add_words(run: &Run<'_, '_, false>, candidates: usize, words_by_lm: &mut [Words]) {
+    for (lm, words) in words_by_lm.iter_mut().enumerate() {
+        let (mut all, mut unknown) = (0, 0);
+        for index in run.candidates.clone() {
+            let score = run.string_score(lm, index);
+            all += u64::from(score.words);
+            unknown += u64::from(score.unknown_words);
+        }
+        words.all += all as f64 / candidates as f64;
+        words.unknown += unknown as f64 / candidates as f64;
     }
 }
 
@@ -216,8 +185,8 @@ fn check_finite(scores: &[f64]) -> Result<()> {
 impl std::fmt::Debug for Ranker {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.debug_struct("Ranker")
-            .field("model", &self.model)
-            .field("lms", &self.lms)
+            .field("model", &self.parts.model)
+            .field("lms", &self.parts.extractor.lms)
             .finish_non_exhaustive()
     }
 }

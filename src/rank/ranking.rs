@@ -1,5 +1,9 @@
 //! The result of ranking one list.
 
+use crate::Result;
+use crate::base::memory;
+use crate::features::KnownFeatures;
+
 /// Scores and probabilities follow the input's order.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -14,26 +18,77 @@ pub struct Ranking {
     pub unknown_entries: Vec<String>,
     /// Names of the caller's features that the model has no weight for.
     pub unknown_features: Vec<String>,
+    pub(super) fit: Fit,
+    /// For each candidate, if there is a second stage.
+    pub(super) rescorings: Vec<Rescoring>,
 }
 
-impl Ranking {
-    /// The ranking that finite `scores` give.
-    pub fn from_scores(scores: Vec<f64>) -> Self {
-        let order = best_first(&scores);
-        let best = order.first().map_or(0.0, |&index| scores[index]);
-        let mut probabilities: Vec<f64> = scores.iter().map(|score| (score - best).exp()).collect();
-        // Summed in the order of rank, so that shuffling the input changes no bit.
-        let total: f64 = order.iter().rev().map(|&index| probabilities[index]).sum();
-        for probability in &mut probabilities {
-            *probability /= total;
+/// How much of some lists the ranker's parts knew.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Fit {
+    pub(super) features: KnownFeatures,
+    /// `None` if the structures or the model have no rules.
+    pub(super) knows_a_rule: Option<bool>,
+    /// For each language model.
+    pub(super) words: Vec<Words>,
+    pub(super) empty_strings: usize,
+}
+
+/// The words of one candidate of each list, on average, so that a long list counts no more.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Words {
+    pub(super) all: f64,
+    pub(super) unknown: f64,
+}
+
+/// What the second stage does to one candidate's score.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Rescoring {
+    Passed { ln_prob: f64, weight: f64 },
+    BelowTheCut { change: f64 },
+}
+
+impl Rescoring {
+    pub(super) fn change(self) -> f64 {
+        match self {
+            Self::Passed { ln_prob, weight } => ln_prob * weight,
+            Self::BelowTheCut { change } => change,
         }
-        Self { scores, probabilities, order, ..Self::default() }
     }
 }
 
-pub(crate) fn best_first(scores: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..scores.len()).collect();
-    // Adding 0.0 turns -0.0 into 0.0, which it must tie with.
-    order.sort_by(|&left, &right| (scores[right] + 0.0).total_cmp(&(scores[left] + 0.0)));
-    order
+impl Ranking {
+    /// A copy of what a [`WarningLog`](crate::WarningLog) looks at.
+    pub(crate) fn without_scores(&self) -> Self {
+        Self {
+            unknown_entries: self.unknown_entries.clone(),
+            unknown_features: self.unknown_features.clone(),
+            fit: self.fit.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Fills in the order and the probabilities, from finite scores.
+    pub(crate) fn sort(&mut self) -> Result<()> {
+        self.order = best_first(&self.scores)?;
+        let best = self.order.first().map_or(0.0, |&index| self.scores[index]);
+        self.probabilities = memory::with_capacity(self.scores.len())?;
+        self.probabilities.extend(self.scores.iter().map(|score| (score - best).exp()));
+        // Summed in the order of rank, so that shuffling the input changes no bit.
+        let total: f64 = self.order.iter().rev().map(|&index| self.probabilities[index]).sum();
+        for probability in &mut self.probabilities {
+            *probability /= total;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn best_first(scores: &[f64]) -> Result<Vec<usize>> {
+    let mut order = memory::with_capacity(scores.len())?;
+    order.extend(0..scores.len());
+    // Adding 0.0 turns -0.0 into 0.0, which it must tie with. A stable sort would allocate.
+    order.sort_unstable_by(|&left, &right| {
+        (scores[right] + 0.0).total_cmp(&(scores[left] + 0.0)).then(left.cmp(&right))
+    });
+    Ok(order)
 }

@@ -2,20 +2,31 @@
 //!
 //! Only differences between an item's candidates matter, and neighbours differ little, so a feature
 //! is stored as its changes from each candidate to the next. Features that change alike, as all
-//! those of one subtree do, share one pattern of changes.
+//! those of one subtree do, share one pattern of changes. For three candidates:
+//!
+//! ```text
+//! feature   values     changes
+//! a         1 1 0      −1 at candidate 2
+//! b         3 3 2      −1 at candidate 2: the same pattern as a
+//! c         0 2 2      +2 at candidate 1
+//! d         5 5 5      none, so it is dropped
+//! ```
+//!
+//! There are two patterns, one with the members a and b and one with c. Under weights w the scores
+//! are, but for a constant, 0, 2 w(c) and 2 w(c) − (w(a) + w(b)).
 
 use rustc_hash::FxHashMap;
 
 use crate::base::mix;
 
-/// Rows of varying length in one array.
+/// Ragged of varying length in one array.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Rows<Cell> {
+pub(super) struct Ragged<Cell> {
     cells: Vec<Cell>,
     ends: Vec<usize>,
 }
 
-impl<Cell: Copy + Default> Rows<Cell> {
+impl<Cell: Copy + Default> Ragged<Cell> {
     /// Sorts `(row, cell)` pairs into rows, keeping their order within each.
     fn gather(rows: usize, pairs: impl Iterator<Item = (usize, Cell)> + Clone) -> Self {
         let mut ends = vec![0; rows];
@@ -65,15 +76,15 @@ pub(super) struct Change {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Member {
     pub(super) feature: u32,
-    /// How often the item's candidates have it, all together.
+    /// The sum of its values in the item's candidates, without their signs.
     pub(super) occurrences: u32,
 }
 
 /// Row by row, each pattern's changes and the features that follow it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Patterns {
-    pub(super) changes: Rows<Change>,
-    pub(super) members: Rows<Member>,
+    pub(super) changes: Ragged<Change>,
+    pub(super) members: Ragged<Member>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,7 +117,7 @@ impl Columns {
     pub(super) fn add(&mut self, feature: u32, value: f64) {
         let column = &mut self.columns[feature as usize];
         column.current += value;
-        column.occurrences = column.occurrences.saturating_add(1);
+        column.occurrences = column.occurrences.saturating_add(value.abs() as u32);
         self.in_current.push(feature);
     }
 
@@ -150,8 +161,8 @@ impl Columns {
             .iter()
             .filter_map(|&(feature, change)| Some((pattern_led_by[feature as usize]?, change)));
         Patterns {
-            changes: Rows::gather(count, changes),
-            members: Rows::gather(count, members.iter().copied()),
+            changes: Ragged::gather(count, changes),
+            members: Ragged::gather(count, members.iter().copied()),
         }
     }
 }

@@ -1,83 +1,81 @@
 //! The events of all items, with one numbering of their features.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::event::Event;
-use super::feature_set::Family;
+use super::event_extractor::{EventExtractor, Grammar, ItemEvent};
+use super::feature_set::{self, FeatureSet, group_names, group_of};
 use super::treebank::Census;
-use super::{FeatureSet, Observed, Observer, Setup};
 use crate::data::Item;
-use crate::features::Measure;
-use crate::model::{BaseScore, LmIdentity, Settings};
-use crate::{Error, Result, Templates};
+use crate::features::{Feature, FeatureKind, Key};
+use crate::kinds::Templates;
+use crate::model::{BaseScore, Settings};
+use crate::{Error, Result, StructureKind};
 
 /// Training items, and perhaps held-out ones, as the optimiser needs them.
-pub struct Corpus<'a> {
-    pub(super) setup: &'a Setup,
+pub(super) struct Corpus {
+    pub(super) extractor: Arc<EventExtractor>,
     pub(super) events: Vec<Event>,
     /// For each event, its item without structures.
     pub(super) items: Vec<Item>,
     /// The events from here on are held out.
     pub(super) first_held_out: Option<usize>,
-    pub(super) names: Vec<String>,
-    number_of: FxHashMap<u64, u32>,
-    family: Option<Family>,
-    has_lexical_types: bool,
-    pub(super) unknown_entries: BTreeSet<String>,
+    /// Those that tell some candidates apart, by their numbers in the events.
+    pub(super) features: Vec<Feature>,
+    number_of: FxHashMap<Key, u32>,
+    /// That of the first item.
+    kind: Option<StructureKind>,
+    pub(super) grammar: Grammar,
 }
 
-impl<'a> Corpus<'a> {
-    /// An empty corpus for what `observer` sees.
-    pub fn new(observer: &'a Observer) -> Self {
+impl Corpus {
+    pub(super) fn new(extractor: EventExtractor) -> Self {
         Self {
-            setup: &observer.setup,
+            extractor: Arc::new(extractor),
             events: Vec::new(),
             items: Vec::new(),
             first_held_out: None,
-            names: Vec::new(),
+            features: Vec::new(),
             number_of: FxHashMap::default(),
-            family: None,
-            has_lexical_types: false,
-            unknown_entries: BTreeSet::new(),
+            kind: None,
+            grammar: Grammar::default(),
         }
     }
 
     /// Adds an item. Fails if it is of another kind than the earlier ones.
-    pub fn push(&mut self, mut observed: Observed) -> Result<()> {
-        if observed.item.candidates.is_empty() {
+    pub(super) fn push(&mut self, mut new: ItemEvent) -> Result<()> {
+        if new.item.candidates.is_empty() {
             return Ok(());
         }
-        self.check_kind(&observed).map_err(|error| observed.item.locate(error))?;
-        for member in observed.event.patterns.members.cells_mut() {
-            let (key, name) = &observed.features.list[member.feature as usize];
-            member.feature = *self.number_of.entry(*key).or_insert_with(|| {
-                self.names.push(observed.features.names[name.clone()].to_owned());
-                self.names.len() as u32 - 1
-            });
+        if self.events.is_empty() {
+            self.kind = new.kind;
         }
-        self.has_lexical_types |= observed.has_lexical_types;
-        self.unknown_entries.append(&mut observed.unknown_entries);
-        self.events.push(observed.event);
-        self.items.push(observed.item);
+        self.check_like_first(&new).map_err(|error| new.item.locate(error))?;
+        for member in new.event.patterns.members.cells_mut() {
+            let number_in_item = member.feature;
+            member.feature =
+                *self.number_of.entry(new.features.key(number_in_item)).or_insert_with(|| {
+                    self.features.push(new.features.feature(number_in_item));
+                    self.features.len() as u32 - 1
+                });
+        }
+        self.grammar.merge(new.grammar);
+        self.events.push(new.event);
+        self.items.push(new.item);
         Ok(())
     }
 
-    /// The items pushed from now on only choose the penalty, in place of cross-validation.
-    pub fn hold_out_the_rest(&mut self) {
-        self.first_held_out = Some(self.events.len());
-    }
-
-    fn check_kind(&mut self, new: &Observed) -> Result<()> {
-        let family = *self.family.get_or_insert(new.family);
+    fn check_like_first(&self, new: &ItemEvent) -> Result<()> {
         let Some((event, item)) = self.events.first().zip(self.items.first()) else {
             return Ok(());
         };
-        let has_base = |item: &Item| self.setup.uses_base && item.candidates[0].base.is_some();
-        let difference = if family != new.family {
+        let difference = if self.kind != new.kind {
             "its kind of structure"
-        } else if has_base(item) != has_base(&new.item) {
+        } else if self.has_base(item) != self.has_base(&new.item) {
             "having base scores"
         } else if event.gains.is_some() != new.event.gains.is_some()
             || item.tokenized != new.item.tokenized
@@ -92,7 +90,12 @@ impl<'a> Corpus<'a> {
         )))
     }
 
-    pub(super) fn training(&self) -> std::ops::Range<usize> {
+    /// Whether the item has base scores, and they count.
+    pub(super) fn has_base(&self, item: &Item) -> bool {
+        !self.extractor.options.ignores_base && item.candidates[0].base.is_some()
+    }
+
+    pub(super) fn training(&self) -> Range<usize> {
         0..self.first_held_out.unwrap_or(self.events.len())
     }
 
@@ -100,35 +103,86 @@ impl<'a> Corpus<'a> {
         self.events.first().is_some_and(|event| event.gains.is_some())
     }
 
-    pub(super) fn family(&self) -> Family {
-        self.family.unwrap_or(Family::NoStructure)
+    pub(super) fn templates(&self) -> Templates {
+        self.extractor.features.templates(self.kind)
     }
 
-    /// For each feature, whether `features` has it.
-    pub(super) fn covered_by(&self, features: &FeatureSet) -> Vec<bool> {
-        use rayon::prelude::*;
-        let has_lms = !self.setup.lms.is_empty();
-        self.names.par_iter().map(|name| features.covers(self.family(), has_lms, name)).collect()
+    /// For each feature, its kind if `set` has it.
+    pub(super) fn kinds_in(&self, set: &FeatureSet) -> Vec<Option<FeatureKind>> {
+        let has = set.filter(self.kind, !self.extractor.lms.is_empty());
+        self.features.iter().map(|feature| has(feature.kind).then_some(feature.kind)).collect()
     }
 
-    /// The groups whose absence would change something, for an ablation.
-    pub fn groups_in_use(&self) -> Vec<&'static str> {
-        let all = self.covered_by(&self.setup.features);
-        let matters = |group: &&str| {
-            let mut without = self.setup.features.clone();
-            without.switch(group, false).is_ok() && self.covered_by(&without) != all
-        };
-        // These two go with `lm`.
-        let is_own = |group: &&str| {
-            self.setup.lms.is_empty() || !["unknown-words", "word-count"].contains(group)
-        };
-        FeatureSet::group_names().into_iter().filter(is_own).filter(matters).collect()
+    /// The groups that have a feature which tells some candidates apart.
+    pub(super) fn groups_in_use(&self) -> Vec<&'static str> {
+        let kinds = self.kinds_in(&self.extractor.features);
+        let in_use: BTreeSet<&str> = kinds.into_iter().flatten().map(group_of).collect();
+        group_names().into_iter().filter(|group| in_use.contains(group)).collect()
     }
 
-    /// Fails, with the cause, if there is nothing to learn from.
+    /// Those that an ablation switches: beside a language model, two of them go with it.
+    pub(super) fn groups_to_ablate(&self) -> Vec<&'static str> {
+        let mut groups = self.groups_in_use();
+        if !self.extractor.lms.is_empty() {
+            groups.retain(|group| {
+                ![feature_set::UNKNOWN_WORDS, feature_set::WORD_COUNT].contains(group)
+            });
+        }
+        groups
+    }
+
+    /// What the user asked for that has no effect on these items, in sentences.
+    pub(super) fn idle_options(&self) -> Vec<String> {
+        let (options, in_use) = (&self.extractor.options, self.groups_in_use());
+        let what_they_have = self.kind.map_or("no structure", StructureKind::noun);
+        let mut notes = Vec::new();
+        for group in options.features.with.iter().filter(|group| !in_use.contains(&group.as_str()))
+        {
+            notes.push(format!(
+                "the group {group} has no effect: none of its features tells these candidates \
+                 apart, which have {what_they_have}"
+            ));
+        }
+        let features = &options.features;
+        let is_for_derivations = features.sizes != Default::default()
+            || features.by_entry
+            || features.keep_case
+            || !options.lexicons.is_empty();
+        if is_for_derivations && !matches!(self.templates(), Templates::Derivation(_)) {
+            notes.push(
+                "the lexicon and the options for derivations have no effect, since none is counted"
+                    .to_owned(),
+            );
+        }
+        notes
+    }
+
+    /// Fails, with the cause, if there is nothing to learn from or nothing fair to test on.
     pub(super) fn check_trainable(&self) -> Result<()> {
+        self.check_held_out()?;
         let file = self.items.first().and_then(|item| item.file.as_deref());
-        self.check_items().map_err(|error| file.iter().fold(error, Error::in_file))
+        self.check_items().map_err(|error| match file {
+            Some(file) => error.in_file(file),
+            None => error,
+        })
+    }
+
+    fn check_held_out(&self) -> Result<()> {
+        let Some(first_held_out) = self.first_held_out else { return Ok(()) };
+        let informative =
+            |range: Range<usize>| range.filter(|&index| self.events[index].is_informative());
+        let trained: FxHashMap<u64, usize> =
+            informative(self.training()).map(|index| (self.events[index].content, index)).collect();
+        for held_out in informative(first_held_out..self.events.len()) {
+            if let Some(&twin) = trained.get(&self.events[held_out].content) {
+                let cause =
+                    format!("this held-out item is also the training item {}", self.items[twin].id);
+                let error =
+                    Error::mismatch(cause).with_remedy("keep it in only one of the two sets");
+                return Err(self.items[held_out].locate(error));
+            }
+        }
+        Ok(())
     }
 
     fn check_items(&self) -> Result<()> {
@@ -139,16 +193,17 @@ impl<'a> Corpus<'a> {
             }
             census.check_usable()?;
         }
+        let is_for_generator = self.extractor.options.features.generator.is_some();
         let cause = if !self.events[self.training()].iter().any(Event::is_informative) {
             "no item has both better and worse candidates, so there is nothing to learn"
         } else if self.first_held_out == Some(self.events.len()) {
             "there are no held-out items with candidates"
-        } else if self.setup.features.has_host() && self.family() != Family::Derivation {
+        } else if is_for_generator && self.kind != Some(StructureKind::Derivation) {
             "a model for the LKB or ACE needs derivations"
-        } else if self.templates().uses_lexical_types() && !self.has_lexical_types {
+        } else if self.needs_lexical_types() && !self.grammar.has_lexical_types {
             "the templates need lexical types, but no lexicon has these entries and the derivations \
              have no `entry@type`; give --lexicon, or use the entries themselves with --by-entry"
-        } else if self.names.is_empty() {
+        } else if self.features.is_empty() {
             "no feature tells any two candidates apart; give structures, features or a language model (--lm)"
         } else {
             return Ok(());
@@ -156,46 +211,46 @@ impl<'a> Corpus<'a> {
         Err(Error::argument(cause))
     }
 
-    fn templates(&self) -> Templates {
-        self.setup.features.templates(self.family())
+    pub(super) fn needs_lexical_types(&self) -> bool {
+        self.templates().set().is_some_and(|templates| templates.needs_lexical_types())
     }
 
     /// The caller's features that the model may use, with how many training candidates have each.
-    pub(super) fn caller_features(&self) -> std::collections::BTreeMap<&str, usize> {
-        let mut counts = std::collections::BTreeMap::new();
-        for candidate in self.items[self.training()].iter().flat_map(|item| &item.candidates) {
-            let names: BTreeSet<&str> =
-                candidate.features.iter().map(|feature| &*feature.name).collect();
-            names.into_iter().for_each(|name| *counts.entry(name).or_default() += 1);
+    pub(super) fn caller_features(&self) -> BTreeMap<&str, usize> {
+        if !self.extractor.features.caller {
+            return BTreeMap::new();
         }
-        counts.retain(|name, _| {
-            self.setup.features.covers(self.family(), false, &Measure::Caller(name).name(false))
-        });
-        counts
+        // With each count goes the last candidate that was counted, in case one repeats a name.
+        let mut counts: FxHashMap<&str, (usize, Option<usize>)> = FxHashMap::default();
+        let candidates = self.items[self.training()].iter().flat_map(|item| &item.candidates);
+        for (number, candidate) in candidates.enumerate() {
+            for feature in &candidate.features {
+                let (count, last) = counts.entry(&feature.name).or_default();
+                *count += usize::from(last.replace(number) != Some(number));
+            }
+        }
+        counts.into_iter().map(|(name, (count, _))| (name, count)).collect()
     }
 
     /// What a model of these items needs besides its weights.
     pub(super) fn settings(&self) -> Settings {
-        let items = &self.items[self.training()];
+        let (options, items) = (&self.extractor.options, &self.items[self.training()]);
         let candidates: usize = items.iter().map(|item| item.candidates.len()).sum();
         let everywhere =
             self.caller_features().into_iter().filter(|&(_, count)| count == candidates);
-        let identify = |(name, lm): &(String, crate::LanguageModel)| LmIdentity {
-            identity: lm.identity(),
-            name: name.clone(),
-        };
         Settings {
             templates: self.templates(),
-            lms: self.setup.lms.iter().map(identify).collect(),
-            tokenized: self.setup.tokenized || items[0].tokenized,
-            base: match (self.setup.uses_base, items[0].candidates[0].base) {
-                (false, _) => BaseScore::Ignored,
-                (true, Some(_)) => BaseScore::Required,
-                (true, None) => BaseScore::Optional,
+            lms: self.extractor.lms.clone(),
+            tokenized: options.tokenized || items[0].tokenized,
+            base: match (options.ignores_base, self.has_base(&items[0])) {
+                (true, _) => BaseScore::Ignored,
+                (false, true) => BaseScore::Required,
+                (false, false) => BaseScore::Optional,
             },
             required_features: everywhere.map(|(name, _)| name.to_owned()).collect(),
             cascade: None,
             training_items: items.len() as u64,
+            needs_lexical_types: self.needs_lexical_types(),
         }
     }
 }

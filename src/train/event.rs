@@ -7,6 +7,8 @@ use crate::eval::BleuCounts;
 pub(super) struct Event {
     /// A hash of the item's group, if it has one.
     pub(super) group: Option<u64>,
+    /// A hash of its candidates' strings and features, in any order. Equal items have the same.
+    pub(super) content: u64,
     pub(super) patterns: Patterns,
     /// One for each candidate; zeros if the item has none.
     pub(super) base: Vec<f64>,
@@ -43,14 +45,29 @@ impl Event {
     }
 
     /// As [`Self::score`], given each feature's weight. Rounded, so that equal candidates tie.
-    pub(super) fn scores_under(&self, weight_of: impl Fn(usize) -> f64) -> Vec<f64> {
+    pub(super) fn scores_under(&self, weights: &[f64]) -> Vec<f64> {
         let members = self.patterns.members.iter();
         let summed: Vec<f64> = members
-            .map(|members| members.iter().map(|member| weight_of(member.feature as usize)).sum())
+            .map(|members| members.iter().map(|member| weights[member.feature as usize]).sum())
             .collect();
         let mut scores = Vec::new();
         self.score(&summed, &mut scores);
         scores.iter().map(|score| (score * 1e8).round() / 1e8).collect()
+    }
+
+    /// Each candidate's value of one feature, but for a constant.
+    pub(super) fn values_of(&self, feature: usize) -> Vec<f64> {
+        let mut values = vec![0.0; self.base.len()];
+        let patterns = self.patterns.members.iter().zip(self.patterns.changes.iter());
+        for (members, changes) in patterns {
+            if members.iter().any(|member| member.feature as usize == feature) {
+                changes.iter().for_each(|change| values[change.candidate as usize] = change.by);
+            }
+        }
+        for candidate in 1..values.len() {
+            values[candidate] += values[candidate - 1];
+        }
+        values
     }
 
     /// Returns the loss, and replaces each pattern's weight by the loss's derivative by it.

@@ -1,173 +1,199 @@
 //! Which features training may use, in named groups.
 
-use crate::features::Measure;
-use crate::tree::templates::RedwoodsName;
-use crate::{DerivationTemplates, Error, LfgGrammar, LfgGroup, LfgTemplates, Result, Templates};
+use crate::features::{FeatureKind, TemplateSet};
+use crate::kinds::Templates;
+use crate::tree::templates::DerivationTemplates;
+use crate::{Error, LfgGrammar, Result, StructureKind};
 
-/// A starting point for a [`FeatureSet`].
+pub(super) const LM: &str = "lm";
+pub(super) const UNKNOWN_WORDS: &str = "unknown-words";
+pub(super) const WORD_COUNT: &str = "word-count";
+const CALLER: &str = "caller";
+
+/// The user's choice of features.
+#[derive(Clone, Debug, Default)]
+pub struct FeatureOptions {
+    /// The templates to start from.
+    pub preset: Preset,
+    /// Groups to switch on.
+    pub with: Vec<String>,
+    /// Groups to switch off.
+    pub without: Vec<String>,
+    /// The sizes of the Redwoods templates.
+    pub sizes: Sizes,
+    /// Whether lexical entries stand in place of their types.
+    pub by_entry: bool,
+    /// Whether word forms are told apart by their case.
+    pub keep_case: bool,
+    /// What the LFG templates must know of the grammar.
+    pub lfg_grammar: LfgGrammar,
+    /// Only what this generator applies by itself, in place of all the above.
+    pub generator: Option<Generator>,
+}
+
+/// A starting point for a set of features.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Preset {
-    /// The published templates, and those that proved significantly better
+    /// The published templates, and those that proved significantly better.
     #[default]
     Default,
-    /// Velldal (2008) for derivations; Cahill, Forst and Rohrer (2007) for XLE
+    /// Velldal (2008) for derivations; Cahill, Forst and Rohrer (2007) for XLE.
     Published,
-    /// No structure: only language models, the word count and the caller's features
+    /// No structure: only language models, the word count and the caller's features.
     None,
 }
 
 /// A generator that is to apply the model by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Host {
-    /// Local trees with ancestors, but no words
+pub enum Generator {
+    /// Local trees with ancestors, but no words.
     Ace,
-    /// Local trees and words, but no ancestors
+    /// Local trees and words, but no ancestors.
     Lkb,
 }
 
-/// Which kind of structure some items have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Family {
-    NoStructure,
-    Derivation,
-    Lfg,
+/// The sizes of the Redwoods templates, where they differ from the preset's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sizes {
+    /// The most ancestors above a local tree.
+    pub grandparenting: Option<usize>,
+    /// The longest n-gram of lexical types.
+    pub ngram: Option<usize>,
+    /// Whether a branching node is counted with each one of its daughters.
+    pub active_edges: Option<bool>,
+    /// 1 counts how uneven the daughters' lengths are, and 2 each daughter's length too.
+    pub constituent_weight: Option<u8>,
 }
 
-/// The templates for either kind of structure, and the measures. The items decide which apply.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FeatureSet {
-    /// For derivations.
-    pub derivation: DerivationTemplates,
-    lfg: LfgTemplates,
-    lm: bool,
+/// The name of every group of features.
+pub fn group_names() -> Vec<&'static str> {
+    let kinds = Templates::all_empty(&LfgGrammar::default());
+    let of_structures = kinds.iter().filter_map(Templates::set).flat_map(TemplateSet::groups);
+    of_structures.chain([LM, UNKNOWN_WORDS, WORD_COUNT, CALLER]).collect()
+}
+
+/// The templates for every kind of structure, and the numeric features. The items decide which apply.
+#[derive(Clone, Debug)]
+pub(super) struct FeatureSet {
+    templates: Vec<Templates>,
+    pub(super) lm: bool,
     unknown_words: bool,
     /// By default words are counted along with a language model, and where there is no structure.
     word_count: Option<bool>,
-    caller: bool,
-    host: Option<Host>,
+    pub(super) caller: bool,
 }
 
-const MEASURE_GROUPS: [&str; 4] = ["lm", "unknown-words", "word-count", "caller"];
-
 impl FeatureSet {
-    /// A preset, with what the LFG templates must know of the grammar.
-    pub fn new(preset: Preset, grammar: LfgGrammar) -> Self {
-        let (derivation, lfg) = match preset {
-            Preset::Default => {
-                (DerivationTemplates::recommended(), LfgTemplates::recommended(grammar))
-            }
-            Preset::Published => {
-                (DerivationTemplates::published(), LfgTemplates::published(grammar))
-            }
-            Preset::None => {
-                let off = DerivationTemplates {
-                    local_trees: false,
-                    type_ngrams: 0,
-                    ..DerivationTemplates::published()
-                };
-                (off, LfgTemplates::new([], grammar))
-            }
+    pub(super) fn new(options: &FeatureOptions) -> Result<Self> {
+        if let Some(generator) = options.generator {
+            return Ok(Self::for_generator(generator));
+        }
+        let templates = match options.preset {
+            Preset::Default => Templates::all_recommended(&options.lfg_grammar),
+            Preset::Published | Preset::None => Templates::all_published(&options.lfg_grammar),
         };
-        Self {
-            derivation,
-            lfg,
-            lm: true,
-            unknown_words: true,
-            word_count: None,
-            caller: true,
-            host: None,
+        let mut set =
+            Self { templates, lm: true, unknown_words: true, word_count: None, caller: true };
+        if options.preset == Preset::None {
+            for templates in set.templates.iter_mut().filter_map(Templates::set_mut) {
+                templates.groups().into_iter().for_each(|group| templates.switch(group, false));
+            }
         }
-    }
-
-    /// Only the features that `host` looks up, with word forms in their own case.
-    pub fn for_host(host: Host) -> Self {
-        let grandparenting = if host == Host::Ace { 4 } else { 0 };
-        Self {
-            derivation: DerivationTemplates {
-                grandparenting,
-                local_trees: true,
-                ..Default::default()
-            },
-            word_count: Some(false),
-            caller: false,
-            host: Some(host),
-            ..Self::new(Preset::None, LfgGrammar::default())
+        options.with.iter().try_for_each(|group| set.switch(group, true))?;
+        options.without.iter().try_for_each(|group| set.switch(group, false))?;
+        for templates in &mut set.templates {
+            if let Templates::Derivation(templates) = templates {
+                adjust(templates, options);
+            }
         }
+        Ok(set)
     }
 
-    /// The name of every group.
-    pub fn group_names() -> Vec<&'static str> {
-        let lfg = LfgGroup::ALL.iter().map(|group| group.name());
-        DerivationTemplates::group_names().chain(lfg).chain(MEASURE_GROUPS).collect()
+    /// Word forms keep their case, since the generator matches them by it.
+    fn for_generator(generator: Generator) -> Self {
+        let is_for_ace = generator == Generator::Ace;
+        let templates = DerivationTemplates {
+            grandparenting: if is_for_ace { 4 } else { 0 },
+            local_trees: true,
+            only_what_ace_applies: is_for_ace,
+            ..DerivationTemplates::empty()
+        };
+        let templates = vec![Templates::Derivation(templates)];
+        Self { templates, lm: false, unknown_words: false, word_count: Some(false), caller: false }
     }
 
-    /// Switches a group on or off.
-    pub fn switch(&mut self, group: &str, on: bool) -> Result<()> {
+    pub(super) fn switch(&mut self, group: &str, on: bool) -> Result<()> {
         match group {
-            "lm" => self.lm = on,
-            "unknown-words" => self.unknown_words = on,
-            "word-count" => self.word_count = Some(on),
-            "caller" => self.caller = on,
-            _ if self.derivation.switch(group, on) => {}
+            LM => self.lm = on,
+            UNKNOWN_WORDS => self.unknown_words = on,
+            WORD_COUNT => self.word_count = Some(on),
+            CALLER => self.caller = on,
+            _ if group_names().contains(&group) => {
+                let sets = self.templates.iter_mut().filter_map(Templates::set_mut);
+                sets.for_each(|templates| templates.switch(group, on));
+            }
             _ => {
-                let names = Self::group_names().join(", ");
-                let unknown =
-                    |_| Error::argument(format!("{group:?} is not a group of features: {names}"));
-                let group: LfgGroup = group.parse().map_err(unknown)?;
-                let others = self.lfg.groups.iter().copied().filter(|&other| other != group);
-                self.lfg =
-                    LfgTemplates::new(others.chain(on.then_some(group)), self.lfg.grammar.clone());
+                let names = group_names().join(", ");
+                return Err(Error::argument(format!(
+                    "{group:?} is not a group of features: {names}"
+                )));
             }
         }
         Ok(())
     }
 
-    pub(super) fn templates(&self, family: Family) -> Templates {
-        match family {
-            Family::Derivation if !self.derivation.is_empty() => {
-                Templates::Derivation(self.derivation.clone())
+    /// The templates for items of this kind, which are none if all its groups are off.
+    pub(super) fn templates(&self, kind: Option<StructureKind>) -> Templates {
+        let counts_something = |templates: &&Templates| {
+            templates.set().is_some_and(|set| {
+                Some(set.kind()) == kind && set.groups().iter().any(|group| set.has_group(group))
+            })
+        };
+        self.templates.iter().find(counts_something).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn counts_words(&self, kind: Option<StructureKind>, has_lms: bool) -> bool {
+        self.word_count.unwrap_or(if has_lms { self.lm } else { kind.is_none() })
+    }
+
+    /// A test of whether a feature that a wider set found in items of this kind is in this set.
+    pub(super) fn filter(
+        &self,
+        kind: Option<StructureKind>,
+        has_lms: bool,
+    ) -> impl Fn(FeatureKind) -> bool {
+        let templates = self.templates(kind);
+        move |feature| match feature {
+            FeatureKind::Count(template) => {
+                templates.set().is_some_and(|set| set.has_template(template))
             }
-            Family::Lfg if !self.lfg.groups.is_empty() => Templates::Lfg(self.lfg.clone()),
-            _ => Templates::NoStructure,
-        }
-    }
-
-    pub(super) fn has_host(&self) -> bool {
-        self.host.is_some()
-    }
-
-    pub(super) fn uses_lms(&self) -> bool {
-        self.lm
-    }
-
-    pub(super) fn counts_words(&self, family: Family, has_lms: bool) -> bool {
-        self.word_count.unwrap_or(if has_lms { self.lm } else { family == Family::NoStructure })
-    }
-
-    /// Whether the feature with this name, which a set at least as wide found, is in this set.
-    pub(super) fn covers(&self, family: Family, has_lms: bool, name: &str) -> bool {
-        match (Measure::named(name), family) {
-            (Some(Measure::LnProb(_) | Measure::NeuralLnProb), _) => self.lm,
-            (Some(Measure::UnknownWords(_)), _) => self.lm && self.unknown_words,
-            (Some(Measure::WordCount), _) => self.counts_words(family, has_lms),
-            (Some(Measure::Caller(_)), _) => self.caller,
-            (None, Family::Lfg) => {
-                LfgGroup::of_feature(name).is_some_and(|group| self.lfg.groups.contains(&group))
-            }
-            (None, _) => {
-                self.derivation.covers(name) && self.host.is_none_or(|host| host.applies(name))
-            }
+            FeatureKind::LnProb(_) | FeatureKind::NeuralLnProb => self.lm,
+            FeatureKind::UnknownWords(_) => self.lm && self.unknown_words,
+            FeatureKind::WordCount => self.counts_words(kind, has_lms),
+            FeatureKind::Caller => self.caller,
         }
     }
 }
 
-impl Host {
-    fn applies(self, name: &str) -> bool {
-        RedwoodsName::parse(name).is_ok_and(|name| match self {
-            Self::Ace => name.is_applied_by_ace(),
-            Self::Lkb => name.is_applied_by_lkb(),
-        })
+/// The group that switches a feature.
+pub(super) fn group_of(feature: FeatureKind) -> &'static str {
+    match feature {
+        FeatureKind::Count(template) => template.group,
+        FeatureKind::LnProb(_) | FeatureKind::NeuralLnProb => LM,
+        FeatureKind::UnknownWords(_) => UNKNOWN_WORDS,
+        FeatureKind::WordCount => WORD_COUNT,
+        FeatureKind::Caller => CALLER,
+    }
+}
+
+fn adjust(templates: &mut DerivationTemplates, options: &FeatureOptions) {
+    let sizes = options.sizes;
+    templates.grandparenting = sizes.grandparenting.unwrap_or(templates.grandparenting);
+    templates.type_ngrams = sizes.ngram.unwrap_or(templates.type_ngrams);
+    templates.active_edges = sizes.active_edges.unwrap_or(templates.active_edges);
+    templates.constituent_weight = sizes.constituent_weight.unwrap_or(templates.constituent_weight);
+    templates.fold_case = !options.keep_case;
+    if options.by_entry {
+        templates.use_entries_for_types();
     }
 }

@@ -1,8 +1,12 @@
 //! Which events are trained on and which are tested.
+//!
+//! Events go to the folds in *clusters*: the items of one group, with all items equal to them. An
+//! item that is tested after its twin was trained on would make a model look better than it is.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Corpus;
+use super::corpus::Corpus;
+use super::event::Event;
 use crate::base::mix;
 
 pub(super) struct Split {
@@ -10,47 +14,74 @@ pub(super) struct Split {
     pub(super) test: Vec<usize>,
 }
 
-/// The one split of a corpus with held-out items. Otherwise the groups of items are dealt to at most
-/// `folds` folds, of which there are none if there is one group.
-pub(super) fn splits(corpus: &Corpus<'_>, folds: usize, seed: u64) -> Vec<Split> {
+/// The one split of a corpus with held-out items. Otherwise the clusters are dealt to at most
+/// `folds` folds, of which there are none if there is one cluster.
+pub(super) fn splits(corpus: &Corpus, folds: usize, seed: u64) -> Vec<Split> {
     if let Some(first) = corpus.first_held_out {
-        return vec![Split {
-            train: (0..first).collect(),
-            test: (first..corpus.events.len()).collect(),
-        }];
+        let (train, test) = ((0..first).collect(), (first..corpus.events.len()).collect());
+        return vec![Split { train, test }];
     }
-    let mut groups = groups_in_order(corpus);
-    groups.sort_unstable_by_key(|&group| mix(mix(seed, 1), group));
-    let folds = folds.min(groups.len());
-    split_by(corpus, folds, groups.into_iter().zip((0..folds).cycle()).collect())
+    let cluster_of = clusters(&corpus.events);
+    let mut clusters = in_order(&cluster_of);
+    clusters.sort_unstable_by_key(|&cluster| mix(mix(seed, 1), cluster));
+    let folds = folds.min(clusters.len());
+    split_by(&cluster_of, folds, &clusters.into_iter().zip((0..folds).cycle()).collect())
 }
 
-/// The earlier and the later half of the training items' groups, each tested after the other.
-#[cfg(feature = "neural-scoring")]
-pub(super) fn halves(corpus: &Corpus<'_>) -> Vec<Split> {
-    let groups = groups_in_order(corpus);
-    let half_of = |(place, &group): (usize, &u64)| (group, 2 * place / groups.len());
-    split_by(corpus, groups.len().min(2), groups.iter().enumerate().map(half_of).collect())
+/// The earlier and the later half of the training items' clusters, each tested after the other.
+pub(super) fn halves(corpus: &Corpus) -> Vec<Split> {
+    let cluster_of = clusters(&corpus.events[corpus.training()]);
+    let clusters = in_order(&cluster_of);
+    let half_of = |(place, &cluster): (usize, &u64)| (cluster, 2 * place / clusters.len());
+    split_by(
+        &cluster_of,
+        clusters.len().min(2),
+        &clusters.iter().enumerate().map(half_of).collect(),
+    )
 }
 
-fn group_of(corpus: &Corpus<'_>, event: usize) -> u64 {
-    corpus.events[event].group.unwrap_or(event as u64)
+/// A name for each event's cluster: the group of its first event, or else that event's index.
+fn clusters(events: &[Event]) -> Vec<u64> {
+    // Each event points to an earlier one of its cluster, and the first to itself.
+    let mut earlier: Vec<usize> = (0..events.len()).collect();
+    let (mut first_of_group, mut first_with_content) = (FxHashMap::default(), FxHashMap::default());
+    for (index, event) in events.iter().enumerate() {
+        let twin = *first_with_content.entry(event.content).or_insert(index);
+        let fellow =
+            event.group.map_or(index, |group| *first_of_group.entry(group).or_insert(index));
+        let firsts = [index, twin, fellow].map(|event| first_of_cluster(&mut earlier, event));
+        let first = firsts.into_iter().fold(index, usize::min);
+        firsts.into_iter().for_each(|other| earlier[other] = first);
+    }
+    let name = |index: usize| {
+        let first = first_of_cluster(&mut earlier, index);
+        events[first].group.unwrap_or(first as u64)
+    };
+    (0..events.len()).map(name).collect()
 }
 
-fn groups_in_order(corpus: &Corpus<'_>) -> Vec<u64> {
+/// Shortens the way as it goes, so that no chain is followed twice.
+fn first_of_cluster(earlier: &mut [usize], mut event: usize) -> usize {
+    while earlier[event] != event {
+        earlier[event] = earlier[earlier[event]];
+        event = earlier[event];
+    }
+    event
+}
+
+fn in_order(cluster_of: &[u64]) -> Vec<u64> {
     let mut seen = FxHashSet::default();
-    corpus
-        .training()
-        .map(|event| group_of(corpus, event))
-        .filter(|&group| seen.insert(group))
-        .collect()
+    cluster_of.iter().copied().filter(|&cluster| seen.insert(cluster)).collect()
 }
 
-fn split_by(corpus: &Corpus<'_>, folds: usize, fold_of: FxHashMap<u64, usize>) -> Vec<Split> {
+fn split_by(cluster_of: &[u64], folds: usize, fold_of: &FxHashMap<u64, usize>) -> Vec<Split> {
+    if folds < 2 {
+        return Vec::new();
+    }
     let split = |fold: usize| {
-        let (test, train) =
-            corpus.training().partition(|&event| fold_of[&group_of(corpus, event)] == fold);
+        let is_tested = |&event: &usize| fold_of[&cluster_of[event]] == fold;
+        let (test, train) = (0..cluster_of.len()).partition(is_tested);
         Split { train, test }
     };
-    (0..folds).filter(|_| folds > 1).map(split).collect()
+    (0..folds).map(split).collect()
 }

@@ -8,12 +8,13 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
-use crate::neural::NeuralModel;
-use crate::{Error, Result};
+use crate::features::{StringScore, StringScorer};
+use crate::{Error, Result, scorers};
 
 /// Changes whenever the records or the meaning of a score do.
 const EXTENSION: &str = "scores1";
@@ -25,7 +26,7 @@ const RECORD_BYTES: usize = 16 + 8 + 8;
 /// A model's scores, remembered across runs.
 #[derive(Debug)]
 pub struct NeuralCache {
-    model: NeuralModel,
+    model: Arc<dyn StringScorer>,
     path: PathBuf,
     file: File,
     known: FxHashMap<u128, f64>,
@@ -42,8 +43,9 @@ pub fn default_folder() -> Result<PathBuf> {
 }
 
 impl NeuralCache {
-    /// Reads the scores of `model` in `folder`, which is created if need be.
-    pub fn open(folder: &Path, model: &NeuralModel) -> Result<Self> {
+    /// Opens the model in `model_folder`, and reads its scores in `folder`, which is made if need be.
+    pub fn open(folder: &Path, model_folder: &Path) -> Result<Self> {
+        let model = scorers::open_neural(model_folder)?;
         let path = folder.join(format!("{:016x}.{EXTENSION}", model.identity()));
         let opened = || -> io::Result<_> {
             fs::create_dir_all(folder)?;
@@ -53,10 +55,14 @@ impl NeuralCache {
             Ok((file, whole_records(&bytes, model.identity())))
         };
         let (file, known) = opened().map_err(|error| unusable(error, &path))?;
-        Ok(Self { model: model.clone(), path, file, known })
+        Ok(Self { model, path, file, known })
     }
 
-    /// As [`NeuralModel::ln_probs`], but computes and saves only the scores that are missing.
+    pub(super) fn identity(&self) -> u64 {
+        self.model.identity()
+    }
+
+    /// Each sentence's ln P. Only the scores that are missing are computed, and they are saved.
     pub fn ln_probs(&mut self, sentences: &[&str]) -> Result<Vec<f64>> {
         let mut missing = sentences.to_vec();
         missing.retain(|sentence| !self.known.contains_key(&key(sentence)));
@@ -64,16 +70,17 @@ impl NeuralCache {
         missing.sort_unstable();
         missing.dedup();
         for batch in missing.chunks(SENTENCES_PER_WRITE) {
-            let scores =
-                self.model.ln_probs(batch).map_err(|error| renumber(error, batch, sentences))?;
+            let mut scores = vec![StringScore::default(); batch.len()];
+            let outcome = self.model.score(batch, false, &mut scores);
+            outcome.map_err(|error| renumber(error, batch, sentences))?;
             self.save(batch, &scores)?;
         }
         Ok(sentences.iter().map(|sentence| self.known[&key(sentence)]).collect())
     }
 
-    fn save(&mut self, sentences: &[&str], scores: &[f64]) -> Result<()> {
+    fn save(&mut self, sentences: &[&str], scores: &[StringScore]) -> Result<()> {
         let mut records = Vec::new();
-        for (sentence, &score) in sentences.iter().zip(scores) {
+        for (sentence, &StringScore { ln_prob: score, .. }) in sentences.iter().zip(scores) {
             records.extend(record(key(sentence), score, self.model.identity()));
             self.known.insert(key(sentence), score);
         }

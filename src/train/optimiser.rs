@@ -8,7 +8,8 @@ use argmin::solver::linesearch::condition::ArmijoCondition;
 use argmin::solver::linesearch::{BacktrackingLineSearch, MoreThuenteLineSearch};
 use argmin::solver::quasinewton::LBFGS;
 
-use super::Regime;
+use super::fit_options::FitOptions;
+use crate::{Error, ErrorKind, Result};
 
 /// How many past steps describe the curvature.
 const MEMORY: usize = 5;
@@ -51,17 +52,21 @@ pub(super) fn minimise(
     function: impl Fn(&[f64], &mut [f64]) -> f64,
     x: &mut Vec<f64>,
     l1: f64,
-    regime: &Regime,
-) -> Outcome {
-    let objective = Remembered { function, last: RefCell::default() };
-    if l1 == 0.0 {
-        return iterate(LBFGS::new(MoreThuenteLineSearch::new(), MEMORY), objective, x, regime);
-    }
-    // The penalty has kinks, where a search for a flat slope would fail.
-    let solver = ArmijoCondition::new(1e-4)
-        .and_then(|decrease| BacktrackingLineSearch::new(decrease).rho(0.5))
-        .and_then(|search| LBFGS::new(search, MEMORY).with_l1_regularization(l1));
-    iterate(solver.expect("the regime allows only positive strengths"), objective, x, regime)
+    options: &FitOptions,
+) -> Result<Outcome> {
+    let last = RefCell::default();
+    let objective = Remembered { function, last: &last };
+    let outcome = if l1 == 0.0 {
+        iterate(LBFGS::new(MoreThuenteLineSearch::new(), MEMORY), objective, x, options)
+    } else {
+        // The penalty has kinks, where a search for a flat slope would fail.
+        let solver = ArmijoCondition::new(1e-4)
+            .and_then(|decrease| BacktrackingLineSearch::new(decrease).rho(0.5))
+            .and_then(|search| LBFGS::new(search, MEMORY).with_l1_regularization(l1));
+        iterate(solver.expect("the options allow only positive strengths"), objective, x, options)
+    };
+    // L-BFGS reports any failure of its line search as the end of its work.
+    if last.borrow().value.is_finite() { outcome } else { Err(overflow()) }
 }
 
 /// Steps the solver by hand, because argmin's own tolerance is not relative to the objective.
@@ -69,40 +74,49 @@ fn iterate<Objective>(
     mut solver: impl Solver<Objective, Point>,
     objective: Objective,
     x: &mut Vec<f64>,
-    regime: &Regime,
-) -> Outcome {
+    options: &FitOptions,
+) -> Result<Outcome> {
     let mut problem = Problem::new(objective);
-    let mut objectives: Vec<f64> = Vec::new();
-    let mut next = solver.init(&mut problem, Point::new().param(x.clone()));
+    let start = solver.init(&mut problem, Point::new().param(x.clone()));
+    let (mut point, _) = start.map_err(|failure| Error::new(ErrorKind::Internal, failure))?;
+    // The objective after each of the last iterations, oldest first.
+    let mut recent = [f64::INFINITY; PROGRESS_WINDOW + 1];
+    let mut iterations = 0;
     let stop = loop {
-        let last = objectives.last().copied().unwrap_or(f64::INFINITY);
-        let Some((point, _)) =
-            next.ok().filter(|(point, _)| !point.terminated() && point.cost < last)
-        else {
-            break Stop::NoBetterStep;
-        };
         point.param.iter().for_each(|reached| x.clone_from(reached));
-        objectives.push(point.cost);
-        let earlier = objectives.iter().nth_back(PROGRESS_WINDOW).unwrap_or(&f64::INFINITY);
+        recent.rotate_left(1);
+        recent[PROGRESS_WINDOW] = point.cost;
+        let least_progress = PROGRESS_WINDOW as f64 * options.tolerance * point.cost.abs().max(1.0);
         if point.grad.iter().flatten().all(|slope| slope.abs() < 1e-9) {
             break Stop::Stationary;
-        } else if earlier - point.cost
-            <= PROGRESS_WINDOW as f64 * regime.tolerance * point.cost.abs().max(1.0)
-        {
+        } else if recent[0] - point.cost <= least_progress {
             break Stop::Converged;
-        } else if objectives.len() as u64 > regime.max_iterations {
+        } else if iterations >= options.max_iterations {
             break Stop::IterationLimit;
         }
-        next = solver.next_iter(&mut problem, point);
+        match solver.next_iter(&mut problem, point) {
+            Ok((next, _)) if !next.terminated() && next.cost < recent[PROGRESS_WINDOW] => {
+                point = next
+            }
+            // Near the optimum, rounding makes the line search give up in several ways.
+            _ => break Stop::NoBetterStep,
+        }
+        // L-BFGS goes by this count to drop the oldest step of its history.
+        point.increment_iter();
+        iterations += 1;
     };
-    let objective = objectives.last().copied().unwrap_or(f64::NAN);
-    Outcome { objective, iterations: objectives.len().saturating_sub(1) as u64, stop }
+    Ok(Outcome { objective: recent[PROGRESS_WINDOW], iterations, stop })
+}
+
+fn overflow() -> Error {
+    Error::argument("the objective is not a finite number, so no model can be fitted")
+        .with_remedy("look for features or base scores of an absurd size")
 }
 
 /// argmin asks for the value and the gradient apart, and one evaluation gives both.
-struct Remembered<Function> {
+struct Remembered<'a, Function> {
     function: Function,
-    last: RefCell<Evaluation>,
+    last: &'a RefCell<Evaluation>,
 }
 
 #[derive(Default)]
@@ -112,7 +126,7 @@ struct Evaluation {
     gradient: Vec<f64>,
 }
 
-impl<Function: Fn(&[f64], &mut [f64]) -> f64> Remembered<Function> {
+impl<Function: Fn(&[f64], &mut [f64]) -> f64> Remembered<'_, Function> {
     fn at<Part>(&self, x: &[f64], part: impl FnOnce(&Evaluation) -> Part) -> Result<Part, Failure> {
         let last = &mut *self.last.borrow_mut();
         if last.x.as_deref() != Some(x) {
@@ -121,11 +135,11 @@ impl<Function: Fn(&[f64], &mut [f64]) -> f64> Remembered<Function> {
             last.value = (self.function)(x, &mut last.gradient);
         }
         // A backtracking search would never end.
-        if last.value.is_nan() { Err(Failure::msg("the objective is NaN")) } else { Ok(part(last)) }
+        if last.value.is_finite() { Ok(part(last)) } else { Err(overflow().into()) }
     }
 }
 
-impl<Function: Fn(&[f64], &mut [f64]) -> f64> CostFunction for Remembered<Function> {
+impl<Function: Fn(&[f64], &mut [f64]) -> f64> CostFunction for Remembered<'_, Function> {
     type Param = Vec<f64>;
     type Output = f64;
 
@@ -134,7 +148,7 @@ impl<Function: Fn(&[f64], &mut [f64]) -> f64> CostFunction for Remembered<Functi
     }
 }
 
-impl<Function: Fn(&[f64], &mut [f64]) -> f64> Gradient for Remembered<Function> {
+impl<Function: Fn(&[f64], &mut [f64]) -> f64> Gradient for Remembered<'_, Function> {
     type Param = Vec<f64>;
     type Gradient = Vec<f64>;
 

@@ -7,11 +7,11 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Regime;
-use super::columns::{Rows, variance};
+use super::columns::{Ragged, variance};
 use super::event::Event;
+use super::fit_options::FitOptions;
 use crate::base::mix;
-use crate::features::Measure;
+use crate::features::FeatureKind;
 
 /// Fewer events are not worth handing to another thread.
 const EVENTS_PER_TASK: usize = 32;
@@ -19,9 +19,9 @@ const EVENTS_PER_TASK: usize = 32;
 pub(super) struct Problem<'a> {
     events: Vec<&'a Event>,
     /// For each pattern of each event, the parameters that follow it.
-    parameters_of: Rows<u32>,
+    parameters_of: Ragged<u32>,
     /// From a parameter to the summed weight of its features.
-    gains: Vec<f64>,
+    scales: Vec<f64>,
     /// Each feature in use, with its parameter and the factor from that to its weight.
     features: Vec<(usize, usize, f64)>,
     feature_count: usize,
@@ -37,50 +37,50 @@ struct Statistics {
 }
 
 impl<'a> Problem<'a> {
-    /// `names` has every feature, and `covered` says which may be used.
+    /// `kinds` has the kind of every feature that may be used, and `None` for the others.
     pub(super) fn new(
         events: impl Iterator<Item = &'a Event>,
-        names: &[String],
-        covered: &[bool],
-        regime: &Regime,
+        kinds: &[Option<FeatureKind>],
+        options: &FitOptions,
     ) -> Self {
         let events: Vec<&Event> = events.filter(|event| event.is_informative()).collect();
         let mut parameter_of_signature = FxHashMap::default();
-        let mut leader_of = vec![None; names.len()];
+        let mut leader_of = vec![None; kinds.len()];
         let mut features = Vec::new();
         let mut members: Vec<f64> = Vec::new();
-        for (feature, found) in statistics(&events, names.len()).into_iter().enumerate() {
-            let is_measure = found.items > 0 && Measure::named(&names[feature]).is_some();
+        for (feature, found) in statistics(&events, kinds.len()).into_iter().enumerate() {
+            let Some(kind) = kinds[feature] else { continue };
+            let is_numeric = found.items > 0 && !kind.is_count();
             let is_frequent =
-                found.items >= regime.min_items.max(1) && found.occurrences >= regime.min_count;
+                found.items >= options.min_items.max(1) && found.occurrences >= options.min_count;
             let deviation = (found.summed_variance / events.len() as f64).sqrt();
-            if !covered[feature] || !(is_measure || is_frequent) || !deviation.is_normal() {
+            if !(is_numeric || is_frequent) || !deviation.is_normal() {
                 continue;
             }
-            let scale = if is_measure || regime.standardize { deviation.recip() } else { 1.0 };
+            let scale = if is_numeric || options.standardize { deviation.recip() } else { 1.0 };
             let parameter = *parameter_of_signature
                 .entry((found.signature, scale.to_bits()))
                 .or_insert(members.len());
             if parameter == members.len() {
                 leader_of[feature] = Some(parameter as u32);
                 members.push(0.0);
-            } else if regime.l1.is_some() {
+            } else if options.l1.is_some() {
                 continue;
             }
             members[parameter] += 1.0;
             features.push((feature, parameter, scale));
         }
-        let mut gains = vec![0.0; members.len()];
+        let mut scales = vec![0.0; members.len()];
         for (_, parameter, factor) in &mut features {
             *factor /= members[*parameter].sqrt();
-            gains[*parameter] += *factor;
+            scales[*parameter] += *factor;
         }
-        let mut parameters_of = Rows::default();
+        let mut parameters_of = Ragged::default();
         for members in events.iter().flat_map(|event| event.patterns.members.iter()) {
             parameters_of
                 .push_row(members.iter().filter_map(|member| leader_of[member.feature as usize]));
         }
-        Self { events, parameters_of, gains, features, feature_count: names.len() }
+        Self { events, parameters_of, scales, features, feature_count: kinds.len() }
     }
 
     /// The same loss as a function of the parameters `kept` alone, the others being zero.
@@ -89,22 +89,22 @@ impl<'a> Problem<'a> {
         for (new, &old) in kept.iter().enumerate() {
             renumbered[old] = Some(new as u32);
         }
-        let mut parameters_of = Rows::default();
+        let mut parameters_of = Ragged::default();
         for parameters in self.parameters_of.iter() {
             parameters_of.push_row(parameters.iter().filter_map(|&old| renumbered[old as usize]));
         }
-        let gains = kept.iter().map(|&old| self.gains[old]).collect();
+        let scales = kept.iter().map(|&old| self.scales[old]).collect();
         Self {
             events: self.events.clone(),
             parameters_of,
-            gains,
+            scales,
             features: Vec::new(),
             feature_count: 0,
         }
     }
 
     pub(super) fn dimensions(&self) -> usize {
-        self.gains.len()
+        self.scales.len()
     }
 
     pub(super) fn event_count(&self) -> usize {
@@ -124,8 +124,8 @@ impl<'a> Problem<'a> {
     /// events and every sum has a fixed order, so their number changes no bit.
     pub(super) fn evaluate(&self, parameters: &[f64], variance: f64, gradient: &mut [f64]) -> f64 {
         let weights = &mut *gradient;
-        for ((weight, parameter), gain) in weights.iter_mut().zip(parameters).zip(&self.gains) {
-            *weight = parameter * gain;
+        for ((weight, parameter), scale) in weights.iter_mut().zip(parameters).zip(&self.scales) {
+            *weight = parameter * scale;
         }
         let summed = |parameters: &[u32]| {
             parameters.iter().map(|&parameter| weights[parameter as usize]).sum::<f64>()
@@ -147,8 +147,8 @@ impl<'a> Problem<'a> {
             parameters.iter().for_each(|&parameter| gradient[parameter as usize] += slope);
         }
         let (precision, mut squares) = (variance.recip(), 0.0);
-        for ((slope, parameter), gain) in gradient.iter_mut().zip(parameters).zip(&self.gains) {
-            *slope = *slope * gain + parameter * precision;
+        for ((slope, parameter), scale) in gradient.iter_mut().zip(parameters).zip(&self.scales) {
+            *slope = *slope * scale + parameter * precision;
             squares += parameter * parameter;
         }
         losses.iter().sum::<f64>() + squares * precision / 2.0

@@ -4,104 +4,118 @@
 //! its scores from cross-validation. The folds are the two halves of the input: random ones share
 //! documents and authors, and make the first stage look better than it is on new text.
 
+use std::num::NonZero;
+
 use super::columns::Columns;
+use super::corpus::Corpus;
 use super::event::Event;
-use super::grafting::fit;
-use super::neural_cache::NeuralCache;
+use super::first_stage::FirstStage;
+use super::fit_options::{FitOptions, Penalty};
+use super::fitting::fit;
+use super::folds;
+use super::neural_cache::{self, NeuralCache};
+use super::options::NeuralOptions;
 use super::problem::Problem;
-use super::validation::Folds;
-use super::{Penalty, Regime, Trained, folds};
-use crate::data::Item;
-use crate::features::Measure;
-use crate::model::{Cascade, LmIdentity};
-use crate::neural::NeuralModel;
+use super::validation::{Folds, Scored};
+use crate::features::FeatureKind;
+use crate::model::{Cascade, NeuralIdentity};
 use crate::rank::cascade::{DEFAULT_BEST, Shortlist};
 use crate::{Candidate, Error, Result};
 
-/// A handful of weights need no more, and the neural model is slow.
+/// The neural model is slow, and this many items settle the four or so weights that are fitted.
 const DEFAULT_ITEMS: usize = 600;
 /// The first stage must keep its sign, or the cut would keep the worst strings.
 const MIN_FIRST_STAGE_WEIGHT: f64 = 0.01;
 
-/// A neural model to add to a trained model.
-pub struct SecondStage {
-    /// How many distinct strings of an item it rescores.
-    pub best: usize,
-    /// At most this many items, spread evenly, are used to weight it.
-    pub items: usize,
-    neural: LmIdentity,
+/// A neural model to add to a first stage.
+pub(super) struct SecondStage {
+    pub(super) cascade: Cascade,
+    items: usize,
     cache: NeuralCache,
 }
 
+/// An item cut to its best strings, with a value of each of these for each candidate.
+struct ShortItem {
+    /// Its labels and base scores.
+    event: Event,
+    /// Without the base score.
+    first_stage: Vec<f64>,
+    neural: Vec<f64>,
+    /// Of each feature whose weight is corrected.
+    corrected: Vec<Vec<f64>>,
+}
+
+struct StageWeights {
+    first_stage: f64,
+    neural: f64,
+    corrections: Vec<f64>,
+}
+
 impl SecondStage {
-    /// `name` is for messages. Scores are kept in `cache_folder`, so an interrupted run resumes.
-    pub fn new(name: &str, neural: &NeuralModel, cache_folder: &std::path::Path) -> Result<Self> {
-        Ok(Self {
-            best: DEFAULT_BEST,
-            items: DEFAULT_ITEMS,
-            neural: LmIdentity { identity: neural.identity(), name: name.to_owned() },
-            cache: NeuralCache::open(cache_folder, neural)?,
-        })
+    pub(super) fn open(options: &NeuralOptions) -> Result<Self> {
+        let cache_folder = options.cache.clone().map_or_else(neural_cache::default_folder, Ok)?;
+        let cache = NeuralCache::open(&cache_folder, &options.folder)?;
+        let neural = NeuralIdentity { identity: cache.identity(), name: options.name.clone() };
+        let cascade = Cascade { neural, best: options.best.map_or(DEFAULT_BEST, NonZero::get) };
+        Ok(Self { cascade, items: options.items.map_or(DEFAULT_ITEMS, NonZero::get), cache })
     }
 
-    /// Weights the neural model, and adjusts the first stage to suit. `progress` counts items.
-    pub fn add_to(
-        mut self,
-        trained: &mut Trained<'_>,
-        regime: &Regime,
+    /// Returns the neural model's weight, and adjusts `first` to suit. `progress` counts items.
+    pub(super) fn fit(
+        &mut self,
+        corpus: &Corpus,
+        first: &mut FirstStage,
         progress: &dyn Fn(),
-    ) -> Result<()> {
-        let corpus = trained.corpus;
-        let splits = folds::halves(corpus);
-        let (mut scored, _) = Folds::new(corpus, &corpus.setup.features, splits, regime)
-            .score(trained.penalty, &|| {});
+        notes: &mut Vec<String>,
+    ) -> Result<f64> {
+        let mut scored = unseen_scores(corpus, first)?;
         scored.retain(|&(index, _)| corpus.events[index].is_informative());
-        let refitted = refitted_features(trained);
+        let corrected = corrected_features(corpus, first);
         let sample = scored.len().min(self.items);
-        let mut events = Vec::new();
+        let mut items = Vec::new();
         for (index, scores) in (0..sample).map(|place| &scored[place * scored.len() / sample]) {
-            let item = &corpus.items[*index];
-            let event = self.rescored(item, &corpus.events[*index], scores, &refitted);
-            events.extend(event.map_err(|error| item.locate(error))?);
+            let short = self.shorten(corpus, *index, scores, &corrected);
+            items.extend(short.map_err(|error| corpus.items[*index].locate(error))?);
             progress();
         }
-        if events.is_empty() {
-            return Err(Error::argument(
-                "too few items to weight the neural model by cross-validation",
-            ));
+        if items.is_empty() {
+            let cause = "too few items to weight the neural model by cross-validation";
+            return Err(Error::argument(cause));
         }
-        let weights = fit_weights(&events, 2 + refitted.len());
-        let (first_weight, neural_weight) = (weights[0].max(MIN_FIRST_STAGE_WEIGHT), weights[1]);
-        for (name, weight) in &mut trained.features {
-            let place = refitted.iter().position(|&feature| corpus.names[feature] == *name);
-            *weight = *weight * first_weight + place.map_or(0.0, |place| weights[2 + place]);
+        let mut fitted = fit_weights(&items, None)?;
+        if first.weights.is_some() && fitted.first_stage < MIN_FIRST_STAGE_WEIGHT {
+            fitted = fit_weights(&items, Some(MIN_FIRST_STAGE_WEIGHT))?;
         }
-        trained.features.push((Measure::NeuralLnProb.name(false), neural_weight));
-        trained.notes.push(format!(
-            "on the {} best strings of {} items, the neural model has weight {neural_weight:.3} and \
-             the first stage {first_weight:.3}",
-            self.best,
-            events.len()
+        if let Some(weights) = &mut first.weights {
+            weights.iter_mut().for_each(|weight| *weight *= fitted.first_stage);
+            for (&feature, correction) in corrected.iter().zip(fitted.corrections) {
+                weights[feature] += correction;
+            }
+        }
+        notes.push(format!(
+            "on the {} best strings of {} items, the neural model has weight {:.3} and the first \
+             stage {:.3}",
+            self.cascade.best,
+            items.len(),
+            fitted.neural,
+            fitted.first_stage
         ));
-        trained.settings.cascade = Some(Cascade { neural: self.neural, best: self.best });
-        Ok(())
+        Ok(fitted.neural)
     }
 
-    /// The item cut to its best strings, or `None` if that teaches nothing. Its features are the
-    /// first stage's score, the neural score and then each of `refitted`.
-    fn rescored(
+    /// The item cut to its best strings by `scores`, or `None` if that teaches nothing.
+    fn shorten(
         &mut self,
-        item: &Item,
-        whole: &Event,
+        corpus: &Corpus,
+        index: usize,
         scores: &[f64],
-        refitted: &[usize],
-    ) -> Result<Option<Event>> {
-        fn kept<Value: Copy>(values: &[Value], places: &[Option<usize>]) -> Vec<Value> {
-            values.iter().zip(places).filter_map(|(&value, place)| place.and(Some(value))).collect()
-        }
-        let shortlist = Shortlist::new(&Candidate::strings(&item.borrowed())?, scores, self.best);
+        corrected: &[usize],
+    ) -> Result<Option<ShortItem>> {
+        let (item, whole) = (&corpus.items[index], &corpus.events[index]);
+        let strings = Candidate::strings(&item.borrowed())?;
+        let shortlist = Shortlist::new(&strings, scores, self.cascade.best)?;
         let places = &shortlist.places;
-        let mut event = Event {
+        let event = Event {
             base: kept(&whole.base, places),
             gold: kept(&whole.gold, places),
             gains: whole.gains.as_ref().map(|gains| kept(gains, places)),
@@ -112,42 +126,86 @@ impl SecondStage {
         }
         let ln_probs =
             self.cache.ln_probs(&shortlist.strings).map_err(|error| shortlist.locate(error))?;
-        let without_base = |scores: &[f64]| -> Vec<f64> {
-            kept(scores, places).iter().zip(&event.base).map(|(score, base)| score - base).collect()
-        };
-        let neural = places.iter().flatten().map(|&place| ln_probs[place]).collect();
-        let mut features = vec![without_base(scores), neural];
-        for &only in refitted {
-            features.push(without_base(&whole.scores_under(|feature| f64::from(feature == only))));
-        }
-        let mut columns = Columns::default();
-        let numbers: Vec<u32> = features.iter().map(|_| columns.new_feature()).collect();
-        for candidate in 0..event.base.len() {
-            numbers
+        let with_base = kept(scores, places).into_iter().zip(&event.base);
+        Ok(Some(ShortItem {
+            first_stage: with_base.map(|(score, base)| score - base).collect(),
+            neural: places.iter().flatten().map(|&place| ln_probs[place]).collect(),
+            corrected: corrected
                 .iter()
-                .zip(&features)
-                .for_each(|(&number, values)| columns.add(number, values[candidate]));
-            columns.end_candidate();
-        }
-        event.patterns = columns.finish();
-        Ok(Some(event))
+                .map(|&feature| kept(&whole.values_of(feature), places))
+                .collect(),
+            event,
+        }))
     }
 }
 
-/// The n-gram scores and the word count, which say in part what the neural model says better.
-fn refitted_features(trained: &Trained<'_>) -> Vec<usize> {
-    let is_refitted = |name: &&String| {
-        matches!(Measure::named(name), Some(Measure::LnProb(_) | Measure::WordCount))
-    };
-    let names = trained.features.iter().map(|(name, _)| name).filter(is_refitted);
-    names.filter_map(|name| trained.corpus.names.iter().position(|known| known == name)).collect()
+/// The values of the candidates that have a place on a shortlist.
+fn kept<Value: Copy>(values: &[Value], places: &[Option<usize>]) -> Vec<Value> {
+    let placed = values.iter().zip(places).filter(|(_, place)| place.is_some());
+    placed.map(|(&value, _)| value).collect()
 }
 
-fn fit_weights(events: &[Event], features: usize) -> Vec<f64> {
-    let regime = Regime { standardize: true, ..Regime::default() };
-    let (names, covered) = (vec![String::new(); features], vec![true; features]);
-    let problem = Problem::new(events.iter(), &names, &covered, &regime);
+/// The scores that the first stage would give the training items if it had not seen them.
+fn unseen_scores(corpus: &Corpus, first: &FirstStage) -> Result<Vec<Scored>> {
+    if first.weights.is_none() {
+        return Ok(corpus
+            .training()
+            .map(|index| (index, corpus.events[index].base.clone()))
+            .collect());
+    }
+    let halves = folds::halves(corpus);
+    let (scored, _) =
+        Folds::new(corpus, &corpus.extractor.features, &halves).score(first.penalty, &|| {})?;
+    Ok(scored)
+}
+
+/// The n-gram scores and the word count, which say in part what the neural model says better.
+fn corrected_features(corpus: &Corpus, first: &FirstStage) -> Vec<usize> {
+    let Some(weights) = &first.weights else { return Vec::new() };
+    let is_corrected = |&feature: &usize| {
+        let kind = corpus.features[feature].kind;
+        weights[feature] != 0.0 && matches!(kind, FeatureKind::LnProb(_) | FeatureKind::WordCount)
+    };
+    (0..weights.len()).filter(is_corrected).collect()
+}
+
+/// With a `fixed_first_stage` weight, the others are fitted beside that.
+fn fit_weights(items: &[ShortItem], fixed_first_stage: Option<f64>) -> Result<StageWeights> {
+    let events: Vec<Event> = items.iter().map(|item| item.to_event(fixed_first_stage)).collect();
+    // To the optimiser they are all numbers from outside, and so are standardised.
+    let kinds = vec![Some(FeatureKind::Caller); 2 + items[0].corrected.len()];
+    let options = FitOptions::default();
+    let problem = Problem::new(events.iter(), &kinds, &options);
     let mut parameters = Vec::new();
-    fit(&problem, Penalty { variance: 10.0, l1: 0.0 }, &regime, &mut parameters);
-    problem.weights(&parameters)
+    fit(&problem, Penalty { variance: 10.0, l1: 0.0 }, &options, &mut parameters)?;
+    let weights = problem.weights(&parameters);
+    Ok(StageWeights {
+        first_stage: fixed_first_stage.unwrap_or(weights[0]),
+        neural: weights[1],
+        corrections: weights[2..].to_vec(),
+    })
+}
+
+impl ShortItem {
+    /// Its features are the first stage's score, the neural score and the corrected features.
+    fn to_event(&self, fixed_first_stage: Option<f64>) -> Event {
+        let mut event = self.event.clone();
+        let mut first_stage = self.first_stage.clone();
+        if let Some(weight) = fixed_first_stage {
+            for (base, score) in event.base.iter_mut().zip(&mut first_stage) {
+                *base += weight * std::mem::take(score);
+            }
+        }
+        let mut columns = Columns::default();
+        let features = [&first_stage, &self.neural].into_iter().chain(&self.corrected);
+        let numbered: Vec<_> = features.map(|values| (columns.new_feature(), values)).collect();
+        for candidate in 0..event.base.len() {
+            for &(number, values) in &numbered {
+                columns.add(number, values[candidate]);
+            }
+            columns.end_candidate();
+        }
+        event.patterns = columns.finish();
+        event
+    }
 }

@@ -1,8 +1,10 @@
-use super::grafting::fit;
+use super::corpus::Corpus;
+use super::event_extractor::EventExtractor;
+use super::fitting::fit;
 use super::problem::Problem;
 use super::*;
 use crate::data::{Item, ItemCandidate, ItemStructure};
-use crate::{LfgGrammar, NamedValue, Ranker};
+use crate::{NamedValue, Ranker};
 
 fn random_item(random: &mut fastrand::Rng, number: usize) -> Item {
     let candidate = |_| {
@@ -37,33 +39,28 @@ fn items() -> Vec<Item> {
     (0..60).map(|number| random_item(&mut random, number)).collect()
 }
 
-fn observer(objective: Objective, lexicon: crate::Lexicon) -> Observer {
-    let features = FeatureSet::new(Preset::Published, LfgGrammar::default());
-    let setup = Setup {
-        features,
-        lexicon,
-        lms: Vec::new(),
-        tokenized: false,
-        uses_base: true,
-        objective: Some(objective),
-        reports_bleu: false,
-    };
-    Observer::new(setup).unwrap()
+fn options(objective: Objective, fit: &FitOptions) -> TrainingOptions {
+    let features = FeatureOptions { preset: Preset::Published, ..Default::default() };
+    TrainingOptions { features, objective: Some(objective), fit: fit.clone(), ..Default::default() }
 }
 
-fn corpus(observer: &Observer, items: Vec<Item>) -> Corpus<'_> {
-    let mut corpus = Corpus::new(observer);
-    items.into_iter().for_each(|item| corpus.push(observer.observe(item).unwrap()).unwrap());
+fn corpus(objective: Objective, items: Vec<Item>) -> Corpus {
+    let (extractor, _) = EventExtractor::new(options(objective, &FitOptions::default())).unwrap();
+    let mut corpus = Corpus::new(extractor);
+    for item in items {
+        corpus.push(corpus.extractor.extract(item).unwrap()).unwrap();
+    }
     corpus
 }
 
-fn problem<'a>(corpus: &'a Corpus<'_>, regime: &Regime) -> Problem<'a> {
-    Problem::new(
-        corpus.events.iter(),
-        &corpus.names,
-        &corpus.covered_by(&corpus.setup.features),
-        regime,
-    )
+fn trainer(fit: &FitOptions, items: &[Item]) -> Trainer {
+    let mut trainer = Trainer::new(options(Objective::Likelihood, fit)).unwrap();
+    trainer.add_items(items.iter().cloned(), Ok).unwrap();
+    trainer
+}
+
+fn problem<'a>(corpus: &'a Corpus, options: &FitOptions) -> Problem<'a> {
+    Problem::new(corpus.events.iter(), &corpus.kinds_in(&corpus.extractor.features), options)
 }
 
 #[test]
@@ -71,9 +68,8 @@ fn the_gradient_matches_finite_differences() {
     for (objective, standardize) in
         [(Objective::Likelihood, false), (Objective::Likelihood, true), (Objective::Bleu, false)]
     {
-        let observer = observer(objective, Default::default());
-        let corpus = corpus(&observer, items());
-        let problem = problem(&corpus, &Regime { standardize, ..Regime::default() });
+        let corpus = corpus(objective, items());
+        let problem = problem(&corpus, &FitOptions { standardize, ..FitOptions::default() });
         let mut random = fastrand::Rng::with_seed(3);
         let point: Vec<f64> =
             (0..problem.dimensions()).map(|_| 0.1 * (random.f64() - 0.5)).collect();
@@ -97,11 +93,10 @@ fn the_gradient_matches_finite_differences() {
 
 #[test]
 fn the_ranker_gives_the_loss_that_training_saw() {
-    let observer = observer(Objective::Likelihood, Default::default());
-    let corpus = corpus(&observer, items());
-    let regime = Regime { variances: vec![0.5], ..Regime::default() };
+    let corpus = corpus(Objective::Likelihood, items());
+    let options = FitOptions { variances: vec![0.5], ..FitOptions::default() };
     let ranker = Ranker::builder()
-        .model(train(&corpus, &regime, &|| {}).unwrap().model().unwrap())
+        .model(trainer(&options, &items()).train(&|_| {}).unwrap().model)
         .build()
         .unwrap();
     let ranked_loss: f64 = (items().iter().filter(|item| item.has_gold()))
@@ -117,21 +112,21 @@ fn the_ranker_gives_the_loss_that_training_saw() {
                 .ln()
         })
         .sum();
-    let (problem, mut parameters) = (problem(&corpus, &regime), Vec::new());
-    fit(&problem, Penalty { variance: 0.5, l1: 0.0 }, &regime, &mut parameters);
+    let (problem, mut parameters) = (problem(&corpus, &options), Vec::new());
+    fit(&problem, Penalty { variance: 0.5, l1: 0.0 }, &options, &mut parameters).unwrap();
     let trained_loss = problem.evaluate(&parameters, f64::INFINITY, &mut parameters.clone());
     assert!((ranked_loss - trained_loss).abs() < 1e-8, "{ranked_loss} {trained_loss}");
 }
 
 #[test]
 fn l1_ends_where_no_weight_can_improve_with_or_without_grafting() {
-    let observer = observer(Objective::Likelihood, Default::default());
-    let corpus = corpus(&observer, items());
+    let corpus = corpus(Objective::Likelihood, items());
     let penalty = Penalty { variance: f64::INFINITY, l1: 0.5 };
     let objectives = [false, true].map(|graft| {
-        let regime = Regime { l1: Some(vec![0.5]), graft, tolerance: 1e-11, ..Regime::default() };
-        let (problem, mut parameters) = (problem(&corpus, &regime), Vec::new());
-        let objective = fit(&problem, penalty, &regime, &mut parameters).objective;
+        let options =
+            FitOptions { l1: Some(vec![0.5]), graft, tolerance: 1e-11, ..FitOptions::default() };
+        let (problem, mut parameters) = (problem(&corpus, &options), Vec::new());
+        let objective = fit(&problem, penalty, &options, &mut parameters).unwrap().objective;
         let mut gradient = parameters.clone();
         problem.evaluate(&parameters, penalty.variance, &mut gradient);
         for (&weight, slope) in parameters.iter().zip(gradient) {
@@ -150,8 +145,7 @@ fn l1_ends_where_no_weight_can_improve_with_or_without_grafting() {
 
 #[test]
 fn a_group_stays_in_one_fold_and_every_item_is_tested_once() {
-    let observer = observer(Objective::Likelihood, Default::default());
-    let corpus = corpus(&observer, items());
+    let corpus = corpus(Objective::Likelihood, items());
     let splits = folds::splits(&corpus, 7, 0);
     assert_eq!(splits.len(), 7);
     for split in &splits {
@@ -167,16 +161,52 @@ fn a_group_stays_in_one_fold_and_every_item_is_tested_once() {
 }
 
 #[test]
+fn equal_items_share_a_fold_whatever_their_groups_and_order() {
+    let mut twins = items();
+    for (number, twin) in twins.iter_mut().enumerate() {
+        twin.group = (number % 2 == 0).then(|| format!("other {number}"));
+        twin.candidates.reverse();
+    }
+    let splits = folds::splits(&corpus(Objective::Likelihood, [items(), twins].concat()), 7, 0);
+    assert_eq!(splits.len(), 7);
+    for split in &splits {
+        let group = |event: &usize| event % 60 / 3;
+        assert!(
+            split.test.iter().all(|tested| split.train.iter().all(|it| group(it) != group(tested)))
+        );
+    }
+}
+
+#[test]
 fn held_out_items_change_no_weight() {
-    let observer = observer(Objective::Likelihood, Default::default());
-    let regime =
-        Regime { variances: vec![1.0], standardize: true, min_items: 2, ..Regime::default() };
-    let alone = corpus(&observer, items()[..40].to_vec());
-    let mut with_held_out = corpus(&observer, items()[..40].to_vec());
+    let fit = FitOptions {
+        variances: vec![1.0],
+        standardize: true,
+        min_items: 2,
+        ..FitOptions::default()
+    };
+    let items = items();
+    let mut with_held_out = trainer(&fit, &items[..40]);
     with_held_out.hold_out_the_rest();
-    items()
-        .drain(40..)
-        .for_each(|item| with_held_out.push(observer.observe(item).unwrap()).unwrap());
-    let features = |corpus| train(corpus, &regime, &|| {}).unwrap().features;
-    assert_eq!(features(&alone), features(&with_held_out));
+    with_held_out.add_items(items[40..].iter().cloned(), Ok).unwrap();
+    let [alone, beside] =
+        [trainer(&fit, &items[..40]), with_held_out].map(|mut it| it.train(&|_| {}).unwrap().model);
+    assert!(alone.features().eq(beside.features()));
+}
+
+#[test]
+fn an_objective_that_is_not_a_number_is_an_error() {
+    for l1 in [0.0, 1.0] {
+        for first_bad_call in [0, 3] {
+            let calls = std::cell::Cell::new(0);
+            let function = |x: &[f64], gradient: &mut [f64]| {
+                gradient.copy_from_slice(&[4.0 * (x[0] - 5.0).powi(3), 2.0 * (x[1] + 9.0)]);
+                let is_bad = calls.replace(calls.get() + 1) >= first_bad_call;
+                if is_bad { f64::NAN } else { (x[0] - 5.0).powi(4) + (x[1] + 9.0).powi(2) }
+            };
+            let outcome =
+                optimiser::minimise(function, &mut vec![0.0; 2], l1, &FitOptions::default());
+            assert!(outcome.unwrap_err().to_string().contains("not a finite number"));
+        }
+    }
 }

@@ -1,140 +1,142 @@
-//! Chooses a penalty, fits the weights and makes the model.
+//! A training run as one value, which owns its items' events and its threads.
 
-use super::grafting::fit;
-use super::problem::Problem;
-use super::{Corpus, Penalty, Regime, Validated, folds, validate};
-use crate::eval::wilcoxon;
-use crate::features::Measure;
-use crate::model::Settings;
-use crate::{Model, Result};
+use std::num::NonZero;
 
-/// A reranker must beat the decoder on unseen sentences at this two-tailed level.
-const SIGNIFICANCE: f64 = 0.1;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Fitted weights, with an account of how they came about.
-pub struct Trained<'a> {
-    pub(super) corpus: &'a Corpus<'a>,
-    pub(super) settings: Settings,
-    pub(super) features: Vec<(String, f64)>,
-    /// The penalty that was used.
-    pub penalty: Penalty,
+use super::corpus::Corpus;
+use super::event_extractor::EventExtractor;
+use super::experiment::{Experiment, Row};
+use super::feature_set::FeatureOptions;
+use super::first_stage::{FirstStage, fit_first_stage};
+use super::options::TrainingOptions;
+use super::second_stage::SecondStage;
+use crate::base::parallel::for_each_in_order;
+use crate::data::Item;
+use crate::features::{Feature, NumericFeature};
+use crate::{Error, ErrorKind, Model, Result};
+
+/// Takes items, and then trains a model or runs an experiment on them.
+pub struct Trainer {
+    corpus: Corpus,
+    second_stage: Option<SecondStage>,
+    /// With the features as they were before it widened them.
+    experiment: Option<(Experiment, FeatureOptions)>,
+    threads: ThreadPool,
+    /// From opening the files.
+    notes: Vec<String>,
+}
+
+/// A model, with an account of how it came about.
+#[non_exhaustive]
+pub struct Trained {
+    /// The model, with the lexicon inside.
+    pub model: Model,
     /// What was chosen and why the optimiser stopped, in sentences.
     pub notes: Vec<String>,
 }
 
-impl Trained<'_> {
-    /// The model, with the lexicon inside.
-    pub fn model(&self) -> Result<Model> {
-        let lexicon = &self.corpus.setup.lexicon;
-        Model::assemble(self.settings.clone(), &self.features, lexicon)
-    }
+/// A piece of work that has been done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// One fit of one fold.
+    Fit,
+    /// The neural scores of one item.
+    NeuralItem,
 }
 
-/// Trains on the corpus. `progress` is called after each fit.
-pub fn train<'a>(
-    corpus: &'a Corpus<'a>,
-    regime: &Regime,
-    progress: &(dyn Fn() + Sync),
-) -> Result<Trained<'a>> {
-    corpus.check_trainable()?;
-    let mut notes = Vec::new();
-    let (penalty, beats_base) = choose_penalty(corpus, regime, progress, &mut notes)?;
-    // A name that the model knows is not reported as unknown, even if it has no effect.
-    let known =
-        corpus.caller_features().into_keys().map(|name| (Measure::Caller(name).name(false), 0.0));
-    let mut features: Vec<(String, f64)> = known.collect();
-    let mut settings = corpus.settings();
-    if beats_base {
-        let events = &corpus.events[corpus.training()];
-        let problem = Problem::new(
-            events.iter(),
-            &corpus.names,
-            &corpus.covered_by(&corpus.setup.features),
-            regime,
-        );
-        let mut parameters = Vec::new();
-        let outcome = fit(&problem, penalty, regime, &mut parameters);
-        let weighted = corpus
-            .names
-            .iter()
-            .zip(problem.weights(&parameters))
-            .filter(|&(_, weight)| weight != 0.0);
-        let unfitted = features.len();
-        features.extend(weighted.map(|(name, weight)| (name.clone(), weight)));
-        notes.push(format!(
-            "trained {} features on {} of {} items with {penalty}: objective {:.3}",
-            features.len() - unfitted,
-            problem.event_count(),
-            events.len(),
-            outcome.objective
-        ));
-        notes.push(format!(
-            "the optimiser stopped after {} iterations because {}",
-            outcome.iterations, outcome.stop
-        ));
-    } else {
-        settings.required_features.clear();
+impl Trainer {
+    /// Opens the files that the options name.
+    pub fn new(options: TrainingOptions) -> Result<Self> {
+        options.fit.penalties()?;
+        let threads = ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, NonZero::get));
+        let threads = threads.build().map_err(|error| Error::new(ErrorKind::Io, error))?;
+        let second_stage = options.neural.as_ref().map(SecondStage::open).transpose()?;
+        let (extractor, notes) = EventExtractor::new(options)?;
+        Ok(Self { corpus: Corpus::new(extractor), second_stage, experiment: None, threads, notes })
     }
-    if !corpus.unknown_entries.is_empty() && settings.templates.uses_lexical_types() {
-        notes.push(format!(
-            "{} lexical entries are not in the lexicon, and stood for themselves",
-            corpus.unknown_entries.len()
-        ));
-    }
-    Ok(Trained { corpus, settings, features, penalty, notes })
-}
 
-/// The penalty, and whether weights fitted with it are better than the base score alone.
-fn choose_penalty(
-    corpus: &Corpus<'_>,
-    regime: &Regime,
-    progress: &(dyn Fn() + Sync),
-    notes: &mut Vec<String>,
-) -> Result<(Penalty, bool)> {
-    let penalties = regime.penalties()?;
-    let split_count = folds::splits(corpus, regime.folds, regime.seed).len();
-    if penalties.len() == 1 || split_count == 0 {
-        let strength = |penalty: &Penalty| {
-            if penalty.l1 > 0.0 { penalty.l1 } else { penalty.variance }.ln().abs()
-        };
-        let moderate =
-            penalties.iter().min_by(|one, other| strength(one).total_cmp(&strength(other)));
-        if penalties.len() > 1 {
-            notes.push("one group of items is too few for cross-validation".to_owned());
+    /// As [`Self::new`], with features wide enough for every row of the experiment.
+    pub fn for_experiment(mut options: TrainingOptions, experiment: Experiment) -> Result<Self> {
+        let features = options.features.clone();
+        options.features = experiment.widest(&features);
+        options.reports_bleu = true;
+        Ok(Self { experiment: Some((experiment, features)), ..Self::new(options)? })
+    }
+
+    /// Adds the item that `to_item` makes of each of `inputs`, on all threads. Fails for an item of
+    /// another kind than the first.
+    pub fn add_items<Input>(
+        &mut self,
+        inputs: impl Iterator<Item = Input> + Send,
+        to_item: impl Fn(Input) -> Result<Item> + Sync,
+    ) -> Result<()> {
+        let extractor = self.corpus.extractor.clone();
+        let threads = self.threads.current_num_threads();
+        let extract = |input| extractor.extract(to_item(input)?);
+        for_each_in_order(inputs, threads, extract, |event| self.corpus.push(event))
+    }
+
+    /// The items added from now on only choose the penalty, in place of cross-validation.
+    pub fn hold_out_the_rest(&mut self) {
+        self.corpus.first_held_out = Some(self.corpus.events.len());
+    }
+
+    /// Trains a model on the items.
+    pub fn train(&mut self, progress: &(dyn Fn(Step) + Sync)) -> Result<Trained> {
+        let (corpus, mut notes) = (&self.corpus, self.start()?);
+        let (first, neural_weight) = self.threads.install(|| -> Result<_> {
+            let mut first = fit_first_stage(corpus, &|| progress(Step::Fit), &mut notes)?;
+            let mut fit_second = |second: &mut SecondStage| {
+                second.fit(corpus, &mut first, &|| progress(Step::NeuralItem), &mut notes)
+            };
+            let neural_weight = self.second_stage.as_mut().map(&mut fit_second).transpose()?;
+            Ok((first, neural_weight))
+        })?;
+        let untyped = corpus.grammar.untyped_entries.len();
+        if untyped > 0 && corpus.needs_lexical_types() {
+            notes.push(format!(
+                "{untyped} lexical entries are not in the lexicon, and stood for themselves"
+            ));
         }
-        return Ok((*moderate.unwrap_or(&penalties[0]), true));
+        Ok(Trained { model: self.assemble(&first, neural_weight)?, notes })
     }
-    let results = validate(corpus, &corpus.setup.features, regime, progress)?;
-    let best = Validated::best(&results).unwrap_or(&results[0]);
-    let method = match corpus.first_held_out {
-        Some(_) => "the held-out items".to_owned(),
-        None => format!("{split_count}-fold cross-validation"),
-    };
-    let figure = match best.bleu.filter(|_| corpus.is_for_bleu()) {
-        Some(bleu) => format!("BLEU {bleu:.2}"),
-        None => format!("exact match {:.2}", best.exact_match.unwrap_or(0.0)),
-    };
-    notes.push(format!("{method} chose {}: {figure}", best.penalty));
-    let has_decoder = corpus.is_for_bleu()
-        && corpus.setup.uses_base
-        && corpus.items[0].candidates[0].base.is_some();
-    Ok((best.penalty, !has_decoder || beats_decoder(corpus, best, notes)))
-}
 
-fn beats_decoder(corpus: &Corpus<'_>, best: &Validated, notes: &mut Vec<String>) -> bool {
-    let tested = corpus.first_held_out.unwrap_or(0)..corpus.events.len();
-    let scored: Vec<_> = tested.map(|index| (index, corpus.events[index].base.clone())).collect();
-    let decoder = Validated::of(corpus, best.penalty, &scored, 0);
-    let p_value = wilcoxon(&best.per_item, &decoder.per_item);
-    let is_better = best.bleu > decoder.bleu && p_value < SIGNIFICANCE;
-    let verdict = if is_better {
-        "reranking is better"
-    } else {
-        "nothing better was found, so the model keeps the decoder's order"
-    };
-    notes.push(format!(
-        "the decoder's own choices have BLEU {:.2} (p = {p_value:.3}): {verdict}",
-        decoder.bleu.unwrap_or(0.0)
-    ));
-    is_better
+    /// Runs the experiment that it was made for. Also returns what the user should hear.
+    pub fn run_experiment(&self, progress: &(dyn Fn() + Sync)) -> Result<(Vec<Row>, Vec<String>)> {
+        let no_experiment = || Error::argument("the trainer was not made for an experiment");
+        let (experiment, features) = self.experiment.as_ref().ok_or_else(no_experiment)?;
+        let notes = self.start()?;
+        Ok((self.threads.install(|| experiment.run(&self.corpus, features, progress))?, notes))
+    }
+
+    /// Checks the items, and returns the notes so far.
+    fn start(&self) -> Result<Vec<String>> {
+        self.corpus.check_trainable()?;
+        Ok(self.notes.iter().cloned().chain(self.corpus.idle_options()).collect())
+    }
+
+    fn assemble(&self, first: &FirstStage, neural_weight: Option<f64>) -> Result<Model> {
+        let corpus = &self.corpus;
+        let mut settings = corpus.settings();
+        let names = settings.templates.numeric_names();
+        // A name that the model knows is not reported as unknown, even if it has no effect.
+        let known = |name| (NumericFeature::Caller(name).to_feature(names), 0.0);
+        let mut features: Vec<(Feature, f64)> =
+            corpus.caller_features().into_keys().map(known).collect();
+        match &first.weights {
+            Some(weights) => {
+                let weighted =
+                    corpus.features.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0);
+                features.extend(weighted.map(|(feature, &weight)| (feature.clone(), weight)));
+            }
+            None => settings.required_features.clear(),
+        }
+        if let Some((second_stage, weight)) = self.second_stage.as_ref().zip(neural_weight) {
+            features.push((NumericFeature::NeuralLnProb.to_feature(names), weight));
+            settings.cascade = Some(second_stage.cascade.clone());
+        }
+        let rules = corpus.grammar.rules.iter().copied().collect();
+        Model::assemble(settings, &features, rules, &corpus.extractor.lexicon)
+    }
 }

@@ -2,12 +2,17 @@
 
 use rayon::prelude::*;
 
-use super::folds::{self, Split};
-use super::grafting::fit;
+use super::corpus::Corpus;
+use super::feature_set::FeatureSet;
+use super::fit_options::{FitOptions, Penalty};
+use super::fitting::fit;
+use super::folds::Split;
 use super::problem::Problem;
-use super::{Corpus, FeatureSet, Penalty, Regime};
+use crate::Result;
 use crate::eval::{BleuCounts, exact_match};
-use crate::{Error, Result};
+
+/// The index of an event, and its candidates' scores.
+pub(super) type Scored = (usize, Vec<f64>);
 
 /// A default range of penalties is left after this many that are worse than the best.
 const PATIENCE: usize = 2;
@@ -22,7 +27,7 @@ pub struct Validated {
     pub per_item: Vec<f64>,
     /// In percent, if any candidate is gold.
     pub exact_match: Option<f64>,
-    /// Corpus BLEU, if the observer counted for it.
+    /// Corpus BLEU, if it was asked for or is the objective.
     pub bleu: Option<f64>,
     /// The mean loss of an item, without the penalty. Lower is better.
     pub loss: f64,
@@ -39,9 +44,9 @@ impl Validated {
     }
 
     pub(super) fn of(
-        corpus: &Corpus<'_>,
+        corpus: &Corpus,
         penalty: Penalty,
-        scored: &[(usize, Vec<f64>)],
+        scored: &[Scored],
         features: usize,
     ) -> Self {
         let scored = || scored.iter().map(|(index, scores)| (&corpus.events[*index], scores));
@@ -73,27 +78,23 @@ impl Validated {
     }
 }
 
-/// Tries the regime's penalties with `features`, which the corpus's own set must include.
-/// `progress` is called after each fit.
-pub fn validate(
-    corpus: &Corpus<'_>,
+/// Tries each penalty with `features`, which the corpus's own set must include. `progress` is
+/// called after each fit.
+pub(super) fn validate(
+    corpus: &Corpus,
     features: &FeatureSet,
-    regime: &Regime,
+    splits: &[Split],
     progress: &(dyn Fn() + Sync),
 ) -> Result<Vec<Validated>> {
-    corpus.check_trainable()?;
-    let penalties = regime.penalties()?;
-    let splits = folds::splits(corpus, regime.folds, regime.seed);
-    if splits.is_empty() {
-        return Err(Error::argument("cross-validation needs at least two groups of items"));
-    }
-    let mut folds = Folds::new(corpus, features, splits, regime);
+    let options = &corpus.extractor.options.fit;
+    let penalties = options.penalties()?;
+    let mut folds = Folds::new(corpus, features, splits);
     let mut results: Vec<Validated> = Vec::new();
     for penalty in penalties {
-        let (scored, features) = folds.score(penalty, progress);
+        let (scored, features) = folds.score(penalty, progress)?;
         results.push(Validated::of(corpus, penalty, &scored, features));
         let least = Validated::best(&results).map_or(0.0, |best| best.loss);
-        if regime.is_default_range()
+        if options.is_default_range()
             && results.iter().rev().take_while(|result| result.loss > least).count() >= PATIENCE
         {
             break;
@@ -102,47 +103,50 @@ pub fn validate(
     Ok(results)
 }
 
-/// Each split's problem, with its parameters from the last penalty.
+/// The problem of each split, ready to be fitted under one penalty after another.
 pub(super) struct Folds<'a> {
-    corpus: &'a Corpus<'a>,
-    regime: &'a Regime,
-    folds: Vec<(Split, Problem<'a>, Vec<f64>)>,
+    corpus: &'a Corpus,
+    options: &'a FitOptions,
+    folds: Vec<Fold<'a>>,
+}
+
+struct Fold<'a> {
+    tested: &'a [usize],
+    problem: Problem<'a>,
+    /// From the last penalty, which is a good start for the next.
+    parameters: Vec<f64>,
 }
 
 impl<'a> Folds<'a> {
-    pub(super) fn new(
-        corpus: &'a Corpus<'a>,
-        features: &FeatureSet,
-        splits: Vec<Split>,
-        regime: &'a Regime,
-    ) -> Self {
-        let covered = corpus.covered_by(features);
-        let prepare = |split: Split| {
+    pub(super) fn new(corpus: &'a Corpus, features: &FeatureSet, splits: &'a [Split]) -> Self {
+        let (options, kinds) = (&corpus.extractor.options.fit, corpus.kinds_in(features));
+        let prepare = |split: &'a Split| {
             let events = split.train.iter().map(|&index| &corpus.events[index]);
-            let problem = Problem::new(events, &corpus.names, &covered, regime);
-            (split, problem, Vec::new())
+            let problem = Problem::new(events, &kinds, options);
+            Fold { tested: &split.test, problem, parameters: Vec::new() }
         };
-        Self { corpus, regime, folds: splits.into_par_iter().map(prepare).collect() }
+        Self { corpus, options, folds: splits.par_iter().map(prepare).collect() }
     }
 
-    /// Fits every split. Returns the tested events' indices and scores, and the mean model size.
+    /// Fits every split. Returns the tested events' scores, in order, and the mean model size.
     pub(super) fn score(
         &mut self,
         penalty: Penalty,
         progress: &(dyn Fn() + Sync),
-    ) -> (Vec<(usize, Vec<f64>)>, usize) {
-        let tested = self.folds.par_iter_mut().map(|(split, problem, parameters)| {
-            fit(problem, penalty, self.regime, parameters);
+    ) -> Result<(Vec<Scored>, usize)> {
+        let test = |fold: &mut Fold<'_>| {
+            fit(&fold.problem, penalty, self.options, &mut fold.parameters)?;
             progress();
-            let weights = problem.weights(parameters);
-            let scores = split.test.iter().map(|&index| {
-                (index, self.corpus.events[index].scores_under(|feature| weights[feature]))
-            });
-            (scores.collect::<Vec<_>>(), weights.iter().filter(|&&weight| weight != 0.0).count())
-        });
-        let (scored, sizes): (Vec<_>, Vec<usize>) = tested.unzip();
-        let mut scored: Vec<(usize, Vec<f64>)> = scored.into_iter().flatten().collect();
+            let weights = fold.problem.weights(&fold.parameters);
+            let score = |&index: &usize| (index, self.corpus.events[index].scores_under(&weights));
+            let size = weights.iter().filter(|&&weight| weight != 0.0).count();
+            Ok((fold.tested.iter().map(score).collect(), size))
+        };
+        let tested: Vec<(Vec<Scored>, usize)> =
+            self.folds.par_iter_mut().map(test).collect::<Result<_>>()?;
+        let mean_size = tested.iter().map(|(_, size)| size).sum::<usize>() / tested.len().max(1);
+        let mut scored: Vec<Scored> = tested.into_iter().flat_map(|(scored, _)| scored).collect();
         scored.sort_by_key(|&(index, _)| index);
-        (scored, sizes.iter().sum::<usize>() / sizes.len().max(1))
+        Ok((scored, mean_size))
     }
 }

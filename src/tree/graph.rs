@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
-use crate::base::{hash_text, mix};
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-/// A stretch of one of the forest's arrays.
+use super::spelling::Matching;
+use crate::base::{StoredSymbol, Symbol, SymbolStore, mix};
+
+/// A range of one of the graph's arrays, in half the space.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Span {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
+pub(crate) struct Slice {
+    start: u32,
+    end: u32,
 }
 
-impl Span {
+impl Slice {
     #[inline]
     pub(crate) fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
@@ -23,15 +26,8 @@ impl Span {
     }
 }
 
-/// A rule, entry, lexical type or quoted form, spelt as [`super::spelling`] says.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Name {
-    pub(crate) hash: u64,
-    text: Span,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct NodeId(pub(crate) u32);
+pub(crate) struct NodeId(u32);
 
 #[derive(Clone, Copy, Debug, bytemuck::NoUninit)]
 #[repr(transparent)]
@@ -40,12 +36,13 @@ pub(crate) struct WordId(u32);
 /// A use of a lexical entry.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Word {
-    pub(crate) entry: Name,
+    pub(crate) entry: StoredSymbol,
     /// The entry itself, where neither the tree nor the lexicon gives a type.
-    pub(crate) lexical_type: Name,
+    pub(crate) lexical_type: StoredSymbol,
     pub(crate) is_typed: bool,
-    pub(crate) form: Name,
-    /// Default names, unless the reader was asked for them.
+    /// In double quotes.
+    pub(crate) form: StoredSymbol,
+    /// Empty symbols, unless the reader was asked for them.
     pub(crate) parts: WordParts,
 }
 
@@ -53,13 +50,13 @@ pub(crate) struct Word {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WordParts {
     /// The preterminal's label.
-    pub(crate) tag: Name,
+    pub(crate) tag: StoredSymbol,
     /// The label up to its first underscore, which by convention is the part of speech.
-    pub(crate) class: Name,
+    pub(crate) class: StoredSymbol,
     /// The form without punctuation at its ends: `"hut"` for `"(hut),"`.
-    pub(crate) bare: Name,
+    pub(crate) bare: StoredSymbol,
     /// The punctuation at its end: `"),"`.
-    pub(crate) punctuation: Name,
+    pub(crate) punctuation: StoredSymbol,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,13 +66,13 @@ pub(crate) struct Node {
     /// A hash of the rule and its daughters' labels.
     pub(crate) shape: u64,
     /// The rule; for a preterminal, the entry or its type.
-    pub(crate) label: Name,
+    pub(crate) label: StoredSymbol,
     /// In tokens.
     pub(crate) length: u32,
     /// Levels in the subtree: 1 for a preterminal.
     pub(crate) height: u32,
-    daughters: Span,
-    words: Span,
+    daughters: Slice,
+    words: Slice,
 }
 
 impl Node {
@@ -86,27 +83,27 @@ impl Node {
 }
 
 #[derive(Default)]
-pub(crate) struct Forest {
+pub(crate) struct SharedTrees {
+    pub(crate) symbols: SymbolStore,
     nodes: Vec<Node>,
     words: Vec<Word>,
     daughters: Vec<NodeId>,
     /// Every derivation's words from left to right, one derivation after another.
     yields: Vec<WordId>,
-    text: String,
 }
 
-impl Forest {
+impl SharedTrees {
     pub(crate) fn clear(&mut self) {
+        self.symbols.clear();
         self.nodes.clear();
         self.words.clear();
         self.daughters.clear();
         self.yields.clear();
-        self.text.clear();
     }
 
     /// A rough count of the things stored.
     pub(crate) fn size(&self) -> usize {
-        self.nodes.len() + self.yields.len() + self.text.len() / 16
+        self.nodes.len() + self.yields.len() + self.symbols.bytes() / 16
     }
 
     pub(crate) fn nodes(&self) -> &[Node] {
@@ -115,6 +112,11 @@ impl Forest {
 
     pub(crate) fn words(&self) -> &[Word] {
         &self.words
+    }
+
+    #[inline]
+    pub(crate) fn symbol(&self, stored: StoredSymbol) -> Symbol<'_> {
+        self.symbols.get(stored)
     }
 
     #[inline]
@@ -148,40 +150,34 @@ impl Forest {
         self.word(self.yields[node.words.end as usize - 1])
     }
 
-    /// This cannot panic, so it costs nothing where only the hash is used.
-    #[inline]
-    pub(crate) fn text(&self, name: Name) -> &str {
-        self.text.get(name.text.range()).unwrap_or_default()
-    }
+    pub(crate) fn add_parts(
+        &mut self,
+        tag: StoredSymbol,
+        form: StoredSymbol,
+        matching: Matching,
+    ) -> WordParts {
+        let label = self.symbol(tag).text;
+        let class = match label.bytes().position(|byte| byte == b'_') {
+            None | Some(0) => tag,
+            Some(end) => self.symbols.add_part(tag, 0..end, "", |class| matching.name_hash(class)),
+        };
 
-    /// Stores the name that `spell` appends.
-    #[inline]
-    pub(crate) fn add_name(&mut self, spell: impl FnOnce(&mut String)) -> Name {
-        let start = self.text.len();
-        spell(&mut self.text);
-        let hash = hash_text(&self.text.as_bytes()[start..]);
-        Name { hash, text: Span::new(start, self.text.len()) }
-    }
-
-    pub(crate) fn add_parts(&mut self, tag: Name, form: Name) -> WordParts {
-        let label = self.text(tag);
-        let class = label.split('_').next().filter(|class| !class.is_empty()).unwrap_or(label);
-        let class_text = Span { end: tag.text.start + class.len() as u32, ..tag.text };
-        let class = Name { hash: hash_text(class.as_bytes()), text: class_text };
-
-        let (start, end) = (form.text.start as usize + 1, form.text.end as usize - 1);
-        let is_mark = |character: char| !character.is_alphanumeric();
-        let unmarked = self.text[start..end].trim_end_matches(is_mark);
-        let word_end = start + unmarked.len();
-        let word_start = word_end - unmarked.trim_start_matches(is_mark).len();
-        let [bare, punctuation] = [word_start..word_end, word_end..end].map(|part| {
-            self.add_name(|text| {
-                text.push('"');
-                text.extend_from_within(part);
-                text.push('"');
-            })
-        });
-        WordParts { tag, class, bare, punctuation }
+        let is_in_word = |character: char| {
+            let is_accent = || character.general_category_group() == GeneralCategoryGroup::Mark;
+            character.is_alphanumeric()
+                || (matching.normalize_unicode && !character.is_ascii() && is_accent())
+        };
+        let quoted = self.symbol(form).text;
+        let closing_quote = quoted.len() - 1;
+        let through_word = quoted[1..closing_quote].trim_end_matches(|last| !is_in_word(last));
+        let word_end = 1 + through_word.len();
+        let word_start =
+            word_end - through_word.trim_start_matches(|first| !is_in_word(first)).len();
+        let mut add =
+            |part| self.symbols.add_part(form, part, "\"", |text| matching.form_hash(text));
+        let is_bare = word_start == 1 && word_end == closing_quote;
+        let bare = if is_bare { form } else { add(word_start..word_end) };
+        WordParts { tag, class, bare, punctuation: add(word_end..closing_quote) }
     }
 
     /// Where the next word will stand; [`Self::add_rule`] wants this from before its daughters.
@@ -190,7 +186,12 @@ impl Forest {
         self.yields.len()
     }
 
-    pub(crate) fn add_preterminal(&mut self, label: Name, word: Word, length: u32) -> NodeId {
+    pub(crate) fn add_preterminal(
+        &mut self,
+        label: StoredSymbol,
+        word: Word,
+        length: u32,
+    ) -> NodeId {
         let position = self.next_position();
         self.yields.push(WordId(self.words.len() as u32));
         self.words.push(word);
@@ -201,8 +202,8 @@ impl Forest {
             label,
             length,
             height: 1,
-            daughters: Span::default(),
-            words: Span::new(position, position + 1),
+            daughters: Slice::default(),
+            words: Slice::new(position, position + 1),
         })
     }
 
@@ -210,7 +211,7 @@ impl Forest {
     #[inline]
     pub(crate) fn add_rule(
         &mut self,
-        label: Name,
+        label: StoredSymbol,
         daughters: &[NodeId],
         first_position: usize,
         length: Option<u32>,
@@ -232,8 +233,8 @@ impl Forest {
             label,
             length,
             height: height + 1,
-            daughters: Span::new(start, self.daughters.len()),
-            words: Span::new(first_position, self.next_position()),
+            daughters: Slice::new(start, self.daughters.len()),
+            words: Slice::new(first_position, self.next_position()),
         })
     }
 

@@ -4,20 +4,22 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::spelling::Matching;
 use super::tdl::{self, Statement};
 use crate::base::error::excerpt;
-use crate::base::files;
+use crate::base::files::{self, Encoding};
 use crate::{Error, ErrorKind, Result};
 
-/// Maps each entry to its type, both in lower case. A later definition replaces an earlier one.
+/// Maps each entry, in lower case, to its type. A later definition replaces an earlier one.
 ///
 /// Each path is a two-column table, a TDL lexicon, or a grammar's top file, of which only the
 /// blocks of lexical entries are read, with the files that they include.
-pub fn read(paths: &[PathBuf]) -> Result<BTreeMap<String, String>> {
+pub fn read(paths: &[PathBuf], encoding: Encoding) -> Result<BTreeMap<String, String>> {
     let mut types = BTreeMap::new();
     for path in paths {
-        let text = files::read_text(path)?;
-        let entries = if is_tdl(path, &text) { read_tdl(path, &text) } else { parse_table(&text) };
+        let text = files::read_text_encoded(path, encoding)?;
+        let entries =
+            if is_tdl(path, &text) { read_tdl(path, &text, encoding) } else { parse_table(&text) };
         let entries = entries.map_err(|error| error.in_file(path))?;
         if entries.is_empty() {
             return Err(Error::syntax("it defines no lexical entry").in_file(path));
@@ -29,8 +31,9 @@ pub fn read(paths: &[PathBuf]) -> Result<BTreeMap<String, String>> {
 
 type Entry = (String, String);
 
+/// A type keeps its case, which ACE matches in an exported model.
 fn entry(name: &str, lexical_type: &str) -> Entry {
-    (name.to_lowercase(), lexical_type.to_lowercase())
+    (Matching::NAMES.canonical_name(name).into_owned(), lexical_type.to_owned())
 }
 
 fn is_tdl(path: &Path, text: &str) -> bool {
@@ -38,7 +41,7 @@ fn is_tdl(path: &Path, text: &str) -> bool {
         || [":=", ":<", ":include"].iter().any(|sign| text.contains(sign))
 }
 
-/// The entries and types of a table, in lower case.
+/// The entries and types of a table.
 pub fn parse_table(text: &str) -> Result<Vec<(String, String)>> {
     let mut entries = Vec::new();
     for (line, number) in text.lines().zip(1..) {
@@ -63,7 +66,8 @@ pub fn parse_table(text: &str) -> Result<Vec<(String, String)>> {
 
 /// Each entry has one type, so there cannot be more types than entries.
 fn check_column_order(entries: &[Entry]) -> Result<()> {
-    let (names, types): (HashSet<_>, HashSet<_>) = entries.iter().map(|(a, b)| (a, b)).unzip();
+    let (names, types): (HashSet<_>, HashSet<_>) =
+        entries.iter().map(|(name, lexical_type)| (name, lexical_type.to_lowercase())).unzip();
     if types.len() > names.len() {
         let cause = format!("the table has {} types for {} entries", types.len(), names.len());
         return Err(Error::syntax(cause).with_remedy("put the entry first, and then its type"));
@@ -76,7 +80,7 @@ enum Part {
     File(PathBuf),
 }
 
-fn read_tdl(path: &Path, text: &str) -> Result<Vec<Entry>> {
+fn read_tdl(path: &Path, text: &str, encoding: Encoding) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     let mut seen: HashSet<PathBuf> = fs::canonicalize(path).into_iter().collect();
     let mut open_files = vec![lexical_parts(path, text)?.into_iter()];
@@ -86,7 +90,8 @@ fn read_tdl(path: &Path, text: &str) -> Result<Vec<Entry>> {
             Some(Part::Entry(entry)) => entries.push(entry),
             Some(Part::File(included)) => {
                 if seen.insert(fs::canonicalize(&included)?) {
-                    let parts = lexical_parts(&included, &files::read_text(&included)?);
+                    let parts =
+                        lexical_parts(&included, &files::read_text_encoded(&included, encoding)?);
                     open_files.push(parts.map_err(|error| error.in_file(&included))?.into_iter());
                 }
             }

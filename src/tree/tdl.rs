@@ -170,7 +170,9 @@ impl<'a> Tokens<'a> {
     }
 
     fn name(&mut self) -> &'a str {
-        let end = self.rest.find(|c: char| c.is_whitespace() || PUNCTUATION.contains(c));
+        // ACE takes a bar inside a name as part of it.
+        let ends = |next: char| next.is_whitespace() || (next != '|' && PUNCTUATION.contains(next));
+        let end = self.rest.find(ends);
         self.take(end.unwrap_or(self.rest.len()))
     }
 

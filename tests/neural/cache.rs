@@ -18,11 +18,21 @@ struct Setup {
 
 impl Setup {
     fn new() -> Self {
-        Self { scratch: Scratch::new(), model: Tiny::llama().open() }
+        Self::with(&Tiny::llama(), Scratch::new())
+    }
+
+    fn with(model: &Tiny, scratch: Scratch) -> Self {
+        let _ = fs::remove_dir_all(scratch.path("model"));
+        model.write(scratch.path("model"));
+        Self { scratch, model: model.open() }
+    }
+
+    fn open_in(&self, folder: &str) -> realrank::Result<NeuralCache> {
+        NeuralCache::open(Path::new(folder), Path::new(&self.scratch.path("model")))
     }
 
     fn open(&self) -> NeuralCache {
-        NeuralCache::open(Path::new(&self.scratch.path("new/cache")), &self.model).unwrap()
+        self.open_in(&self.scratch.path("new/cache")).unwrap()
     }
 
     fn file(&self) -> PathBuf {
@@ -83,7 +93,7 @@ fn runs_at_the_same_time_keep_each_others_scores() {
 fn another_model_has_its_own_scores() {
     let setup = Setup::new();
     setup.computed(&["a"]);
-    let other = Setup { model: Tiny::qwen2().open(), ..setup };
+    let other = Setup::with(&Tiny::qwen2(), setup.scratch);
     assert_eq!(other.open().ln_probs(&["a"]).unwrap(), other.model.ln_probs(&["a"]).unwrap());
 }
 
@@ -95,6 +105,6 @@ fn errors_name_the_callers_sentence_or_the_folder() {
     assert_eq!(error.candidate(), Some(2));
 
     let file = setup.scratch.write("file", "");
-    let error = NeuralCache::open(Path::new(&file), &setup.model).unwrap_err();
+    let error = setup.open_in(&file).unwrap_err();
     assert!(error.to_string().contains(&file), "{error}");
 }

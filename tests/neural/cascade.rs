@@ -14,8 +14,7 @@ fn the_best_strings_are_rescored_and_the_others_drop_below_them_together() {
     let strings = ["one", "two", "one", "three", "four", "five"];
     let first = [9.0, 8.0, -5.0, 8.0, 7.0, 3.0];
     let features = first.map(|value| [NamedValue { name: "x".into(), value }]);
-    let with_feature =
-        |(string, features)| Candidate { features, ..Candidate::from_string(string) };
+    let with_feature = |(string, features)| Candidate::from_string(string).features(features);
     let candidates: Vec<_> =
         strings.into_iter().zip(features.iter().map(|one| &one[..])).map(with_feature).collect();
 

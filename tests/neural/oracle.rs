@@ -17,7 +17,8 @@ fn assert_matches_transformers(name_or_folder: &str, recorded_as: &str) {
     let printed = run_on(&["rank", "--json", "--neural", name_or_folder, "-"], item);
     let (found, expected) =
         (&json_lines(&printed.out)[0]["scores"], &recorded["ln_probs"][recorded_as]);
-    for index in 0..sentences.len() {
+    // A ranker puts an empty string last, whatever its probability.
+    for index in (0..sentences.len()).filter(|&index| sentences[index] != "") {
         assert_close(found[index].as_f64().unwrap(), expected[index].as_f64().unwrap(), 0.002);
     }
 }

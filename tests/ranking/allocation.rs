@@ -17,8 +17,8 @@ fn a_warm_ranker_allocates_nothing_per_candidate() {
         ALLOCATIONS.get() - before
     };
     allocations(&list);
-    // The results, and the list of strings.
-    assert!(allocations(&list) <= 8);
+    // The results, the list of strings, and the one unknown entry.
+    assert!(allocations(&list) <= 10);
 }
 
 #[test]

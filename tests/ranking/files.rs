@@ -48,8 +48,8 @@ fn inspect_describes_a_file_and_names_what_is_wrong_with_it() {
     fails(&["inspect", &scratch.write("text", MEM)], &["text", "model import"]);
     *bytes.last_mut().unwrap() ^= 1;
     fails(&["inspect", &scratch.write("flipped", &bytes)], &["flipped", "checksum"]);
-    bytes[8] = 2;
-    fails(&["inspect", &scratch.write("newer", &bytes)], &["format version 2", "upgrade"]);
+    bytes[8] = 99;
+    fails(&["inspect", &scratch.write("newer", &bytes)], &["format version 99", "upgrade"]);
 }
 
 #[test]

@@ -31,7 +31,8 @@ pub fn import(text: &str) -> realrank::Result<Model> {
         .lines()
         .filter_map(|line| line.split_once('\t'))
         .map(|(entry, kind)| (entry.into(), kind.into()));
-    let options = ImportOptions { lexicon: lexicon.collect(), ..ImportOptions::default() };
+    let mut options = ImportOptions::default();
+    options.lexicon = lexicon.collect();
     Ok(Model::import_from(
         Box::new(std::io::Cursor::new(text.to_owned())),
         Path::new("m.mem"),

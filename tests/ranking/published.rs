@@ -9,8 +9,9 @@ use crate::common::{Scratch, assert_close, fails, json_lines, run, shared};
 #[test]
 #[ignore = "needs ../shared"]
 fn six_norwegian_models_score_as_in_incr_tsdb() {
-    let lexicon = lexicon::read(&[shared("delphin/norsource/types.tsv.gz").into()]).unwrap();
-    let options = ImportOptions { lexicon, ..ImportOptions::default() };
+    let types = shared("delphin/norsource/types.tsv.gz");
+    let mut options = ImportOptions::default();
+    options.lexicon = lexicon::read(&[types.into()], Default::default()).unwrap();
     for name in ["norsource_90", "bon_51_box_classic", "bongram_776", "norsource", "bt", "robot"] {
         let (model, _) = Model::import(
             shared(&format!("delphin/norsource/models/{name}.mem.gz")).as_ref(),

@@ -39,7 +39,7 @@ fn base_scores_and_features_count_and_are_explained() {
         NamedValue { name: "transfer".into(), value: -1.5 },
         NamedValue { name: "typo".into(), value: 9.0 },
     ];
-    let list = [Candidate { features: &features, base: Some(0.25), ..pair()[1] }];
+    let list = [pair()[1].features(&features).base(0.25)];
     let ranking = ranker.rank(&list).unwrap();
     assert_eq!(ranking.scores, [0.25 + 1.5 - 1.0 - 3.0]);
     assert_eq!(ranking.unknown_features, ["typo"]);
@@ -82,13 +82,13 @@ fn a_bad_candidate_is_named_and_the_ranker_goes_on() {
             "candidate 1, byte 28: broken derivation",
         ),
         (Candidate::from_string("x"), "candidate 1: the model needs a derivation"),
-        (Candidate { structure: Some(Structure::Xle("")), ..other }, "has an XLE structure"),
-        (Candidate { string: None, ..other }, "candidate 1: the ranker needs a string"),
+        (other.structure(Structure::Xle("")), "has an XLE structure"),
         (
-            Candidate { base: Some(0.0), ..other },
-            "candidate 1: it has a base score, but candidate 0 has none",
+            Candidate::default().structure(other.structure.unwrap()),
+            "candidate 1: the ranker needs a string",
         ),
-        (Candidate { features: &not_a_number, ..other }, "candidate 1: the feature \"x\" is NaN"),
+        (other.base(0.0), "candidate 1: it has a base score, but candidate 0 has none"),
+        (other.features(&not_a_number), "candidate 1: the feature \"x\" is NaN"),
     ] {
         assert_fails(ranker.rank(&[good, bad]), cause);
         assert_eq!(ranker.rank(&pair()).unwrap(), expected);
@@ -99,7 +99,7 @@ fn a_bad_candidate_is_named_and_the_ranker_goes_on() {
 fn a_score_that_overflows_is_an_error() {
     let huge = [NamedValue { name: "x".into(), value: 1e300 }];
     assert_fails(
-        ranker("1e300 feature x").score(&Candidate { features: &huge, ..Default::default() }),
+        ranker("1e300 feature x").score(&Candidate::default().features(&huge)),
         "too large",
     );
 }
@@ -107,15 +107,16 @@ fn a_score_that_overflows_is_an_error() {
 #[test]
 fn parts_that_do_not_belong_together_are_refused() {
     let scratch = Scratch::new();
-    let options = ImportOptions { lms: vec![("first.lm".into(), lm(ARPA))], ..Default::default() };
+    let mut options = ImportOptions::default();
+    options.lms = vec![("first.lm".into(), lm(ARPA))];
     let trained =
         Model::import(scratch.write("m.weights", "0.5 lm ln-prob").as_ref(), &options).unwrap().0;
     let parts = || Ranker::builder().model(trained.clone());
     let other = || lm(&ARPA.replace("-0.25", "-0.26"));
     assert_fails(parts().build(), "first.lm (identity");
     assert_fails(parts().lm(other()).build(), "but was given another");
-    assert_fails(parts().lm(lm(ARPA)).lm(other()).build(), "--lm-weight");
-    assert_fails(parts().lm(lm(ARPA)).lm_weight(1.0).build(), "there is none");
+    assert_fails(parts().lm(lm(ARPA)).lm(other()).build(), "`lm_weight`");
+    assert_fails(parts().lm(lm(ARPA)).lm_weight(1.0).build(), "no language model takes the weight");
     assert_fails(Ranker::builder().build(), "needs a model");
     let both = parts().lm(other()).lm(lm(ARPA)).lm_weight(2.0).build().unwrap();
     assert_close(both.score(&pair()[1]).unwrap(), (0.5 * -1.75 + 2.0 * -1.76) * LN_10, 1e-6);

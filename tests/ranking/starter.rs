@@ -37,8 +37,7 @@ fn strings_and_other_grammars_are_ranked_by_its_language_model() {
 
 #[test]
 fn the_starter_is_under_five_megabytes() {
-    let size = |name| {
-        std::fs::metadata(project(&format!("src/bin/realrank/starter/{name}.xz"))).unwrap().len()
-    };
+    let size =
+        |name| std::fs::metadata(project(&format!("src/rank/starter/{name}.xz"))).unwrap().len();
     assert!(size("starter.model") + size("starter.lm") < 5_000_000);
 }

@@ -9,24 +9,25 @@ fn features(text: &str) -> Vec<(String, f64)> {
 
 #[test]
 fn the_usual_ways_of_saving_a_file_read_alike() {
-    let shouted = MEM.to_uppercase().replace("DOGS", "Dogs");
     for text in [
         MEM.replace('\n', "\r\n"),
         format!("\u{feff}{MEM}"),
         MEM.replace('\n', "\n\n  "),
         MEM.replace(' ', "\t"),
         MEM.trim_end().to_owned(),
-        shouted,
     ] {
         assert_eq!(features(&text), features(MEM), "{text}");
     }
+    let shouted = MEM.to_uppercase().replace("DOGS", "Dogs");
+    let score = |text| ranker(text).score(&Candidate::with_derivation("", DOGS_BARK)).unwrap();
+    assert_eq!(score(&shouted), score(MEM));
 }
 
 #[test]
 fn a_list_of_weights_may_spell_names_as_lisp_or_a_person_does() {
     assert_eq!(
         features("0.5\t1  ( 0 )  NOUN\t\"Dogs\""),
-        [("1 (0) noun \"Dogs\"".to_owned(), 0.5)]
+        [("1 (0) NOUN \"Dogs\"".to_owned(), 0.5)]
     );
     assert_eq!(import(MEM).unwrap().weight("1 (0) NOUN \"Dogs\""), Some(0.125));
     assert_eq!(import(MEM).unwrap().weight("1 (0) noun \"DOGS\""), None);

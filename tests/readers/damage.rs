@@ -60,7 +60,7 @@ fn damaged_lexicons_are_read_or_refused() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..ROUNDS {
         let path = scratch.write("a.tdl", damaged(crate::lexicon::TDL, &mut random));
-        if let Err(error) = lexicon::read(&[PathBuf::from(path)]) {
+        if let Err(error) = lexicon::read(&[PathBuf::from(path)], Default::default()) {
             assert!(error.to_string().contains("a.tdl"), "{error}");
         }
     }

@@ -21,7 +21,7 @@ dog_n1 :+ extension & [ F g ].
 "#;
 
 fn read(paths: &[&str]) -> realrank::Result<BTreeMap<String, String>> {
-    lexicon::read(&paths.iter().map(PathBuf::from).collect::<Vec<_>>())
+    lexicon::read(&paths.iter().map(PathBuf::from).collect::<Vec<_>>(), Default::default())
 }
 
 fn listing(paths: &[&str]) -> String {
@@ -32,7 +32,7 @@ fn listing(paths: &[&str]) -> String {
 #[test]
 fn an_entry_has_its_first_type_outside_brackets() {
     let scratch = Scratch::new();
-    let expected = "doc=first dog_n1=n_-_c_le old=older plural=rule ，_c_1=逗号";
+    let expected = "doc=first dog_n1=N_-_C_le old=older plural=rule ，_c_1=逗号";
     assert_eq!(listing(&[&scratch.write("a.tdl", TDL)]), expected);
     assert_eq!(listing(&[&scratch.write("a.txt", TDL.replace('\n', "\r\n"))]), expected);
 }
@@ -42,7 +42,7 @@ fn tables_read_however_they_are_separated_and_later_files_win() {
     let scratch = Scratch::new();
     let first = scratch.write("a.tsv", "\u{feff}# made by hand\r\nA\tX\r\n\r\nb  y\t\n\"c\",\"z\"");
     let second = scratch.write("b.tdl", "a := newer.");
-    assert_eq!(listing(&[&first]), "a=x b=y c=z");
+    assert_eq!(listing(&[&first]), "a=X b=y c=z");
     assert_eq!(listing(&[&first, &second]), "a=newer b=y c=z");
 }
 

@@ -95,7 +95,9 @@ fn a_stray_cr_does_not_shift_the_references() {
 fn models() {
     let (scratch, export) = (Scratch::new(), ["model", "export", "FILE", "--format", "weights"]);
     let mem = ":begin :model 2.\n(0) [1 (0) r\tbär] 5e-1\n[1 r t] 2\n:end :model.\n";
-    check(&scratch, "a.mem", mem, &export, &[BLANK_LINES, UPPER_CASE]);
+    check(&scratch, "a.mem", mem, &export, &[BLANK_LINES]);
+    let items = scratch.write("items.jsonl", TREE.replace("BÄR", "t"));
+    check(&scratch, "b.mem", mem, &["rank", &items, "--model", "FILE"], &[UPPER_CASE]);
     check(&scratch, "a.weights", &seed("weights/derivation-list"), &export, &[BLANK_LINES]);
     check(&scratch, "b.weights", &seed("weights/lfg-list"), &export, &[BLANK_LINES]);
     check(&scratch, "a.arpa", &seed("arpa/trigrams"), &["lm", "export", "FILE"], &[BLANK_LINES]);

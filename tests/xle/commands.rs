@@ -84,8 +84,7 @@ fn real_readings_score_alike_with_other_numbers_and_their_facts_reversed() {
     run(&["train", &shared("xle"), "--variance", "1", "-o", &model]);
     let ranker = Ranker::builder().model(Model::open(model).unwrap()).build().unwrap();
     let score = |term: &str| {
-        let structure = Some(Structure::Xle(term));
-        ranker.score(&Candidate { structure, ..Candidate::from_string("") }).unwrap()
+        ranker.score(&Candidate::from_string("").structure(Structure::Xle(term))).unwrap()
     };
     for file in std::fs::read_dir(shared("xle")).unwrap().map(|entry| entry.unwrap().path()) {
         if file.extension().unwrap() == "pl" {

@@ -33,6 +33,11 @@ impl FromStr for Encoding {
 }
 
 impl Encoding {
+    /// A name that parses as this encoding.
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+
     /// Turns `text` into UTF-8. A byte-order mark overrules the encoding.
     pub(super) fn decode(self, text: Box<dyn BufRead + Send>) -> Box<dyn BufRead + Send> {
         if self.0 == UTF_8 {

@@ -14,6 +14,7 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Opens a file, or standard input for `-`, and undoes the compression that its extension names.
 pub fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
+    crate::base::guard::check_input(path)?;
     let opened = || -> io::Result<Box<dyn BufRead + Send>> {
         if path == Path::new("-") {
             return Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, io::stdin())));

@@ -13,6 +13,7 @@ static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// Prints a line to standard error, clear of any progress bar.
 pub fn note(message: impl Display) {
+    let message = realrank::printable(&message.to_string());
     // With standard error gone there is nobody left to tell.
     let _ = BARS.suspend(|| writeln!(io::stderr(), "realrank: {message}"));
 }

@@ -15,7 +15,7 @@ pub struct Args {
     items: ItemArgs,
     /// The file to write, compressed as its extension says; - is standard output
     #[arg(short, long, value_name = "FILE", default_value = "-")]
-    output: PathBuf,
+    pub output: PathBuf,
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -3,13 +3,15 @@
 use std::fmt::Write;
 
 use realrank::data::Item;
+use realrank::formats::items::PendingItem;
+use realrank::parallel::for_each_once_settled;
+use realrank::rank::ItemRanker;
 use realrank::{Error, Explanation, Result};
 use serde_json::json;
 
 use crate::console::{self, printable};
 use crate::item_args::ItemArgs;
-use crate::parallel::for_each_in_order;
-use crate::ranker_args::{RankerArgs, Rankers};
+use crate::ranker_args::RankerArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,24 +31,33 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let rankers = args.ranker.open()?;
+    let ranker = args.ranker.open(&args.items)?;
     let mut unseen = args.item.clone();
-    let describe = |item: Item| {
+    let describe = |pending: Result<PendingItem>| {
+        let item = pending?.parse()?;
         let id = item.id.to_string();
-        let is_wanted = args.item.is_empty() || args.item.contains(&id);
-        Ok((id, is_wanted.then(|| describe(&args, &rankers, &item)).transpose()?))
+        if args.item.is_empty() || args.item.contains(&id) {
+            return Ok((id, describe(&args, &ranker, &item)?));
+        }
+        ranker.settle_on(&item);
+        Ok((id, String::new()))
     };
-    for_each_in_order(&args.items, None, describe, |(id, text)| {
+    let print = |(id, text): (String, String)| {
         unseen.retain(|wanted| *wanted != id);
-        text.map_or(Ok(()), |text| console::print_table(&text))
-    })?;
-    unseen.first().map_or(Ok(()), |id| Err(Error::argument(format!("no item has the id {id:?}"))))
+        console::print_table(&text)
+    };
+    let (items, threads) = (args.items.pending()?, args.items.threads(None));
+    for_each_once_settled(items, threads, || ranker.is_settled(), describe, print)?;
+    match unseen.first() {
+        Some(id) => Err(Error::argument(format!("no item has the id {id:?}"))),
+        None => ranker.finish(),
+    }
 }
 
-fn describe(args: &Args, rankers: &Rankers, item: &Item) -> Result<String> {
-    let ranking = rankers.rank(item)?;
+fn describe(args: &Args, ranker: &ItemRanker, item: &Item) -> Result<String> {
+    let ranking = ranker.rank(item)?;
     let best = &ranking.order[..ranking.order.len().min(2)];
-    let explanations = rankers.explain(item, best)?;
+    let explanations = ranker.explain(item, &ranking, best)?;
     let gap = match &explanations[..] {
         [winner, runner_up] => Some(winner.differences(runner_up)),
         _ => None,

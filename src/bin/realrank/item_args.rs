@@ -1,6 +1,7 @@
 //! Arguments that name items.
 
 use std::io::{IsTerminal, stdin};
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use realrank::Result;
@@ -39,9 +40,16 @@ impl ItemArgs {
         &self.items
     }
 
-    /// Every path that is read.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.items.iter().chain(&self.references).chain(&self.correct)
+    /// Whether some input may arrive bit by bit, from a program that waits for each answer.
+    pub fn is_live(&self) -> bool {
+        self.items.iter().any(|path| !path.is_file() && !path.is_dir())
+    }
+
+    /// The number asked for, or else one for each core. Live input gets one, because a thread that
+    /// waits for the next item would hold back an error.
+    pub fn threads(&self, asked_for: Option<NonZero<usize>>) -> usize {
+        let cores = || std::thread::available_parallelism().ok().filter(|_| !self.is_live());
+        asked_for.or_else(cores).map_or(1, NonZero::get)
     }
 
     /// The encoding of every text file that is read.

@@ -1,19 +1,17 @@
 //! `realrank judge`: prepares a blind form for human judges, and scores their answers.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use realrank::eval::format_p_value;
 use realrank::eval::judge::{Answers, FormBuilder, FormKey, Judgement};
+use realrank::eval::{ScoredItem, format_p_value};
 use realrank::files::write_file;
 use realrank::{Error, Result};
 
-use crate::compare::system_args::SystemArgs;
-use crate::compare::systems::Systems;
-use crate::console::{note, print_table, printable};
+use crate::console::{note, print_table, printable, progress};
 use crate::eval::tables::{figure, table};
 use crate::eval::write_json;
 use crate::item_args::ItemArgs;
-use crate::output::check_output;
+use crate::system_args::SystemArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,6 +59,21 @@ struct Score {
     json: bool,
 }
 
+impl Args {
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        match &self.action {
+            Action::Prepare(args) => vec![args.output.clone(), args.key_path()],
+            Action::Score(_) => Vec::new(),
+        }
+    }
+}
+
+impl Prepare {
+    fn key_path(&self) -> PathBuf {
+        self.key.clone().unwrap_or_else(|| self.output.with_extension("key.json"))
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     match args.action {
         Action::Prepare(args) => prepare(*args),
@@ -69,19 +82,21 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn prepare(args: Prepare) -> Result<()> {
-    let key_path = args.key.unwrap_or_else(|| args.output.with_extension("key.json"));
-    if path::absolute(&key_path)? == path::absolute(&args.output)? {
-        return Err(Error::argument("the form and its key need different files"));
-    }
-    check_output(&args.output, args.items.inputs())?;
-    check_output(&key_path, args.items.inputs())?;
-    let systems = Systems::open(args.systems.0)?;
+    let key_path = args.key_path();
+    let systems = args.systems.open(&args.items)?;
     let mut form = FormBuilder::new(systems.names(), args.seed)?;
-    systems.score(&args.items, |_| Ok(()), |item, scores, ()| form.add(item, scores))?;
+    let (items, threads) = (args.items.pending()?, args.items.threads(None));
+    let bar = progress("ranking", "items");
+    let add = |scored: &ScoredItem<'_>, ()| {
+        bar.inc(1);
+        form.add(&scored.item, &scored.scores)
+    };
+    systems.score(items, threads, |_| Ok(()), add)?;
+    drop(bar);
     let prepared = form.finish(args.sample.map(|sample| sample as usize))?;
 
     // Judges may be at work on the earlier form, and nothing else can decode their answers.
-    if key_path.is_file() && FormKey::open(&key_path).ok().as_ref() != Some(&prepared.key) {
+    if key_path.is_file() && !prepared.key.is_in(&key_path) {
         let error = Error::argument("this file exists, and is not the key of the new form");
         let remedy = "choose other file names, or delete it if no answers depend on it";
         return Err(error.with_remedy(remedy).in_file(key_path));

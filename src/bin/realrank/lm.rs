@@ -8,8 +8,6 @@ use realrank::lm::{EstimateOptions, Estimator, LanguageModel, Smoothing};
 use realrank::{Error, FileKind, Result};
 
 use crate::console::{note, printable, progress};
-use crate::output::check_output;
-use crate::ranker_args::open_lm;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -131,6 +129,17 @@ struct Score {
     text: PathBuf,
 }
 
+impl Args {
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        match &self.command {
+            Command::Build(Build { output, .. })
+            | Command::Import(Import { output, .. })
+            | Command::Export(Export { output, .. }) => vec![output.clone()],
+            Command::Score(_) => Vec::new(),
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     match args.command {
         Command::Build(args) => build(args),
@@ -143,12 +152,12 @@ pub fn run(args: Args) -> Result<()> {
 fn open(path: &Path, tokenized: bool) -> Result<LanguageModel> {
     let bar = progress("reading", "language model");
     bar.inc(1);
-    open_lm(path, tokenized)
+    let (lm, warnings) = LanguageModel::open_any(path, tokenized)?;
+    warnings.iter().for_each(note);
+    Ok(lm)
 }
 
 fn build(args: Build) -> Result<()> {
-    let lists = args.keep_words.iter().chain(&args.spelling_map);
-    check_output(&args.output, args.texts.iter().chain(lists))?;
     let encoding = args.encoding.unwrap_or_default();
     let mut estimator = Estimator::new(EstimateOptions {
         order: args.order,
@@ -177,7 +186,6 @@ fn build(args: Build) -> Result<()> {
 }
 
 fn import(args: Import) -> Result<()> {
-    check_output(&args.output, [&args.arpa])?;
     if FileKind::of(&args.arpa) == Some(FileKind::LanguageModel) {
         let cause = "this is already a language model file, not an ARPA file";
         return Err(Error::argument(cause).in_file(&args.arpa));
@@ -200,7 +208,6 @@ fn save(lm: &LanguageModel, path: &Path) -> Result<()> {
 }
 
 fn export(args: Export) -> Result<()> {
-    check_output(&args.output, [&args.lm])?;
     let lm = open(&args.lm, false)?;
     lm.verify().map_err(|error| error.in_file(&args.lm))?;
     write_file(&args.output, |out| lm.write_arpa(out).map(|lost| lost.iter().for_each(note)))

@@ -1,5 +1,6 @@
 //! The `realrank` command. Each subcommand parses arguments, calls the library and prints.
 
+mod choices;
 mod compare;
 mod console;
 mod convert;
@@ -10,22 +11,20 @@ mod item_args;
 mod judge;
 mod lm;
 mod model;
-#[cfg(feature = "neural")]
 mod neural_hub;
-mod output;
-mod parallel;
 mod rank;
 mod ranker_args;
-mod starter;
+mod system_args;
 mod train;
 mod training_args;
 mod treebank;
 mod tune;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use realrank::ErrorKind;
+use realrank::{ErrorKind, Result, files};
 
 /// Ranks the sentences that a grammar-based generator produces for one meaning.
 #[derive(Parser)]
@@ -57,24 +56,45 @@ enum Command {
     Inspect(inspect::Args),
 }
 
+impl Command {
+    /// The files that it writes, besides standard output.
+    fn outputs(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Rank(_) | Self::Explain(_) | Self::Tune(_) | Self::Inspect(_) => Vec::new(),
+            Self::Train(args) => vec![args.output.clone()],
+            Self::Eval(args) => Vec::from_iter(args.options.html.clone()),
+            Self::Compare(args) => Vec::from_iter(args.options.html.clone()),
+            Self::Judge(args) => args.outputs(),
+            Self::Treebank(args) => args.outputs(),
+            Self::Convert(args) => vec![args.output.clone()],
+            Self::Model(args) => args.outputs(),
+            Self::Lm(args) => args.outputs(),
+        }
+    }
+
+    fn run(self) -> Result<()> {
+        files::declare_outputs(&self.outputs())?;
+        match self {
+            Self::Rank(args) => rank::run(args),
+            Self::Explain(args) => explain::run(args),
+            Self::Train(args) => train::run(args),
+            Self::Tune(args) => tune::run(args),
+            Self::Eval(args) => eval::run(args),
+            Self::Compare(args) => compare::run(args),
+            Self::Judge(args) => judge::run(args),
+            Self::Treebank(args) => treebank::run(args),
+            Self::Convert(args) => convert::run(args),
+            Self::Model(args) => model::run(args),
+            Self::Lm(args) => lm::run(args),
+            Self::Inspect(args) => inspect::run(args),
+        }
+    }
+}
+
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Rank(args) => rank::run(args),
-        Command::Explain(args) => explain::run(args),
-        Command::Train(args) => train::run(args),
-        Command::Tune(args) => tune::run(args),
-        Command::Eval(args) => eval::run(args),
-        Command::Compare(args) => compare::run(args),
-        Command::Judge(args) => judge::run(args),
-        Command::Treebank(args) => treebank::run(args),
-        Command::Convert(args) => convert::run(args),
-        Command::Model(args) => model::run(args),
-        Command::Lm(args) => lm::run(args),
-        Command::Inspect(args) => inspect::run(args),
-    };
-    match outcome {
+    match Command::parse().run() {
         Err(error) if error.kind() != ErrorKind::ClosedPipe => {
-            console::note(format_args!("error: {error}"));
+            console::note(format_args!("error: {}", error.spelling_options_like("--option-name")));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

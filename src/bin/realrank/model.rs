@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use realrank::files::{plain_extension, write_file};
+use realrank::files::{Encoding, plain_extension, write_file};
+use realrank::rank::starter;
 use realrank::tree::lexicon;
-use realrank::{Error, ImportOptions, Model, Result, Templates};
+use realrank::{Error, ImportOptions, LanguageModel, LfgGrammar, Model, Result, Templates};
 
-use crate::output::check_output;
-use crate::ranker_args::{open_model, open_named_lms};
-use crate::training_args::read_grammar;
-use crate::{console, starter};
+use crate::console;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,6 +43,9 @@ struct Import {
     /// For a list of LFG properties, a JSON file of how the grammar differs from ParGram's
     #[arg(long, value_name = "FILE")]
     lfg_grammar: Option<PathBuf>,
+    /// The encoding of the model and the lexicons, such as latin1
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// Leave out the features that realrank cannot compute
     #[arg(long)]
     drop_unsupported: bool,
@@ -73,6 +74,18 @@ enum Format {
     Weights,
 }
 
+impl Args {
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        match &self.action {
+            Action::Import(Import { output, .. }) | Action::Export(Export { output, .. }) => {
+                vec![output.clone()]
+            }
+            // It reads nothing, and its folder may be still to make.
+            Action::Starter { .. } => Vec::new(),
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     match args.action {
         Action::Import(args) => import(&args),
@@ -82,13 +95,16 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn import(args: &Import) -> Result<()> {
-    check_output(&args.output, args.lexicon.iter().chain(&args.lm).chain([&args.text]))?;
-    let options = ImportOptions {
-        lexicon: lexicon::read(&args.lexicon)?,
-        lms: open_named_lms(&args.lm, false)?,
-        lfg_grammar: read_grammar(args.lfg_grammar.as_deref())?,
-        drop_unsupported: args.drop_unsupported,
-    };
+    let mut options = ImportOptions::default();
+    options.encoding = args.encoding.unwrap_or_default();
+    options.lexicon = lexicon::read(&args.lexicon, options.encoding)?;
+    options.lfg_grammar = LfgGrammar::read(args.lfg_grammar.as_deref())?;
+    options.drop_unsupported = args.drop_unsupported;
+    for path in &args.lm {
+        let (lm, warnings) = LanguageModel::open_any(path, false)?;
+        warnings.iter().for_each(console::note);
+        options.lms.push((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), lm));
+    }
     let (model, notes) = Model::import(&args.text, &options)?;
     notes.iter().for_each(console::note);
     model.save(&args.output)?;
@@ -101,8 +117,7 @@ fn import(args: &Import) -> Result<()> {
 }
 
 fn export(args: &Export) -> Result<()> {
-    check_output(&args.output, [&args.model])?;
-    let model = open_model(&args.model, &[])?;
+    let model = Model::open_any(&args.model, &[], None)?;
     model.verify().map_err(|error| error.in_file(&args.model))?;
     let format = args.format.unwrap_or(
         match (plain_extension(&args.output).as_deref(), model.templates()) {

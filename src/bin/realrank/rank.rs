@@ -5,14 +5,15 @@ use std::num::NonZero;
 
 use realrank::data::{Item, ItemId};
 use realrank::formats::items::Format;
+use realrank::formats::items::PendingItem;
 use realrank::formats::profile::ScoreTables;
 use realrank::formats::{moses, write_best};
+use realrank::parallel::for_each_once_settled;
 use realrank::{Ranking, Result};
 use serde::Serialize;
 
 use crate::console::{self, printable};
 use crate::item_args::ItemArgs;
-use crate::parallel::{for_each_in_order, is_live};
 use crate::ranker_args::RankerArgs;
 
 #[derive(clap::Args)]
@@ -47,17 +48,20 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let profiles = if args.write_scores { args.items.paths() } else { &[] };
     let mut tables = ScoreTables::new(profiles, args.items.encoding())?;
-    let rankers = args.ranker.open()?;
+    let ranker = args.ranker.open(&args.items)?;
     let is_nbest = args.items.format() == Format::Moses;
-    let rank = |item: Item| {
-        let ranking = rankers.rank(&item)?;
+    let rank = |pending: Result<PendingItem>| {
+        let item = pending?.parse()?;
+        let ranking = ranker.rank(&item)?;
         let mut text = Vec::new();
         args.write(&mut text, &item, &ranking, is_nbest)?;
         Ok((text, args.write_scores.then_some((item, ranking))))
     };
-    let (mut out, is_live) = (BufWriter::new(io::stdout()), is_live(&args.items));
+    let (mut out, is_live) = (BufWriter::new(io::stdout()), args.items.is_live());
     let progress = console::progress_beside_output("ranking", "items");
-    let ranked = for_each_in_order(&args.items, args.threads, rank, |(text, scored)| {
+    let (items, threads) = (args.items.pending()?, args.items.threads(args.threads));
+    let is_settled = || ranker.is_settled();
+    let ranked = for_each_once_settled(items, threads, is_settled, rank, |(text, scored)| {
         progress.inc(1);
         let printed =
             out.write_all(&text).and_then(|()| if is_live { out.flush() } else { Ok(()) });
@@ -70,6 +74,7 @@ pub fn run(args: Args) -> Result<()> {
     });
     let flushed = out.flush();
     ranked?;
+    ranker.finish()?;
     tables.commit()?;
     Ok(flushed?)
 }

@@ -2,25 +2,25 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use realrank::Result;
-use realrank::train::{FeatureSet, Host, train};
+use realrank::train::{Generator, NeuralOptions, Sizes, Step, Trainer};
 
-use crate::console;
-use crate::output::check_output;
-use crate::training_args::{Sizes, TrainingArgs};
+use crate::training_args::TrainingArgs;
+use crate::{choices, console, neural_hub};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
-    output: PathBuf,
+    pub output: PathBuf,
     /// Fit only the features that this generator applies itself, for `model export`
-    #[arg(long = "for", value_enum, value_name = "GENERATOR", conflicts_with_all = [
+    #[arg(long = "for", value_parser = choices::generators(), value_name = "GENERATOR", conflicts_with_all = [
         "lm", "neural", "features", "with", "without", "by_entry", "grandparenting", "ngram",
         "active_edges", "constituent_weight",
     ])]
-    host: Option<Host>,
+    generator: Option<Generator>,
     /// The most ancestors above a local tree [default: 3]
     #[arg(long, value_name = "N", help_heading = "Features")]
     grandparenting: Option<usize>,
@@ -57,51 +57,31 @@ struct NeuralArgs {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    check_output(&args.output, args.training.inputs())?;
-    let sizes = Sizes {
+    let mut options = args.training.options()?;
+    options.features.generator = args.generator;
+    options.features.sizes = Sizes {
         grandparenting: args.grandparenting,
         ngram: args.ngram,
         active_edges: args.active_edges.then_some(true),
         constituent_weight: args.constituent_weight,
     };
-    let features = args
-        .host
-        .map_or_else(|| args.training.features(sizes), |host| Ok(FeatureSet::for_host(host)))?;
-    let regime = args.training.regime()?;
-    #[cfg(feature = "neural")]
-    let second_stage = args.neural.open()?;
-    #[cfg(not(feature = "neural"))]
-    if args.neural.neural.is_some() {
-        return Err(crate::ranker_args::no_neural_support());
+    if let Some(name) = args.neural.neural {
+        options.neural = Some(NeuralOptions {
+            folder: neural_hub::resolve(&name)?,
+            name,
+            best: args.neural.neural_best,
+            items: args.neural.neural_items,
+            cache: args.neural.neural_cache,
+        });
     }
-    let observer = args.training.observer(features, false)?;
-    let corpus = args.training.corpus(&observer)?;
-    let mut trained = {
-        let progress = console::progress("training", "fits");
-        train(&corpus, &regime, &|| progress.inc(1))?
-    };
-    trained.notes.drain(..).for_each(console::note);
-    #[cfg(feature = "neural")]
-    if let Some(second_stage) = second_stage {
-        let progress = console::progress("neural scoring", "items");
-        second_stage.add_to(&mut trained, &regime, &|| progress.inc(1))?;
-        trained.notes.drain(..).for_each(console::note);
-    }
-    trained.model()?.save(&args.output)
-}
-
-#[cfg(feature = "neural")]
-impl NeuralArgs {
-    fn open(&self) -> Result<Option<realrank::train::SecondStage>> {
-        use realrank::lm::neural::NeuralModel;
-        use realrank::train::{SecondStage, neural_cache};
-
-        let Some(name) = &self.neural else { return Ok(None) };
-        let neural = NeuralModel::open(crate::neural_hub::resolve(name)?)?;
-        let cache = self.neural_cache.clone().map_or_else(neural_cache::default_folder, Ok)?;
-        let mut stage = SecondStage::new(name, &neural, &cache)?;
-        stage.best = self.neural_best.map_or(stage.best, NonZero::get);
-        stage.items = self.neural_items.map_or(stage.items, NonZero::get);
-        Ok(Some(stage))
-    }
+    let mut trainer = Trainer::new(options)?;
+    args.training.read_into(&mut trainer)?;
+    let fits = console::progress("training", "fits");
+    let neural_items = LazyLock::new(|| console::progress("neural scoring", "items"));
+    let trained = trainer.train(&|step| match step {
+        Step::Fit => fits.inc(1),
+        Step::NeuralItem => neural_items.inc(1),
+    })?;
+    trained.notes.iter().for_each(console::note);
+    trained.model.save(&args.output)
 }

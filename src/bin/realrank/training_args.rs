@@ -1,17 +1,16 @@
-//! Arguments that `train` and `tune` share, and the corpus that they name.
+//! Arguments that `train` and `tune` share.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use realrank::train::{Corpus, FeatureSet, Objective, Observer, Preset, Regime, Setup};
-use realrank::tree::lexicon;
-use realrank::{Error, ErrorKind, LfgGrammar, Result, files};
+use realrank::train::{
+    FeatureOptions, FitOptions, Objective, Preset, Trainer, TrainingOptions, group_names,
+};
+use realrank::{Error, LfgGrammar, Result};
 
-use crate::console;
 use crate::item_args::ItemArgs;
-use crate::parallel::for_each_in_order;
-use crate::ranker_args::open_named_lms;
+use crate::{choices, console};
 
 #[derive(clap::Args)]
 pub struct TrainingArgs {
@@ -27,7 +26,7 @@ pub struct TrainingArgs {
     #[arg(long, help_heading = "Features")]
     tokenized: bool,
     /// The templates to start from
-    #[arg(long, value_enum, value_name = "SET", default_value_t, help_heading = "Features")]
+    #[arg(long, value_parser = choices::presets(), value_name = "SET", default_value = "default", help_heading = "Features")]
     features: Preset,
     /// Switch these groups of features on
     #[arg(long, value_name = "GROUPS", value_delimiter = ',', value_parser = group_parser(), help_heading = "Features")]
@@ -61,7 +60,7 @@ pub struct TrainingArgs {
 #[command(next_help_heading = "Fitting")]
 struct FittingArgs {
     /// What to maximise [default: bleu for n-best lists, else likelihood]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = choices::objectives())]
     objective: Option<Objective>,
     /// The Gaussian prior's variance, or several to choose from [default: chosen; none with --l1]
     #[arg(long, value_name = "V", value_delimiter = ',')]
@@ -85,16 +84,16 @@ struct FittingArgs {
     #[arg(long, value_name = "FILE", requires = "dev")]
     dev_references: Vec<PathBuf>,
     /// The number of folds
-    #[arg(long, value_name = "K", default_value_t = Regime::default().folds, conflicts_with = "dev")]
+    #[arg(long, value_name = "K", default_value_t = FitOptions::default().folds, conflicts_with = "dev")]
     folds: usize,
     /// Deals the items to the folds
-    #[arg(long, default_value_t = Regime::default().seed)]
+    #[arg(long, default_value_t = FitOptions::default().seed)]
     seed: u64,
     /// Stop the optimiser after N iterations
-    #[arg(long, value_name = "N", default_value_t = Regime::default().max_iterations)]
+    #[arg(long, value_name = "N", default_value_t = FitOptions::default().max_iterations)]
     max_iterations: u64,
     /// Stop it when an iteration improves the objective by less than this share
-    #[arg(long, value_name = "SHARE", default_value_t = Regime::default().tolerance)]
+    #[arg(long, value_name = "SHARE", default_value_t = FitOptions::default().tolerance)]
     tolerance: f64,
     /// How many threads to use; the result is the same [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -102,61 +101,46 @@ struct FittingArgs {
 }
 
 pub fn group_parser() -> PossibleValuesParser {
-    PossibleValuesParser::new(FeatureSet::group_names())
-}
-
-/// ParGram's conventions, but for what the JSON file at `path` says.
-pub fn read_grammar(path: Option<&Path>) -> Result<LfgGrammar> {
-    let Some(path) = path else { return Ok(LfgGrammar::default()) };
-    serde_json::from_str(&files::read_text(path)?)
-        .map_err(|error| Error::new(ErrorKind::Syntax, error).in_file(path))
-}
-
-/// The sizes of the Redwoods templates, where the user gives them.
-#[derive(Clone, Copy, Default)]
-pub struct Sizes {
-    pub grandparenting: Option<usize>,
-    pub ngram: Option<usize>,
-    pub active_edges: Option<bool>,
-    pub constituent_weight: Option<u8>,
+    PossibleValuesParser::new(group_names())
 }
 
 impl TrainingArgs {
-    pub fn features(&self, sizes: Sizes) -> Result<FeatureSet> {
-        let mut features =
-            FeatureSet::new(self.features, read_grammar(self.lfg_grammar.as_deref())?);
-        self.with.iter().try_for_each(|group| features.switch(group, true))?;
-        self.without.iter().try_for_each(|group| features.switch(group, false))?;
-        let templates = &mut features.derivation;
-        templates.grandparenting = sizes.grandparenting.unwrap_or(templates.grandparenting);
-        templates.type_ngrams = sizes.ngram.unwrap_or(templates.type_ngrams);
-        templates.active_edges = sizes.active_edges.unwrap_or(templates.active_edges);
-        templates.constituent_weight =
-            sizes.constituent_weight.unwrap_or(templates.constituent_weight);
-        templates.fold_case = !self.keep_case;
-        if self.by_entry {
-            templates.use_entries_for_types();
-        }
-        Ok(features)
+    pub fn options(&self) -> Result<TrainingOptions> {
+        let features = FeatureOptions {
+            preset: self.features,
+            with: self.with.clone(),
+            without: self.without.clone(),
+            by_entry: self.by_entry,
+            keep_case: self.keep_case,
+            lfg_grammar: LfgGrammar::read(self.lfg_grammar.as_deref())?,
+            ..FeatureOptions::default()
+        };
+        Ok(TrainingOptions {
+            features,
+            lexicons: self.lexicon.clone(),
+            encoding: self.items.encoding(),
+            lms: self.lm.clone(),
+            tokenized: self.tokenized,
+            ignores_base: self.no_base,
+            objective: self.fitting.objective,
+            fit: self.fit_options()?,
+            threads: self.fitting.threads,
+            ..TrainingOptions::default()
+        })
     }
 
-    /// Every path that is read.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        let others = [&self.lexicon, &self.lm, &self.fitting.dev, &self.fitting.dev_references];
-        self.items.inputs().chain(others.into_iter().flatten()).chain(&self.lfg_grammar)
-    }
-
-    pub fn regime(&self) -> Result<Regime> {
+    fn fit_options(&self) -> Result<FitOptions> {
         let fitting = &self.fitting;
         let graft = fitting.graft || fitting.max_features.is_some();
-        let strengths = fitting.l1.iter().filter(|strength| *strength != "auto").map(|strength| {
-            strength.parse().map_err(|_| {
-                Error::argument(format!("--l1 takes numbers or `auto`, not {strength:?}"))
-            })
-        });
-        Ok(Regime {
+        let mut strengths = Vec::new();
+        for strength in fitting.l1.iter().filter(|strength| *strength != "auto") {
+            let wrong =
+                |_| Error::argument(format!("--l1 takes numbers or `auto`, not {strength:?}"));
+            strengths.push(strength.parse().map_err(wrong)?);
+        }
+        Ok(FitOptions {
             variances: fitting.variance.clone(),
-            l1: (graft || !fitting.l1.is_empty()).then(|| strengths.collect()).transpose()?,
+            l1: (graft || !fitting.l1.is_empty()).then_some(strengths),
             standardize: fitting.standardize,
             graft,
             max_features: fitting.max_features.unwrap_or(usize::MAX),
@@ -169,42 +153,19 @@ impl TrainingArgs {
         })
     }
 
-    pub fn observer(&self, features: FeatureSet, reports_bleu: bool) -> Result<Observer> {
-        if let Some(threads) = self.fitting.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get());
-            pool.build_global().map_err(|error| Error::new(ErrorKind::Io, error))?;
-        }
-        Observer::new(Setup {
-            features,
-            lexicon: lexicon::read(&self.lexicon)?,
-            lms: open_named_lms(&self.lm, self.tokenized)?,
-            tokenized: self.tokenized,
-            uses_base: !self.no_base,
-            objective: self.fitting.objective,
-            reports_bleu,
-        })
-    }
-
-    pub fn corpus<'a>(&self, observer: &'a Observer) -> Result<Corpus<'a>> {
-        let FittingArgs { dev, dev_references, threads, .. } = &self.fitting;
+    /// Gives `trainer` the items, and then the held-out ones.
+    pub fn read_into(&self, trainer: &mut Trainer) -> Result<()> {
         let progress = console::progress("reading", "items");
-        let read = |items: &ItemArgs, corpus: &mut Corpus<'a>| {
-            for_each_in_order(
-                items,
-                *threads,
-                |item| observer.observe(item),
-                |observed| {
-                    progress.inc(1);
-                    corpus.push(observed)
-                },
-            )
+        let read = |items: &ItemArgs, trainer: &mut Trainer| {
+            let pending = items.pending()?.inspect(|_| progress.inc(1));
+            trainer.add_items(pending, |pending| pending?.parse())
         };
-        let mut corpus = Corpus::new(observer);
-        read(&self.items, &mut corpus)?;
+        read(&self.items, trainer)?;
+        let FittingArgs { dev, dev_references, .. } = &self.fitting;
         if !dev.is_empty() {
-            corpus.hold_out_the_rest();
-            read(&self.items.with_paths(dev.clone(), dev_references.clone()), &mut corpus)?;
+            trainer.hold_out_the_rest();
+            read(&self.items.with_paths(dev.clone(), dev_references.clone()), trainer)?;
         }
-        Ok(corpus)
+        Ok(())
     }
 }

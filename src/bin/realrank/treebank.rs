@@ -58,6 +58,15 @@ impl From<RuleName> for MatchRule {
     }
 }
 
+impl Args {
+    pub fn outputs(&self) -> Vec<PathBuf> {
+        match &self.command {
+            Command::Label(args) => vec![args.output.clone()],
+            Command::Stats(_) => Vec::new(),
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     match args.command {
         Command::Label(args) => label(args),

@@ -27,6 +27,12 @@ pub(super) struct Question {
 }
 
 impl FormKey {
+    /// Whether the file at `path`, which is about to be written, holds this very key.
+    pub fn is_in(&self, path: &Path) -> bool {
+        let Ok(json) = std::fs::read(path) else { return false };
+        serde_json::from_slice::<Self>(&json).is_ok_and(|stored| stored == *self)
+    }
+
     /// Reads a key that `realrank judge prepare` wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let key: Self = parse(path, "a key from `realrank judge prepare`")?;

@@ -7,8 +7,6 @@ use super::miss::{Miss, MissKind};
 use crate::data::Item;
 use crate::data::TreeNode;
 use crate::eval::ties::winners;
-use crate::lfg::xle;
-use crate::tree::udf;
 use crate::{Explanation, Result};
 
 const SHOWN_REASONS: usize = 8;
@@ -180,10 +178,7 @@ fn leaves(tree: &[TreeNode]) -> Vec<&str> {
 }
 
 fn outline(item: &Item, index: usize) -> Result<Vec<TreeNode>> {
-    let nodes = match (item.candidates[index].derivation(), item.candidates[index].xle()) {
-        (Some(text), _) => udf::outline(text),
-        (None, Some(text)) => xle::outline(text),
-        (None, None) => Ok(Vec::new()),
-    };
+    let Some(structure) = &item.candidates[index].structure else { return Ok(Vec::new()) };
+    let nodes = crate::kinds::outline(structure);
     nodes.map_err(|error| item.locate(error.in_candidate(index)))
 }

@@ -39,13 +39,12 @@ const PAGE: Page = Page {
 };
 
 /// Collects what the report shows beyond the figures.
-#[derive(Default)]
 pub struct Report {
-    systems: Vec<System>,
+    systems: Vec<SystemSection>,
 }
 
-#[derive(Serialize)]
-struct System {
+#[derive(Default, Serialize)]
+struct SystemSection {
     name: String,
     rewards: Vec<(String, f64)>,
     penalties: Vec<(String, f64)>,
@@ -55,21 +54,25 @@ struct System {
 }
 
 impl Report {
-    /// Adds a system with its model's feature names and weights, if it has any.
-    pub fn add_system(&mut self, name: &str, mut features: Vec<(&str, f64)>) {
+    /// An empty report on the systems with these names.
+    pub fn new(names: Vec<String>) -> Self {
+        Self {
+            systems: names
+                .into_iter()
+                .map(|name| SystemSection { name, ..SystemSection::default() })
+                .collect(),
+        }
+    }
+
+    /// Shows the largest of the weights in a system's model, by their features' names.
+    pub fn set_features(&mut self, system: usize, mut features: Vec<(&str, f64)>) {
         features.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()).then_with(|| a.0.cmp(b.0)));
         let strongest = |sign: f64| {
             let signed = features.iter().filter(|(_, weight)| sign * weight > 0.0);
             signed.take(SHOWN_FEATURES).map(|&(name, weight)| (name.to_owned(), weight)).collect()
         };
-        self.systems.push(System {
-            name: name.to_owned(),
-            rewards: strongest(1.0),
-            penalties: strongest(-1.0),
-            mistakes: Vec::new(),
-            mistake_count: 0,
-            counts_by_kind: BTreeMap::new(),
-        });
+        self.systems[system].rewards = strongest(1.0);
+        self.systems[system].penalties = strongest(-1.0);
     }
 
     /// Notes which systems get `item` wrong, given the `scores` of each. `explain` takes the indices

@@ -2,8 +2,9 @@
 
 use super::tally::Tally;
 use crate::Result;
+use crate::base::Symbol;
 use crate::base::mix;
-use crate::features::{Sink, Symbol};
+use crate::features::Sink;
 use crate::lfg::structure::{Atom, CStructure, FStructure};
 
 const LABEL: Symbol<'_> = Symbol::constant("cs_label");

@@ -2,7 +2,8 @@
 
 use super::phrases::{Link, Phrase, Phrases, Role};
 use super::tally::{ADD_PROP, Tally};
-use crate::features::{Sink, Symbol};
+use crate::base::Symbol;
+use crate::features::Sink;
 
 const ACTIVE: Symbol<'_> = Symbol::constant("ACTIVE");
 const PASSIVE: Symbol<'_> = Symbol::constant("PASSIVE");

@@ -6,7 +6,8 @@ use super::phrases::Phrases;
 use super::property::Lists;
 use super::tally::{AtomCounts, Budget, Tally};
 use crate::Result;
-use crate::features::{Sink, Symbol, symbols_of};
+use crate::base::Symbol;
+use crate::features::{Sink, symbols_of};
 use crate::lfg::structure::{Atom, Atoms, FStructure, Value, Walk};
 
 const ATTRS: Symbol<'_> = Symbol::constant("fs_attrs");

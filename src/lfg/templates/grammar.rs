@@ -55,6 +55,15 @@ pub struct LfgClass {
 pub(super) const OTHER: &str = "other";
 
 impl LfgGrammar {
+    /// ParGram's conventions, but for what the JSON file at `path` says.
+    #[cfg(feature = "formats")]
+    #[doc(hidden)]
+    pub fn read(path: Option<&std::path::Path>) -> crate::Result<Self> {
+        let Some(path) = path else { return Ok(Self::default()) };
+        serde_json::from_str(&crate::base::files::read_text(path)?)
+            .map_err(|error| crate::Error::syntax(error).in_file(path))
+    }
+
     pub(super) fn is_function(&self, attribute: &str) -> bool {
         attribute == CONJUNCT || lists(&self.functions, attribute)
     }

@@ -11,11 +11,11 @@ mod phrases;
 mod placement;
 mod property;
 mod scratch;
+mod set;
 mod tally;
 mod templates;
 #[cfg(test)]
 mod tests;
 
 pub use grammar::{LfgClass, LfgGrammar};
-pub(crate) use scratch::LfgScratch;
 pub use templates::{LfgGroup, LfgTemplates};

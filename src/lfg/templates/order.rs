@@ -8,7 +8,8 @@ use super::phrases::{Displaced, Link, Phrase, Phrases, Role};
 use super::placement::Placement;
 use super::tally::{ADD_PROP, AtomCounts, NUMERIC, Tally};
 use crate::Result;
-use crate::features::{Sink, Symbol};
+use crate::base::Symbol;
+use crate::features::Sink;
 use crate::lfg::structure::Atom;
 
 const PRECEDES: Symbol<'_> = Symbol::constant("PRECEDES");

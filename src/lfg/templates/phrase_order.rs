@@ -7,7 +7,8 @@ use super::clauses::{Clauses, Constituent};
 use super::phrases::Phrases;
 use super::placement::Placement;
 use super::tally::{ADD_PROP, Symbols, Tally};
-use crate::features::{Sink, Symbol};
+use crate::base::Symbol;
+use crate::features::Sink;
 use crate::lfg::structure::{CStructure, FStructure};
 
 /// A constituent is paired with so many after it, which keeps the work linear.
@@ -110,7 +111,7 @@ pub(super) fn count(
 
 impl<'a, S: Sink> Rows<'a, S> {
     fn add<const N: usize>(&mut self, template: Template, parameters: [Symbol<'_>; N], value: i32) {
-        let mut feature = S::EMPTY;
+        let mut feature = crate::features::Suffix::EMPTY;
         for &symbol in parameters.iter().rev().chain(&[template.0, ADD_PROP]) {
             feature = self.sink.prepend(symbol, feature);
         }

@@ -10,11 +10,11 @@ use super::phrases::Phrases;
 use super::placement::Placement;
 use super::tally::{Budget, Symbols, Tally};
 use super::{LfgGroup, LfgTemplates, dependencies, phrase_order};
+use crate::Result;
 use crate::base::{hash_text, mix};
-use crate::features::Sink;
+use crate::features::{Sink, TemplateId};
 use crate::lfg::structure::{Atom, Atoms, CStructure, FStructure, TreeFacts, Value, outermost};
 use crate::lfg::xle::UnpackedTerm;
-use crate::{Error, Result};
 
 /// How many of an item's f-structures are remembered. Realisations nearly always share one.
 const REMEMBERED: usize = 4;
@@ -45,8 +45,6 @@ pub(crate) struct LfgScratch {
     tree: CStructure,
     placement: Placement,
     counters: Counters,
-    candidates: usize,
-    lacks_tree: bool,
 }
 
 #[derive(Default)]
@@ -64,11 +62,10 @@ impl LfgScratch {
         self.symbols.clear();
         self.depths.clear();
         self.analysed.iter_mut().for_each(|analysed| analysed.text.clear());
-        (self.candidates, self.lacks_tree) = (0, false);
     }
 
     /// Leaves the c-structure in `tree`, and the f-structure first in `analysed`.
-    fn read(&mut self, text: &str) -> Result<()> {
+    pub(super) fn read(&mut self, text: &str) -> Result<()> {
         let mut term = UnpackedTerm::open(text)?;
         let known = self.analysed.iter().position(|it| term.skip_f_structure(&it.text));
         let free = || self.analysed.iter().position(|it| it.text.is_empty());
@@ -84,23 +81,21 @@ impl LfgScratch {
         term.read_c_structure(&mut self.atoms, &mut self.facts, &mut self.tree)
     }
 
-    /// A candidate without a tree would be ranked as if it had no order. Alone, it cannot be wrong.
-    fn check_tree(&mut self) -> Result<()> {
-        self.candidates += 1;
-        self.lacks_tree |= self.tree.nodes.is_empty();
-        if self.lacks_tree && self.candidates > 1 {
-            let cause = "this or the first candidate has no c-structure, and the model needs one";
-            let remedy = "export c-structures, or use only the groups f-structure and dependencies";
-            return Err(Error::mismatch(cause).with_remedy(remedy));
-        }
-        Ok(())
+    pub(super) fn has_tree(&self) -> bool {
+        !self.tree.nodes.is_empty()
+    }
+
+    /// A rough count of the things that it holds.
+    pub(super) fn size(&self) -> usize {
+        let graphs: usize = self.analysed.iter().map(|analysed| analysed.graph.size()).sum();
+        self.symbols.len() + self.tree.nodes.len() + graphs
     }
 
     fn analyse(&mut self, templates: &LfgTemplates) -> Result<()> {
         let Analysed { text, graph, root, phrases, .. } = &mut self.analysed[0];
         let outermost = outermost(&self.tree, graph);
         if root.take() != Some(outermost) {
-            let budget = &mut Budget::for_text(text);
+            let budget = &mut Budget::for_bytes(text.len());
             phrases.find(graph, outermost, &templates.grammar, &mut self.atoms, budget)?;
         }
         *root = Some(outermost);
@@ -117,47 +112,47 @@ impl LfgScratch {
 }
 
 impl LfgTemplates {
-    /// Sends the features of one candidate, a term with one reading, to `sink`.
-    ///
-    /// After an error a group may still be open in `sink`.
-    pub(crate) fn emit(
+    /// Sends the features of the term that `scratch` last read, which had `bytes`, to `sink`.
+    pub(super) fn emit(
         &self,
-        text: &str,
+        bytes: usize,
         scratch: &mut LfgScratch,
         sink: &mut impl Sink,
     ) -> Result<()> {
-        scratch.read(text)?;
-        if self.need_tree() {
-            scratch.check_tree()?;
-        }
         scratch.analyse(self)?;
 
         let LfgScratch { atoms, symbols, depths, analysed, tree, placement, counters, .. } =
             scratch;
         let Analysed { text: graph_text, hash, graph, root, phrases } = &analysed[0];
-        let tally = &mut Tally { sink, symbols, budget: Budget::for_text(graph_text) };
+        let tally = &mut Tally { sink, symbols, budget: Budget::for_bytes(graph_text.len()) };
         if tally.sink.open(mix(*hash, root.flatten().map_or(0, |root| root.index() as u64 + 1))) {
             if self.has(LfgGroup::FStructure) {
+                tally.sink.set_template(TemplateId::in_group(LfgGroup::FStructure.name()));
                 counters.graph.count(graph, phrases, atoms, self, tally)?;
             }
             if self.has(LfgGroup::Dependencies) {
+                tally.sink.set_template(TemplateId::in_group(LfgGroup::Dependencies.name()));
                 dependencies::count(phrases, tally);
             }
             if self.has(LfgGroup::Order) {
+                tally.sink.set_template(TemplateId::in_group(LfgGroup::Order.name()));
                 counters.order.count_paths(phrases, tally)?;
             }
             tally.sink.close();
         }
 
-        tally.budget = Budget::for_text(text);
+        tally.budget = Budget::for_bytes(bytes);
         if self.has(LfgGroup::CStructure) {
+            tally.sink.set_template(TemplateId::in_group(LfgGroup::CStructure.name()));
             counters.tree.count(tree, graph, depths, tally)?;
         }
         placement.find(tree, graph, phrases);
         if self.has(LfgGroup::Order) {
+            tally.sink.set_template(TemplateId::in_group(LfgGroup::Order.name()));
             counters.order.count(phrases, placement, tally)?;
         }
         if self.has(LfgGroup::PhraseOrder) {
+            tally.sink.set_template(TemplateId::in_group(LfgGroup::PhraseOrder.name()));
             phrase_order::count((tree, graph), phrases, placement, &mut counters.clauses, tally);
         }
         Ok(())

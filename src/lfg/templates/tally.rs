@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use crate::base::Symbol;
 use crate::base::hash_text;
-use crate::features::{Sink, Symbol, quote};
+use crate::features::{Sink, quote};
 use crate::lfg::structure::{Atom, Atoms};
 use crate::{Error, Result};
 
@@ -62,8 +63,8 @@ impl Symbols {
 pub(super) struct Budget(usize);
 
 impl Budget {
-    pub(super) fn for_text(text: &str) -> Self {
-        Self(16_000_000 + 4 * text.len())
+    pub(super) fn for_bytes(bytes: usize) -> Self {
+        Self(16_000_000 + 4 * bytes)
     }
 
     /// A feature costs more than a step, because the sink keeps it.
@@ -117,7 +118,7 @@ impl<'a, S: Sink> Tally<'a, S> {
         value: usize,
     ) {
         if value > 0 {
-            let mut feature = S::EMPTY;
+            let mut feature = crate::features::Suffix::EMPTY;
             for atom in parameters.rev() {
                 feature = self.sink.prepend(self.symbols.of(atom), feature);
             }

@@ -15,6 +15,7 @@ use crate::{Error, Result};
 /// Templates that are switched on and off together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum LfgGroup {
     /// The `cs_` templates.
     CStructure,
@@ -75,6 +76,7 @@ impl FromStr for LfgGroup {
 
 /// The LFG templates of a model, with what they need to know about its grammar.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct LfgTemplates {
     /// The groups that are on.
     pub groups: BTreeSet<LfgGroup>,

@@ -33,15 +33,14 @@ impl ExtraTemplate {
         }
     }
 
-    #[cfg(feature = "formats")]
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|group| group.name() == name)
+        Self::ALL.into_iter().find(|group| group.name().eq_ignore_ascii_case(name))
     }
 }
 
 /// The groups that are on, one bit each.
 #[derive(Clone, Copy)]
-pub(super) struct Extras(u8);
+pub(super) struct Extras(u32);
 
 impl Extras {
     pub(super) fn new(groups: &BTreeSet<ExtraTemplate>) -> Self {
@@ -57,13 +56,17 @@ impl Extras {
     }
 }
 
-/// `count!(sink, Group "template" [symbols])`, with `* value` if that is not 1. A macro, so that the
-/// two names are hashed at compile time.
+/// Counts a feature: `count!(sink, Lengths, "left", [rule, length])`, with a last argument if its
+/// value is not 1. A macro, so that the group and the template are hashed at compile time.
 macro_rules! count {
-    ($sink:expr, $group:ident $template:literal [$($symbol:expr),*] $(* $value:expr)?) => {{
-        use $crate::{ExtraTemplate, features::Symbol};
-        const HEAD: [Symbol<'static>; 2] = [Symbol::constant(ExtraTemplate::$group.name()), Symbol::constant($template)];
-        $sink.count_symbols(&[HEAD[0], HEAD[1], $($symbol),*], [$($value,)? 1][0])
+    ($sink:expr, $group:ident, $template:literal, [$($symbol:expr),*]) => {
+        count!($sink, $group, $template, [$($symbol),*], 1)
+    };
+    ($sink:expr, $group:ident, $template:literal, [$($symbol:expr),*], $value:expr) => {{
+        const GROUP: Symbol<'static> = Symbol::constant(ExtraTemplate::$group.name());
+        const TEMPLATE: Symbol<'static> = Symbol::constant($template);
+        $sink.set_template($crate::features::TemplateId::in_group(GROUP.text));
+        $sink.count_symbols(&[GROUP, TEMPLATE, $($symbol),*], $value)
     }};
 }
 pub(super) use count;

@@ -1,24 +1,22 @@
 //! realrank's own templates for the places where two daughters of a rule meet.
 
 use super::extras::{ExtraTemplate, Extras, count};
-use super::local_trees::length_bin;
-use super::symbol;
-use crate::base::mix;
-use crate::features::{Sink, Symbol};
-use crate::tree::graph::{Forest, Name, Node, WordParts};
+use crate::base::{StoredSymbol, Symbol, mix};
+use crate::features::Sink;
+use crate::tree::graph::{Node, SharedTrees, WordParts};
 
-/// Keeps these groups apart from the local trees' own.
-const GROUP: u64 = Symbol::constant("junctions").hash;
+/// Keeps these blocks apart from the local trees' own.
+const BLOCK: u64 = Symbol::constant("junctions").hash;
 
 #[inline]
-pub(super) fn emit(extras: Extras, forest: &Forest, mother: &Node, sink: &mut impl Sink) {
-    let daughters = forest.daughters(mother);
-    if !extras.any() || daughters.len() < 2 || !sink.open(mix(GROUP, mother.identity)) {
+pub(super) fn emit(extras: Extras, trees: &SharedTrees, mother: &Node, sink: &mut impl Sink) {
+    let daughters = trees.daughters(mother);
+    if !extras.any() || daughters.len() < 2 || !sink.open(mix(BLOCK, mother.identity)) {
         return;
     }
     for pair in daughters.windows(2) {
-        let [left, right] = [pair[0], pair[1]].map(|id| Phrase::new(forest, forest.node(id)));
-        let junction = Junction { forest, rule: symbol(forest, mother.label), left, right };
+        let [left, right] = [pair[0], pair[1]].map(|id| Phrase::new(trees, trees.node(id)));
+        let junction = Junction { trees, rule: trees.symbol(mother.label), left, right };
         if extras.has(ExtraTemplate::Lengths) {
             junction.lengths(sink);
             junction.lengths_in_sequence(sink);
@@ -40,72 +38,107 @@ struct Phrase<'a> {
 }
 
 impl<'a> Phrase<'a> {
-    fn new(forest: &'a Forest, node: &'a Node) -> Self {
-        Self { node, first: &forest.first_word(node).parts, last: &forest.last_word(node).parts }
+    fn new(trees: &'a SharedTrees, node: &'a Node) -> Self {
+        Self { node, first: &trees.first_word(node).parts, last: &trees.last_word(node).parts }
     }
 }
 
 struct Junction<'a> {
-    forest: &'a Forest,
+    trees: &'a SharedTrees,
     rule: Symbol<'a>,
     left: Phrase<'a>,
     right: Phrase<'a>,
 }
 
 impl<'a> Junction<'a> {
-    fn of(&self, name: Name) -> Symbol<'a> {
-        symbol(self.forest, name)
+    fn of(&self, name: StoredSymbol) -> Symbol<'a> {
+        self.trees.symbol(name)
     }
 
     fn lengths(&self, sink: &mut impl Sink) {
         let (rule, left, right) = (self.rule, self.left.node.length, self.right.node.length);
-        count!(sink, Lengths "left" [rule, fine_bin(left)]);
-        count!(sink, Lengths "right" [rule, fine_bin(right)]);
-        count!(sink, Lengths "bins" [rule, length_bin(left), length_bin(right)]);
-        count!(sink, Lengths "left-class" [rule, self.of(self.left.first.class), length_bin(left)]);
-        count!(sink, Lengths "right-class" [rule, self.of(self.right.first.class), length_bin(right)]);
-        count!(sink, Lengths "log2-left" [rule] * left.ilog2().cast_signed());
-        count!(sink, Lengths "log2-right" [rule] * right.ilog2().cast_signed());
-        count!(sink, Lengths "words-on-the-left" [] * left.min(1000).cast_signed());
+        count!(sink, Lengths, "left", [rule, fine_bin(left)]);
+        count!(sink, Lengths, "right", [rule, fine_bin(right)]);
+        count!(sink, Lengths, "bins", [rule, length_bin(left), length_bin(right)]);
+        count!(
+            sink,
+            Lengths,
+            "left-class",
+            [rule, self.of(self.left.first.class), length_bin(left)]
+        );
+        count!(
+            sink,
+            Lengths,
+            "right-class",
+            [rule, self.of(self.right.first.class), length_bin(right)]
+        );
+        count!(sink, Lengths, "log2-left", [rule], left.ilog2().cast_signed());
+        count!(sink, Lengths, "log2-right", [rule], right.ilog2().cast_signed());
+        count!(sink, Lengths, "words-on-the-left", [], left.min(1000).cast_signed());
     }
 
     /// In `[[head earlier] later]` writers put the shorter of the two phrases first.
     fn lengths_in_sequence(&self, sink: &mut impl Sink) {
         let mut inner = self.left.node;
-        while let [only] = self.forest.daughters(inner) {
-            inner = self.forest.node(*only);
+        while let [only] = self.trees.daughters(inner) {
+            inner = self.trees.node(*only);
         }
-        let Some(&earlier) = self.forest.daughters(inner).last() else { return };
-        let earlier = self.forest.node(earlier).length;
+        let Some(&earlier) = self.trees.daughters(inner).last() else { return };
+        let earlier = self.trees.node(earlier).length;
         let growth = i64::from(self.right.node.length) - i64::from(earlier);
-        let (inner, step) = (self.of(inner.label), step(growth));
-        count!(sink, Lengths "later-is" [step]);
-        count!(sink, Lengths "later-by-rules" [inner, self.rule, step]);
-        count!(sink, Lengths "earlier-by-rules" [inner, self.rule, length_bin(earlier)]);
-        count!(sink, Lengths "short-before-long" [] * growth.signum() as i32);
+        let (inner, step) = (self.of(inner.label), growth_bin(growth));
+        count!(sink, Lengths, "later-is", [step]);
+        count!(sink, Lengths, "later-by-rules", [inner, self.rule, step]);
+        count!(sink, Lengths, "earlier-by-rules", [inner, self.rule, length_bin(earlier)]);
+        count!(sink, Lengths, "short-before-long", [], growth.signum() as i32);
     }
 
     fn edge_words(&self, sink: &mut impl Sink) {
         let Self { rule, left, right, .. } = self;
-        count!(sink, EdgeWords "tags-meet" [*rule, self.of(left.last.tag), self.of(right.first.tag)]);
-        count!(sink, EdgeWords "classes-meet" [*rule, self.of(left.last.class), self.of(right.first.class)]);
-        count!(sink, EdgeWords "classes-start" [*rule, self.of(left.first.class), self.of(right.first.class)]);
-        count!(sink, EdgeWords "left-start-class" [*rule, self.of(left.first.class)]);
-        count!(sink, EdgeWords "right-start-class" [*rule, self.of(right.first.class)]);
-        count!(sink, EdgeWords "left-end-tag" [*rule, self.of(left.last.tag)]);
-        count!(sink, EdgeWords "right-end-tag" [*rule, self.of(right.last.tag)]);
-        count!(sink, EdgeWords "left-end" [*rule, self.of(left.last.bare)]);
-        count!(sink, EdgeWords "right-end" [*rule, self.of(right.last.bare)]);
+        count!(
+            sink,
+            EdgeWords,
+            "tags-meet",
+            [*rule, self.of(left.last.tag), self.of(right.first.tag)]
+        );
+        count!(
+            sink,
+            EdgeWords,
+            "classes-meet",
+            [*rule, self.of(left.last.class), self.of(right.first.class)]
+        );
+        count!(
+            sink,
+            EdgeWords,
+            "classes-start",
+            [*rule, self.of(left.first.class), self.of(right.first.class)]
+        );
+        count!(sink, EdgeWords, "left-start-class", [*rule, self.of(left.first.class)]);
+        count!(sink, EdgeWords, "right-start-class", [*rule, self.of(right.first.class)]);
+        count!(sink, EdgeWords, "left-end-tag", [*rule, self.of(left.last.tag)]);
+        count!(sink, EdgeWords, "right-end-tag", [*rule, self.of(right.last.tag)]);
+        count!(sink, EdgeWords, "left-end", [*rule, self.of(left.last.bare)]);
+        count!(sink, EdgeWords, "right-end", [*rule, self.of(right.last.bare)]);
     }
 
     fn punctuation(&self, sink: &mut impl Sink) {
         let Self { rule, left, right, .. } = self;
         let mark = self.of(left.last.punctuation);
-        count!(sink, Punctuation "rule" [*rule, mark]);
-        count!(sink, Punctuation "left-length" [*rule, mark, length_bin(left.node.length)]);
-        count!(sink, Punctuation "left-start-tag" [*rule, mark, self.of(left.first.tag)]);
-        count!(sink, Punctuation "right-start-tag" [*rule, mark, self.of(right.first.tag)]);
-        count!(sink, Punctuation "left-start" [*rule, mark, self.of(left.first.bare)]);
+        count!(sink, Punctuation, "rule", [*rule, mark]);
+        count!(sink, Punctuation, "left-length", [*rule, mark, length_bin(left.node.length)]);
+        count!(sink, Punctuation, "left-start-tag", [*rule, mark, self.of(left.first.tag)]);
+        count!(sink, Punctuation, "right-start-tag", [*rule, mark, self.of(right.first.tag)]);
+        count!(sink, Punctuation, "left-start", [*rule, mark, self.of(left.first.bare)]);
+    }
+}
+
+/// The bins of the Redwoods constituent weights.
+pub(super) fn length_bin(length: u32) -> Symbol<'static> {
+    match length {
+        ..=1 => const { Symbol::constant("1") },
+        2..=4 => const { Symbol::constant("2") },
+        5..=8 => const { Symbol::constant("3") },
+        9.. => const { Symbol::constant("4") },
     }
 }
 
@@ -121,7 +154,7 @@ fn fine_bin(length: u32) -> Symbol<'static> {
     }
 }
 
-fn step(growth: i64) -> Symbol<'static> {
+fn growth_bin(growth: i64) -> Symbol<'static> {
     match growth {
         ..=-5 => const { Symbol::constant("5+shorter") },
         -4..=-2 => const { Symbol::constant("2-4shorter") },

@@ -1,18 +1,21 @@
 //! Redwoods types 1, 2 and 5: local trees, active edges and constituent weights, each under every
 //! number of ancestors up to the grandparenting level (Velldal 2008).
 
-use super::{DerivationTemplates, Extras, Head, START, Template, junctions, symbol};
-use crate::base::mix;
-use crate::features::{Sink, Symbol};
-use crate::tree::graph::{Forest, Name, Node, NodeId};
+use super::extras::Extras;
+use super::junctions::{self, length_bin};
+use super::redwoods::{Head, Redwoods, START};
+use super::settings::DerivationTemplates;
+use crate::base::{StoredSymbol, Symbol, mix};
+use crate::features::{Sink, Suffix};
+use crate::tree::graph::{Node, NodeId, SharedTrees};
 
-const DIGITS: [Symbol<'static>; 5] = [
-    Symbol::constant("0"),
-    Symbol::constant("1"),
-    Symbol::constant("2"),
-    Symbol::constant("3"),
-    Symbol::constant("4"),
-];
+/// While it generates, ACE looks up rules with at most this many daughters, and no words.
+pub(super) const ACE_DAUGHTERS: usize = 2;
+/// It sees this many ancestors, and the top of the tree above them.
+pub(super) const ACE_ANCESTORS: usize = 3;
+
+/// Keeps the block of a local tree alone apart from that of its whole subtree.
+const SHAPE_BLOCK: u64 = Symbol::constant("shape").hash;
 
 /// Each template's heads by level; none if it is off.
 pub(super) struct LocalTrees {
@@ -22,15 +25,16 @@ pub(super) struct LocalTrees {
     skew: Vec<Head>,
     length_bins: Vec<Head>,
     extras: Extras,
+    only_what_ace_applies: bool,
 }
 
 /// The path from the top node to the node being visited.
 #[derive(Default)]
-pub(super) struct Walk(Vec<Ancestor>);
+pub(super) struct Ancestors(Vec<Ancestor>);
 
 struct Ancestor {
     node: NodeId,
-    label: Name,
+    label: StoredSymbol,
     visited_daughters: usize,
     /// A hash of the ancestors that its daughters' features see.
     context: u64,
@@ -39,38 +43,40 @@ struct Ancestor {
 impl LocalTrees {
     pub(super) fn new(templates: &DerivationTemplates) -> Self {
         let grandparenting = templates.grandparenting;
-        let heads = |is_on: bool, at: fn(usize) -> Template| {
-            (0..=grandparenting).filter(|_| is_on).map(at).map(Head::new).collect()
+        let heads = |is_on: bool, at: fn(usize) -> Redwoods| {
+            let levels = if is_on { grandparenting + 1 } else { 0 };
+            (0..levels).map(|level| Head::new(at(level))).collect()
         };
         Self {
             grandparenting,
+            only_what_ace_applies: templates.only_what_ace_applies,
             extras: Extras::new(&templates.extras),
-            local_tree: heads(templates.local_trees, |level| Template::LocalTree { level }),
-            active_edge: heads(templates.active_edges, |level| Template::ActiveEdge { level }),
-            skew: heads(templates.constituent_weight >= 1, |level| Template::Skew { level }),
-            length_bins: heads(templates.constituent_weight >= 2, |level| Template::LengthBins {
+            local_tree: heads(templates.local_trees, |level| Redwoods::LocalTree { level }),
+            active_edge: heads(templates.active_edges, |level| Redwoods::ActiveEdge { level }),
+            skew: heads(templates.constituent_weight >= 1, |level| Redwoods::Skew { level }),
+            length_bins: heads(templates.constituent_weight >= 2, |level| Redwoods::LengthBins {
                 level,
             }),
         }
     }
 
-    /// A subtree under the same last ancestors has the same features, so each is one group.
+    /// A subtree under the same last ancestors has the same features, so each is one block.
     #[inline]
     pub(super) fn emit(
         &self,
-        forest: &Forest,
+        trees: &SharedTrees,
         top: NodeId,
-        Walk(path): &mut Walk,
+        Ancestors(path): &mut Ancestors,
         sink: &mut impl Sink,
     ) {
         path.clear();
-        self.visit(forest, top, START.hash, path, sink);
+        self.visit(trees, top, START.hash, path, sink);
         while let Some(mother) = path.last_mut() {
             if let Some(&next) =
-                forest.daughters(forest.node(mother.node)).get(mother.visited_daughters)
+                trees.daughters(trees.node(mother.node)).get(mother.visited_daughters)
             {
                 mother.visited_daughters += 1;
-                self.visit(forest, next, mother.context, path, sink);
+                self.visit(trees, next, mother.context, path, sink);
             } else {
                 path.pop();
                 sink.close();
@@ -79,33 +85,33 @@ impl LocalTrees {
     }
 
     #[inline]
-    fn visit<S: Sink>(
+    fn visit(
         &self,
-        forest: &Forest,
+        trees: &SharedTrees,
         id: NodeId,
         context: u64,
         path: &mut Vec<Ancestor>,
-        sink: &mut S,
+        sink: &mut impl Sink,
     ) {
-        let node = forest.node(id);
+        let node = trees.node(id);
         if !sink.open(mix(context, node.identity)) {
             return;
         }
-        let place = Place { forest, node, path };
+        let place = Place { trees, node, path };
         if node.is_preterminal() {
-            let form = sink.prepend(symbol(forest, forest.first_word(node).form), S::EMPTY);
-            place.count_at_each_level(&self.local_tree, form, sink);
+            let form = sink.prepend(trees.symbol(trees.first_word(node).form), Suffix::EMPTY);
+            place.count_at_each_level(self.local_tree_heads(&place), form, sink);
             sink.close();
         } else {
             // Most new subtrees have a local tree that an earlier candidate had in this context.
-            if sink.open(mix(!context, node.shape)) {
+            if sink.open(mix(context ^ SHAPE_BLOCK, node.shape)) {
                 self.emit_shape(&place, sink);
                 sink.close();
             }
             if !self.skew.is_empty() {
                 self.emit_weights(&place, sink);
             }
-            junctions::emit(self.extras, forest, node, sink);
+            junctions::emit(self.extras, trees, node, sink);
             let labels = path.iter().rev().map(|ancestor| ancestor.label.hash);
             let seen = [node.label.hash].into_iter().chain(labels).take(self.grandparenting);
             let context = seen.fold(START.hash, mix);
@@ -114,32 +120,46 @@ impl LocalTrees {
     }
 
     #[inline]
-    fn emit_shape<S: Sink>(&self, place: &Place<'_>, sink: &mut S) {
-        place.count_at_each_level(&self.local_tree, place.daughters_before(S::EMPTY, sink), sink);
+    fn local_tree_heads(&self, place: &Place<'_>) -> &[Head] {
+        if !self.only_what_ace_applies {
+            return &self.local_tree;
+        }
+        if place.node.is_preterminal() || place.daughters().len() > ACE_DAUGHTERS {
+            return &[];
+        }
+        let sees_top = place.path.len() <= ACE_ANCESTORS;
+        let highest_level = ACE_ANCESTORS + usize::from(sees_top);
+        &self.local_tree[..self.local_tree.len().min(highest_level + 1)]
+    }
+
+    #[inline]
+    fn emit_shape(&self, place: &Place<'_>, sink: &mut impl Sink) {
+        let daughters = place.daughters_before(Suffix::EMPTY, sink);
+        place.count_at_each_level(self.local_tree_heads(place), daughters, sink);
         if !self.active_edge.is_empty() && place.daughters().len() > 1 {
             for daughter in place.daughters() {
-                let edge = sink.prepend(symbol(place.forest, daughter.label), S::EMPTY);
+                let edge = sink.prepend(place.trees.symbol(daughter.label), Suffix::EMPTY);
                 place.count_at_each_level(&self.active_edge, edge, sink);
             }
         }
     }
 
-    fn emit_weights<S: Sink>(&self, place: &Place<'_>, sink: &mut S) {
+    fn emit_weights(&self, place: &Place<'_>, sink: &mut impl Sink) {
         let lengths = place.daughters().map(|daughter| daughter.length);
         if lengths.len() > 1 {
-            let skew = sink.prepend(DIGITS[skew(lengths.clone())], S::EMPTY);
+            let skew = sink.prepend(skew(lengths.clone()), Suffix::EMPTY);
             place.count_at_each_level(&self.skew, place.daughters_before(skew, sink), sink);
         }
         if !self.length_bins.is_empty() {
             let bins =
-                lengths.rfold(S::EMPTY, |rest, length| sink.prepend(length_bin(length), rest));
+                lengths.rfold(Suffix::EMPTY, |rest, length| sink.prepend(length_bin(length), rest));
             place.count_at_each_level(&self.length_bins, place.daughters_before(bins, sink), sink);
         }
     }
 }
 
 struct Place<'a> {
-    forest: &'a Forest,
+    trees: &'a SharedTrees,
     node: &'a Node,
     path: &'a [Ancestor],
 }
@@ -147,24 +167,24 @@ struct Place<'a> {
 impl Place<'_> {
     #[inline]
     fn daughters(&self) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator + Clone {
-        self.forest.daughters(self.node).iter().map(|&id| self.forest.node(id))
+        self.trees.daughters(self.node).iter().map(|&id| self.trees.node(id))
     }
 
     #[inline]
-    fn daughters_before<S: Sink>(&self, rest: S::Feature, sink: &mut S) -> S::Feature {
+    fn daughters_before(&self, rest: Suffix, sink: &mut impl Sink) -> Suffix {
         self.daughters()
-            .rfold(rest, |rest, daughter| sink.prepend(symbol(self.forest, daughter.label), rest))
+            .rfold(rest, |rest, daughter| sink.prepend(self.trees.symbol(daughter.label), rest))
     }
 
     /// Counts the node's label before `below`: alone, then under one more ancestor for each head.
     #[inline]
-    fn count_at_each_level<S: Sink>(&self, heads: &[Head], below: S::Feature, sink: &mut S) {
+    fn count_at_each_level(&self, heads: &[Head], below: Suffix, sink: &mut impl Sink) {
         let Some((first, higher)) = heads.split_first() else { return };
-        let mut feature = sink.prepend(symbol(self.forest, self.node.label), below);
+        let mut feature = sink.prepend(self.trees.symbol(self.node.label), below);
         first.count(feature, sink);
         let mut ancestors = self.path.iter().rev();
         for head in higher {
-            let ancestor = ancestors.next().map(|ancestor| symbol(self.forest, ancestor.label));
+            let ancestor = ancestors.next().map(|ancestor| self.trees.symbol(ancestor.label));
             feature = sink.prepend(ancestor.unwrap_or(START), feature);
             head.count(feature, sink);
             if ancestor.is_none() {
@@ -174,23 +194,14 @@ impl Place<'_> {
     }
 }
 
-pub(super) fn length_bin(length: u32) -> Symbol<'static> {
-    DIGITS[match length {
-        ..=1 => 1,
-        2..=4 => 2,
-        5..=8 => 3,
-        9.. => 4,
-    }]
-}
-
 /// 0 if the lengths are equal, 1 if their squared distances from the mean sum to less than 4, else 2.
-fn skew(lengths: impl ExactSizeIterator<Item = u32> + Clone) -> usize {
+fn skew(lengths: impl ExactSizeIterator<Item = u32> + Clone) -> Symbol<'static> {
     let count = lengths.len() as u128;
     let sum: u128 = lengths.clone().map(u128::from).sum();
     let squares: u128 = lengths.map(|length| u128::from(length).pow(2)).sum();
     match count * squares - sum * sum {
-        0 => 0,
-        spread if spread < 4 * count => 1,
-        _ => 2,
+        0 => const { Symbol::constant("0") },
+        spread if spread < 4 * count => const { Symbol::constant("1") },
+        _ => const { Symbol::constant("2") },
     }
 }

@@ -1,87 +1,93 @@
-//! The names of Redwoods features, as between the brackets of a `.mem` line.
+//! The names of features as text has them: in a `.mem` file, a list of weights or a query.
 
-use std::fmt;
-
+use super::extras::ExtraTemplate;
+use super::redwoods::{Redwoods, START};
+use crate::base::Symbol;
 use crate::base::error::excerpt;
-use crate::features::symbols_of;
-use crate::tree::spelling::push_symbol;
+use crate::features::{Feature, FeatureKind, Key, TemplateId, symbols_of};
+use crate::tree::spelling::Matching;
 use crate::{Error, Result};
 
-/// A feature type with its parameters. A `level` is a number of ancestors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Template {
-    LocalTree { level: usize },
-    ActiveEdge { level: usize },
-    Skew { level: usize },
-    LengthBins { level: usize },
-    WordNgram { order: usize, of_types: bool },
-    Ngram { order: usize, of_types: bool },
-}
-
-impl fmt::Display for Template {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::LocalTree { level } => write!(out, "1 ({level})"),
-            Self::ActiveEdge { level } => write!(out, "2 ({level})"),
-            Self::Skew { level } => write!(out, "5 (1 {level})"),
-            Self::LengthBins { level } => write!(out, "5 (2 {level})"),
-            Self::WordNgram { order, of_types } => {
-                write!(out, "10 ({order} {})", u8::from(of_types))
-            }
-            Self::Ngram { order, of_types } => write!(out, "11 ({order} {})", u8::from(of_types)),
-        }
+/// The feature that `name` stands for, however a person or Lisp wrote it.
+pub(super) fn parse_feature(name: &str, matching: Matching) -> Result<Feature> {
+    let mut symbols = symbols_of(name);
+    let head = symbols.next().unwrap_or_default();
+    let (mut spelt, template) = match (Redwoods::parse(head), ExtraTemplate::named(head)) {
+        (Some(redwoods), _) => (redwoods.to_string(), redwoods.id()),
+        (None, Some(extra)) => (extra.name().to_owned(), TemplateId::in_group(extra.name())),
+        (None, None) => return Err(unsupported(name)),
+    };
+    let mut hashed = vec![Symbol { text: "", ..Symbol::new(&spelt) }];
+    for symbol in symbols {
+        spelt.push(' ');
+        let unclosed = || Error::syntax(format!("a quote does not close in [{}]", excerpt(name)));
+        let hash = matching.push_symbol(symbol, &mut spelt).ok_or_else(unclosed)?;
+        hashed.push(Symbol { hash, text: "" });
     }
+    Ok(Feature { key: Key::of_symbols(&hashed), kind: FeatureKind::Count(template), name: spelt })
 }
 
-impl Template {
-    /// The template of a feature's name, or an error that names a type that is not computed.
-    pub(crate) fn of(name: &str) -> Result<Self> {
-        let head = symbols_of(name).next().unwrap_or_default();
-        let mut parts = head.split([' ', '(', ')']).filter(|part| !part.is_empty()).map(str::parse);
-        let mut next = || parts.next().map(|part| part.unwrap_or(usize::MAX));
-        Ok(match (next(), next(), next(), next()) {
-            (Some(1), Some(level), None, _) => Self::LocalTree { level },
-            (Some(2), Some(level), None, _) => Self::ActiveEdge { level },
-            (Some(5), Some(1), Some(level), None) => Self::Skew { level },
-            (Some(5), Some(2), Some(level), None) => Self::LengthBins { level },
-            (Some(10), Some(order @ 1..), Some(tag @ 0..=1), None) => {
-                Self::WordNgram { order, of_types: tag == 1 }
-            }
-            (Some(11), Some(order @ 1..), Some(tag @ 0..=1), None) => {
-                Self::Ngram { order, of_types: tag == 1 }
-            }
-            (number, ..) => return Err(unsupported(number, name)),
-        })
-    }
-}
-
-fn unsupported(number: Option<usize>, name: &str) -> Error {
-    let what = match number {
-        Some(3 | 4) => "head-lexicalised local trees, which need the grammar's head daughters",
-        Some(20..=23) => "semantic dependencies",
-        Some(42) => "the score of LOGON's language model",
-        Some(43) => "LOGON's translation scores",
+fn unsupported(name: &str) -> Error {
+    let feature_type = name.split([' ', '(']).next().unwrap_or_default();
+    let what = match feature_type.parse() {
+        Ok(3 | 4) => "head-lexicalised local trees, which need the grammar's head daughters",
+        Ok(20..=23) => "semantic dependencies",
+        Ok(42) => "the score of LOGON's language model",
+        Ok(43) => "LOGON's translation scores",
         _ => "an unknown type, or unknown parameters",
     };
-    let kind = name.split(' ').next().unwrap_or_default();
     Error::mismatch(format!(
         "realrank cannot compute feature type {} ({what}), as in [{}]",
-        excerpt(kind),
+        excerpt(feature_type),
         excerpt(name)
     ))
 }
 
-/// A feature's name as the templates spell it, however a person or Lisp wrote it.
-pub(crate) fn respell(name: &str, fold_case: bool) -> Result<String> {
-    let mut symbols = symbols_of(name);
-    let head = symbols.next().unwrap_or_default();
-    let mut spelt =
-        Template::of(head).map_or_else(|_| head.to_lowercase(), |template| template.to_string());
-    for symbol in symbols {
-        spelt.push(' ');
-        push_symbol(symbol, fold_case, &mut spelt).ok_or_else(|| {
-            Error::syntax(format!("a quote does not close in [{}]", excerpt(name)))
-        })?;
+/// The name of a feature that a `.mem` file can hold, in its parts.
+pub(crate) struct RedwoodsName<'a> {
+    template: Redwoods,
+    /// Everything after the type and its parameters.
+    symbols: Vec<&'a str>,
+}
+
+impl<'a> RedwoodsName<'a> {
+    pub(crate) fn parse(name: &'a str) -> Option<Self> {
+        let mut symbols = symbols_of(name);
+        Some(Self { template: Redwoods::parse(symbols.next()?)?, symbols: symbols.collect() })
     }
-    Ok(spelt)
+
+    pub(crate) fn has_form(&self) -> bool {
+        self.symbols.iter().any(|symbol| symbol.starts_with('"'))
+    }
+
+    /// The symbols that must be rules: the ancestors, and a mother that is not over a word.
+    pub(super) fn rules(&self) -> impl Iterator<Item = &'a str> {
+        let count = match self.template {
+            Redwoods::WordNgram { .. } | Redwoods::Ngram { .. } => 0,
+            _ => usize::from(self.template.id().ancestors) + usize::from(!self.has_form()),
+        };
+        self.symbols.iter().copied().take(count).filter(|&symbol| symbol != START.text)
+    }
+
+    pub(super) fn is_over_word(&self) -> bool {
+        matches!(self.template, Redwoods::LocalTree { .. }) && self.has_form()
+    }
+
+    /// Whether the LKB looks this feature up while it unpacks.
+    #[cfg(feature = "formats")]
+    pub(crate) fn is_applied_by_lkb(&self) -> bool {
+        self.template == Redwoods::LocalTree { level: 0 }
+    }
+
+    /// Whether ACE looks this feature up while it generates.
+    #[cfg(feature = "formats")]
+    pub(crate) fn is_applied_by_ace(&self) -> bool {
+        use super::local_trees::{ACE_ANCESTORS, ACE_DAUGHTERS};
+        let Redwoods::LocalTree { level } = self.template else { return false };
+        let reaches_top = self.symbols.first() == Some(&START.text);
+        let daughters = self.symbols.len().saturating_sub(level + 1);
+        !self.has_form()
+            && daughters <= ACE_DAUGHTERS
+            && level <= ACE_ANCESTORS + usize::from(reaches_top)
+    }
 }

@@ -1,9 +1,9 @@
 //! Redwoods types 10 and 11: n-grams of lexical types or entries, with and without the last word.
 
-use super::{END, Head, START, Template, symbol};
-use crate::base::mix;
-use crate::features::{Sink, Symbol};
-use crate::tree::graph::{Forest, WordId};
+use super::redwoods::{END, Head, Redwoods, START};
+use crate::base::{Symbol, mix};
+use crate::features::{Sink, Suffix};
+use crate::tree::graph::{SharedTrees, WordId};
 
 /// Bits by which a tag's hash turns with each step back.
 const ROLL: u32 = 5;
@@ -18,30 +18,29 @@ impl Ngrams {
     pub(super) fn new(longest: usize, of_types: bool) -> Self {
         let heads = (1..=longest).map(|order| {
             (
-                Head::new(Template::WordNgram { order, of_types }),
-                Head::new(Template::Ngram { order, of_types }),
+                Head::new(Redwoods::WordNgram { order, of_types }),
+                Head::new(Redwoods::Ngram { order, of_types }),
             )
         });
         Self { of_types, heads: heads.collect() }
     }
 
-    /// The n-grams that end at one position are a group.
+    /// The n-grams that end at one position are a block.
     #[inline]
-    pub(super) fn emit(&self, forest: &Forest, words: &[WordId], sink: &mut impl Sink) {
+    pub(super) fn emit(&self, trees: &SharedTrees, words: &[WordId], sink: &mut impl Sink) {
         let Some((first, _)) = self.heads.first() else { return };
         let order = self.heads.len();
         // A rolling hash of the last `order` tags. Near the start it has fewer, which tells it apart.
         let mut window = 0u64;
         for end in 0..=words.len() {
-            let last = words
-                .get(end)
-                .map(|&id| (symbol(forest, forest.word(id).form), self.tag(forest, id)));
+            let last =
+                words.get(end).map(|&id| (trees.symbol(trees.word(id).form), self.tag(trees, id)));
             let (form, tag) = last.unwrap_or((END, END));
             let leaving =
-                words.get(end.wrapping_sub(order)).map_or(0, |&id| self.tag(forest, id).hash);
+                words.get(end.wrapping_sub(order)).map_or(0, |&id| self.tag(trees, id).hash);
             window = window.rotate_left(ROLL) ^ tag.hash ^ leaving.rotate_left(ROLL * order as u32);
             if sink.open(mix(form.hash.wrapping_add(first.hash), window)) {
-                self.emit_ending(forest, &words[..end], last, sink);
+                self.emit_ending(trees, &words[..end], last, sink);
                 sink.close();
             }
         }
@@ -49,20 +48,20 @@ impl Ngrams {
 
     /// `last` is the form and tag after `earlier`, or `None` for the end of the sentence.
     #[inline(never)]
-    fn emit_ending<S: Sink>(
+    fn emit_ending(
         &self,
-        forest: &Forest,
+        trees: &SharedTrees,
         earlier: &[WordId],
         last: Option<(Symbol<'_>, Symbol<'_>)>,
-        sink: &mut S,
+        sink: &mut impl Sink,
     ) {
         let (form, tag) = last.unwrap_or((END, END));
-        let mut tags = sink.prepend(tag, S::EMPTY);
+        let mut tags = sink.prepend(tag, Suffix::EMPTY);
         // A marker alone is not a unigram.
         if last.is_some() {
             count(&self.heads[0], form, tags, sink);
         }
-        let earlier = earlier.iter().rev().map(|&id| self.tag(forest, id)).chain([START]);
+        let earlier = earlier.iter().rev().map(|&id| self.tag(trees, id)).chain([START]);
         for (heads, tag) in self.heads[1..].iter().zip(earlier) {
             tags = sink.prepend(tag, tags);
             count(heads, form, tags, sink);
@@ -70,18 +69,18 @@ impl Ngrams {
     }
 
     #[inline]
-    fn tag<'a>(&self, forest: &'a Forest, id: WordId) -> Symbol<'a> {
-        let word = forest.word(id);
-        symbol(forest, if self.of_types { word.lexical_type } else { word.entry })
+    fn tag<'a>(&self, trees: &'a SharedTrees, id: WordId) -> Symbol<'a> {
+        let word = trees.word(id);
+        trees.symbol(if self.of_types { word.lexical_type } else { word.entry })
     }
 }
 
 #[inline]
-fn count<S: Sink>(
+fn count(
     (with_word, without): &(Head, Head),
     form: Symbol<'_>,
-    tags: S::Feature,
-    sink: &mut S,
+    tags: Suffix,
+    sink: &mut impl Sink,
 ) {
     without.count(tags, sink);
     with_word.count(sink.prepend(form, tags), sink);

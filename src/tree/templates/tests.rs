@@ -2,10 +2,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::DerivationTemplates;
-use crate::Candidate;
 use crate::base::files;
-use crate::base::hash_text;
-use crate::features::{Extraction, Extractor, Key, Named, Templates};
+use crate::features::{Tally, TemplateSet};
+use crate::model::StoredLexicon;
+use crate::{Candidate, Lexicon};
 
 type Counts = BTreeMap<String, i32>;
 
@@ -22,37 +22,26 @@ fn every_redwoods_template() -> DerivationTemplates {
 
 /// The features of each tree, extracted as one item. `lexicon` has `entry type` lines.
 fn counts(templates: DerivationTemplates, lexicon: &str, trees: &[&str]) -> Vec<Counts> {
-    let types: BTreeMap<u64, &str> =
-        (lexicon.lines().filter_map(|line| line.split_once(['\t', ' '])))
-            .map(|(entry, lexical_type)| (hash_text(entry.as_bytes()), lexical_type))
-            .collect();
-    let candidates: Vec<_> =
-        trees.iter().map(|tree| Candidate::with_derivation("", tree)).collect();
-    let mut all = Vec::new();
-    let extractor = Extractor::new(&Templates::Derivation(templates)).unwrap();
-    let type_of = |entry| types.get(&entry).copied();
-    let outcome = extractor.extract(
-        &candidates,
-        &type_of,
-        &mut Extraction::<Named>::default(),
-        |run, found| {
-            for place in 0..run.len() {
-                let mut counts = Counts::new();
-                for &(feature, value) in
-                    found.tally.stretches(place).flat_map(|stretch| &found.tally.counts()[stretch])
-                {
-                    let mut name = String::new();
-                    found.tally.names.spell(feature, &mut name);
-                    assert_eq!(Key::of_name(&name), feature.0, "{name}");
-                    *counts.entry(name).or_default() += value;
-                }
-                all.push(counts);
-            }
-            Ok(())
-        },
-    );
-    outcome.unwrap();
-    all
+    let pairs = lexicon.lines().filter_map(|line| line.split_once(['\t', ' ']));
+    let lexicon: Lexicon = pairs.map(|(entry, name)| (entry.into(), name.into())).collect();
+    let lexicon = StoredLexicon::new(&lexicon, Some(&templates)).unwrap();
+    let list: Vec<_> = trees.iter().map(|tree| Candidate::with_derivation("", tree)).collect();
+    let (mut walker, mut tally) = (templates.walker().unwrap(), Tally::<true>::default());
+    let counts_of = |index| {
+        walker.count(&list, index, lexicon.types(), (&mut tally).into()).unwrap();
+        tally.end_candidate();
+        let mut counts = Counts::new();
+        for place in tally.ranges(index).flatten() {
+            let ((key, value), mut name) = (tally.counts()[place], String::new());
+            tally.spell(place, &mut name);
+            let parsed = templates.parse_feature(&name).unwrap();
+            assert_eq!(parsed.key, key, "{name}");
+            assert_eq!(parsed.kind, crate::features::FeatureKind::Count(tally.template(place)));
+            *counts.entry(name).or_default() += value;
+        }
+        counts
+    };
+    (0..list.len()).map(counts_of).collect()
 }
 
 fn listed(counts: &Counts, start: &str) -> Vec<String> {
@@ -130,6 +119,31 @@ fn each_extra_template_yields_the_features_of_its_definition() {
         starting("word-pairs words "),
         r#""a few" "then"; "saw" "a few"; "then" $; ^ "saw""#
     );
+}
+
+#[test]
+fn templates_for_ace_give_just_the_features_that_it_applies() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let all = DerivationTemplates { grandparenting: 4, local_trees: true, ..Default::default() };
+    let for_ace = DerivationTemplates { only_what_ace_applies: true, ..all.clone() };
+    let trees: Vec<String> = (0..20).map(|_| random_tree(&mut random, 6)).collect();
+    let trees: Vec<&str> = trees.iter().map(String::as_str).collect();
+    let mut expected = counts(all, LEXICON, &trees);
+    for counts in &mut expected {
+        counts.retain(|name, _| super::RedwoodsName::parse(name).unwrap().is_applied_by_ace());
+    }
+    assert!(expected.iter().flatten().any(|(name, _)| name.starts_with("1 (4) ^")));
+    assert_eq!(counts(for_ace, LEXICON, &trees), expected);
+}
+
+#[test]
+fn an_entry_finds_its_type_in_any_case_and_composition() {
+    let lexicon = "ΛΟΓΟΣ_N1 noun\ncafe\u{301}_n1 noun";
+    for entry in ["ΛΟΓΟΣ_N1", "λογος_n1", "café_n1", "CAFE\u{301}_N1"] {
+        let tree = format!(r#"(1 np 0 0 1 (2 {entry} 0 0 1 ("x")))"#);
+        let found = &counts(DerivationTemplates::published(), lexicon, &[&tree])[0];
+        assert!(found.contains_key("1 (0) np noun"), "{entry}: {found:?}");
+    }
 }
 
 #[test]

@@ -6,27 +6,29 @@ mod scanner;
 
 pub(crate) use reader::{Labelling, Reader};
 
+use super::spelling::Matching;
 use crate::Result;
 use crate::data::TreeNode;
-use crate::tree::spelling::unescaped;
+use crate::features::{LexicalTypes, unescaped};
 
 /// A derivation's nodes in pre-order. Labels are in lower case; a preterminal's is its entry.
 pub fn outline(text: &str) -> Result<Vec<TreeNode>> {
-    let labelling =
-        Labelling { type_of: &|_| None, by_entry: true, fold_case: false, with_parts: false };
+    let (lexicon, matching) = (LexicalTypes::NONE, Matching::NAMES);
+    let labelling = Labelling { lexicon, by_entry: true, matching, with_parts: false };
     let mut reader = Reader::default();
     let top = reader.read(0, |_| text.as_bytes(), &labelling)?;
-    let forest = reader.forest();
+    let trees = reader.trees();
     let mut outline = Vec::new();
     let mut pending = vec![(top, 0)];
     while let Some((id, depth)) = pending.pop() {
-        let node = forest.node(id);
+        let node = trees.node(id);
         let word = node.is_preterminal().then(|| {
-            let quoted = forest.text(forest.first_word(node).form);
+            let quoted = trees.symbol(trees.first_word(node).form).text;
             unescaped(&quoted[1..quoted.len() - 1])
         });
-        outline.push(TreeNode { depth, label: forest.text(node.label).to_owned(), word });
-        pending.extend(forest.daughters(node).iter().rev().map(|&daughter| (daughter, depth + 1)));
+        let label = matching.canonical_name(trees.symbol(node.label).text).into_owned();
+        outline.push(TreeNode { depth, label, word });
+        pending.extend(trees.daughters(node).iter().rev().map(|&daughter| (daughter, depth + 1)));
     }
     Ok(outline)
 }

@@ -1,4 +1,4 @@
-//! Reads an item's derivations into one forest, without recursion.
+//! Reads an item's derivations into one graph, without recursion.
 //!
 //! ```text
 //! node     = "(" ID NAME SCORE START END ( node+ | terminal+ ) ")" | "(" ROOT node ")"
@@ -7,19 +7,20 @@
 
 use super::repeats::Repeats;
 use super::scanner::Scanner;
-use crate::base::Recent;
-use crate::base::limits::{MAX_DEPTH, MAX_STRUCTURE_BYTES};
-use crate::tree::graph::{Forest, Name, NodeId, Span, Word};
-use crate::tree::spelling::{push_folded, push_form, undressed};
+use crate::base::limits::MAX_DEPTH;
+use crate::base::{Recent, StoredSymbol};
+use crate::features::LexicalTypes;
+use crate::tree::graph::{NodeId, SharedTrees, Slice, Word};
+use crate::tree::spelling::{Matching, push_lower_case, unquote_lisp_symbol};
 use crate::{Error, Result};
 
 /// How preterminals are named.
 pub(crate) struct Labelling<'a> {
-    /// The lexical type of the entry with this hash, for trees that do not say.
-    pub(crate) type_of: &'a dyn Fn(u64) -> Option<&'a str>,
+    /// For trees that do not give their words' types.
+    pub(crate) lexicon: LexicalTypes<'a>,
     /// Whether a preterminal's label is its entry rather than the entry's type.
     pub(crate) by_entry: bool,
-    pub(crate) fold_case: bool,
+    pub(crate) matching: Matching,
     /// Whether to fill in [`Word::parts`].
     pub(crate) with_parts: bool,
 }
@@ -27,7 +28,7 @@ pub(crate) struct Labelling<'a> {
 /// A node whose closing bracket is still to come.
 struct Open {
     /// `None` for a root, which is looked through.
-    rule: Option<Name>,
+    rule: Option<StoredSymbol>,
     length: Option<u32>,
     offset: usize,
     prefix: u64,
@@ -37,25 +38,28 @@ struct Open {
 
 #[derive(Default)]
 pub(crate) struct Reader {
-    forest: Forest,
+    trees: SharedTrees,
     repeats: Repeats,
     /// Each name and declared type, by a hash of how the text spelt them.
-    names: Recent<(Name, Option<Name>), 512>,
+    names: Recent<(StoredSymbol, Option<StoredSymbol>), 512>,
+    /// Whether any name so far has one.
+    has_small_letters: bool,
     open: Vec<Open>,
     /// Nodes that wait for their mother to close.
     finished: Vec<NodeId>,
 }
 
 impl Reader {
-    pub(crate) fn forest(&self) -> &Forest {
-        &self.forest
+    pub(crate) fn trees(&self) -> &SharedTrees {
+        &self.trees
     }
 
     /// Forgets every derivation. It must be called before `text_of` or the labelling changes.
     pub(crate) fn clear(&mut self) {
-        self.forest.clear();
+        self.trees.clear();
         self.repeats.clear();
         self.names.clear();
+        self.has_small_letters = false;
     }
 
     /// Adds the derivation `text_of(candidate)` and returns its top node.
@@ -66,9 +70,6 @@ impl Reader {
         labelling: &Labelling<'_>,
     ) -> Result<NodeId> {
         let text = text_of(candidate);
-        if text.len() > MAX_STRUCTURE_BYTES {
-            return Err(Error::limit("the derivation is larger than the limit of 16 MiB"));
-        }
         self.open.clear();
         self.finished.clear();
         self.repeats.begin(text.len());
@@ -101,8 +102,8 @@ impl Reader {
         let rest = &scanner.text[offset..];
         let prefix = Repeats::prefix_of(rest);
         if let Some((id, bytes)) = self.repeats.find(prefix, rest, text_of) {
-            self.check_depth(self.forest.node(id).height as usize, offset)?;
-            self.forest.repeat(id);
+            self.check_depth(self.trees.node(id).height as usize, offset)?;
+            self.trees.repeat(id);
             self.finished.push(id);
             scanner.at += bytes;
             return Ok(());
@@ -112,23 +113,27 @@ impl Reader {
         scanner.atom("a node's id")?;
         let (mut rule, mut length) = (None, None);
         if scanner.peek() != Some(b'(') {
-            let (name, declared_type) = self.read_name(scanner)?;
+            let (name, declared_type) = self.read_name(scanner, labelling.matching)?;
             length = read_span(scanner)?;
             if at_terminal(scanner) {
                 let id = self.read_preterminal(scanner, name, declared_type, length, labelling)?;
-                self.repeats.record(prefix, candidate, Span::new(offset, scanner.at));
+                self.repeats.record(prefix, id, candidate, Slice::new(offset, scanner.at));
                 self.finished.push(id);
                 return Ok(());
             }
             rule = Some(name);
         }
-        let (first_daughter, first_position) = (self.finished.len(), self.forest.next_position());
+        let (first_daughter, first_position) = (self.finished.len(), self.trees.next_position());
         self.open.push(Open { rule, length, offset, prefix, first_daughter, first_position });
         Ok(())
     }
 
     #[inline(always)]
-    fn read_name(&mut self, scanner: &mut Scanner<'_>) -> Result<(Name, Option<Name>)> {
+    fn read_name(
+        &mut self,
+        scanner: &mut Scanner<'_>,
+        matching: Matching,
+    ) -> Result<(StoredSymbol, Option<StoredSymbol>)> {
         let (start, spelling) = (scanner.at, scanner.hash_to_space());
         if let Some((hash, len)) = spelling
             && let Some((_, &known)) = self.names.find(hash)
@@ -136,21 +141,33 @@ impl Reader {
             scanner.at += len;
             return Ok(known);
         }
-        let new = self.read_new_name(scanner)?;
+        let new = self.read_new_name(scanner, matching)?;
         if let Some((hash, _)) = spelling.filter(|&(_, len)| scanner.at == start + len) {
             self.names.push(hash, new);
         }
         Ok(new)
     }
 
-    fn read_new_name(&mut self, scanner: &mut Scanner<'_>) -> Result<(Name, Option<Name>)> {
-        let (name, is_dressed) = scanner.name()?;
-        let tidied = is_dressed.then(|| undressed(&without_surface(name)));
-        let (name, declared_type) = split_udx(tidied.as_deref().unwrap_or(name));
+    fn read_new_name(
+        &mut self,
+        scanner: &mut Scanner<'_>,
+        matching: Matching,
+    ) -> Result<(StoredSymbol, Option<StoredSymbol>)> {
+        let (name, is_plain) = scanner.name()?;
+        let unquoted = (!is_plain).then(|| unquote_lisp_symbol(&without_surface(name)));
+        let (name, declared_type) = split_udx(unquoted.as_deref().unwrap_or(name));
         if name.is_empty() {
             return Err(scanner.fault("the node has no name"));
         }
-        let mut add = |name| self.forest.add_name(|out| push_folded(name, out));
+        // ACE matches names by their case, so they keep it, unless Lisp has put them all in capitals.
+        self.has_small_letters = self.has_small_letters || name.contains(char::is_lowercase);
+        let mut add = |name: &str| {
+            let write = |out: &mut String| match self.has_small_letters {
+                true => out.push_str(name),
+                false => push_lower_case(name, out),
+            };
+            self.trees.symbols.add_written(write, |_| matching.name_hash(name))
+        };
         Ok((add(name), declared_type.map(add)))
     }
 
@@ -163,9 +180,9 @@ impl Reader {
             (None, 1) => {}
             (None, _) => return Err(scanner.fault("a root holds exactly one node")),
             (Some(rule), _) => {
-                let id = self.forest.add_rule(rule, daughters, node.first_position, node.length);
-                let bytes = Span::new(node.offset, scanner.at + 1);
-                self.repeats.record(node.prefix, candidate, bytes);
+                let id = self.trees.add_rule(rule, daughters, node.first_position, node.length);
+                let bytes = Slice::new(node.offset, scanner.at + 1);
+                self.repeats.record(node.prefix, id, candidate, bytes);
                 self.finished.truncate(node.first_daughter);
                 self.finished.push(id);
             }
@@ -177,27 +194,33 @@ impl Reader {
     fn read_preterminal(
         &mut self,
         scanner: &mut Scanner<'_>,
-        entry: Name,
-        declared_type: Option<Name>,
+        entry: StoredSymbol,
+        declared_type: Option<StoredSymbol>,
         length: Option<u32>,
         labelling: &Labelling<'_>,
     ) -> Result<NodeId> {
         let mut terminals = Ok(());
-        let form = self.forest.add_name(|out| terminals = read_terminals(scanner, labelling, out));
+        let (symbols, matching) = (&mut self.trees.symbols, labelling.matching);
+        let form = symbols.add_written(
+            |out| terminals = read_terminals(scanner, matching, out),
+            |form| matching.form_hash(form),
+        );
         terminals?;
-        let mut add = |name| self.forest.add_name(|out| push_folded(name, out));
-        let known_type = declared_type.or_else(|| (labelling.type_of)(entry.hash).map(&mut add));
+        let known_type = declared_type.or_else(|| {
+            let name = labelling.lexicon.of(entry.hash)?;
+            Some(symbols.add_written(|out| out.push_str(name), |_| matching.name_hash(name)))
+        });
         let lexical_type = known_type.unwrap_or(entry);
-        let spaces = || self.forest.text(form).bytes().filter(|&byte| byte == b' ').count();
+        let spaces = || self.trees.symbol(form).text.bytes().filter(|&byte| byte == b' ').count();
         let length = length.unwrap_or_else(|| spaces() as u32 + 1);
         let label = if labelling.by_entry { entry } else { lexical_type };
         let parts = if labelling.with_parts {
-            self.forest.add_parts(label, form)
+            self.trees.add_parts(label, form, matching)
         } else {
             Default::default()
         };
         let word = Word { entry, lexical_type, is_typed: known_type.is_some(), form, parts };
-        Ok(self.forest.add_preterminal(label, word, length))
+        Ok(self.trees.add_preterminal(label, word, length))
     }
 
     #[inline]
@@ -226,17 +249,13 @@ fn at_terminal(scanner: &mut Scanner<'_>) -> bool {
 }
 
 /// Appends the quoted form, with several terminals as one, and passes the preterminal's `)`.
-fn read_terminals(
-    scanner: &mut Scanner<'_>,
-    labelling: &Labelling<'_>,
-    out: &mut String,
-) -> Result<()> {
+fn read_terminals(scanner: &mut Scanner<'_>, matching: Matching, out: &mut String) -> Result<()> {
     let mut separator = '"';
     while at_terminal(scanner) {
         scanner.at += 1;
         scanner.peek();
         out.push(std::mem::replace(&mut separator, ' '));
-        push_form(scanner.string()?, labelling.fold_case, out);
+        matching.push_form(scanner.string()?, out);
         loop {
             match scanner.peek() {
                 Some(b')') => break,
@@ -257,7 +276,7 @@ fn read_terminals(
 /// `generic[text]@type` without the `[text]`.
 fn without_surface(name: &str) -> String {
     match (name.find('['), name.rfind(']')) {
-        (Some(open @ 1..), Some(close)) if open < close => {
+        (Some(open @ 1..), Some(close)) if open < close && !name.starts_with('|') => {
             [&name[..open], &name[close + 1..]].concat()
         }
         _ => name.to_owned(),

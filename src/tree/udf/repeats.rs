@@ -4,7 +4,7 @@
 //! The table is only a hint: a subtree counts as repeated when all of its bytes compare equal.
 
 use crate::base::{Recent, mix};
-use crate::tree::graph::{NodeId, Span};
+use crate::tree::graph::{NodeId, Slice};
 
 /// Enough for an edge's id and the start of its name, and shorter than any node.
 const PREFIX_BYTES: usize = 16;
@@ -14,13 +14,14 @@ const WASTE_FACTOR: usize = 8;
 /// Where a node's text stands.
 #[derive(Clone, Copy)]
 struct Source {
+    node: NodeId,
     candidate: u32,
-    bytes: Span,
+    bytes: Slice,
 }
 
 #[derive(Default)]
 pub(super) struct Repeats {
-    /// By node id, and by the hash of the node's first bytes.
+    /// By the hash of the node's first bytes.
     sources: Recent<Source, 2048>,
     waste_left: usize,
 }
@@ -49,18 +50,17 @@ impl Repeats {
         rest: &[u8],
         text_of: impl Fn(usize) -> &'a [u8],
     ) -> Option<(NodeId, usize)> {
-        let (id, source) = self.sources.find(prefix)?;
+        let (_, source) = self.sources.find(prefix)?;
         let earlier = &text_of(source.candidate as usize)[source.bytes.range()];
         if earlier.len() <= self.waste_left && rest.starts_with(earlier) {
-            return Some((NodeId(id), earlier.len()));
+            return Some((source.node, earlier.len()));
         }
         self.waste_left = self.waste_left.saturating_sub(earlier.len());
         None
     }
 
-    /// Every new node is recorded, in the order of its id.
     #[inline]
-    pub(super) fn record(&mut self, prefix: u64, candidate: usize, bytes: Span) {
-        self.sources.push(prefix, Source { candidate: candidate as u32, bytes });
+    pub(super) fn record(&mut self, prefix: u64, node: NodeId, candidate: usize, bytes: Slice) {
+        self.sources.push(prefix, Source { node, candidate: candidate as u32, bytes });
     }
 }

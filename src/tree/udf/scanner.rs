@@ -7,7 +7,11 @@ use std::hint::select_unpredictable;
 
 use crate::base::error::excerpt;
 use crate::base::mix;
+use crate::tree::spelling::without_package;
 use crate::{Error, Result};
+
+/// The longest `[text]` of a generic entry. It bounds the search for a bracket that never closes.
+const MAX_SURFACE_BYTES: usize = 4096;
 
 const SPACE: u8 = 1;
 const DELIMITER: u8 = 2;
@@ -103,30 +107,30 @@ impl<'a> Scanner<'a> {
         (high_len < 16).then(|| (mix(hash(low & low_mask), hash(high)), low_len + high_len))
     }
 
-    /// A name, and whether it has Lisp's dress or a generic entry's `[text]`.
+    /// A name, and whether it is plain: without Lisp's quoting or a generic entry's `[text]`.
     #[inline]
     pub(super) fn name(&mut self) -> Result<(&'a str, bool)> {
         self.peek();
         let start = self.at;
-        let mut is_dressed = false;
+        let mut is_plain = true;
         loop {
             self.skip_until(SPACE | DELIMITER | SPECIAL);
             let rest = &self.text[self.at..];
-            let closing = |mark| memchr::memchr(mark, &rest[1..]).map(|found| found + 2);
+            let opens_name = || without_package(&self.text[start..self.at]).is_empty();
             let skipped = match rest.first() {
-                Some(b'|') => closing(b'|'),
-                Some(b'[') => closing(b']'),
+                Some(b'|') if opens_name() => barred_len(rest),
+                Some(b'[') => Some(surface_len(rest).unwrap_or(1)),
                 Some(b'\\') => (rest.len() > 1).then_some(2),
-                Some(b':') => Some(1),
+                Some(b':' | b'|') => Some(1),
                 _ => break,
             };
             self.at += skipped.ok_or_else(|| self.fault("this name does not end"))?;
-            is_dressed = true;
+            is_plain = false;
         }
         if self.at == start {
             return Err(self.expected("the name of a rule or lexical entry"));
         }
-        Ok((self.utf8(start, self.at)?, is_dressed))
+        Ok((self.utf8(start, self.at)?, is_plain))
     }
 
     /// The inside of the string that starts here, with its escapes.
@@ -175,4 +179,33 @@ impl<'a> Scanner<'a> {
             rest => format!("expected {what}, found {:?}", excerpt(rest)),
         })
     }
+}
+
+/// The length of the `|odd name|` that `text` starts with.
+fn barred_len(text: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        match text.get(at)? {
+            b'|' => return Some(at + 1),
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+}
+
+/// The length of the `[text]` that `text` starts with. ACE escapes nothing in it, so its end is
+/// known by what follows: perhaps `@type`, and then the node's score and span.
+#[cold]
+fn surface_len(text: &[u8]) -> Option<usize> {
+    let is_number = |field: &[u8]| {
+        let field = str::from_utf8(field).unwrap_or_default();
+        field.parse::<f64>().is_ok() || field.eq_ignore_ascii_case("nil")
+    };
+    let text = &text[..text.len().min(MAX_SURFACE_BYTES)];
+    memchr::memchr_iter(b']', text).map(|bracket| bracket + 1).find(|&end| {
+        let mut fields = text[end..].split(|&byte| byte.is_ascii_whitespace() || byte == b'(');
+        let ends_name = fields.next().is_some_and(|rest| matches!(rest, [] | [b'@', ..]));
+        let numbers = fields.filter(|field| !field.is_empty()).take(3);
+        ends_name && numbers.filter(|field| is_number(field)).count() == 3
+    })
 }

@@ -32,6 +32,21 @@ fn names_fold_and_forms_do_not() {
 }
 
 #[test]
+fn a_name_may_hold_bars_and_a_generic_entry_any_text() {
+    for (name, entry) in [
+        ("go_v|went_v", "go_v|went_v"),
+        (r"|go_v\|went_v|", "go_v|went_v"),
+        ("odd[name", "odd[name"),
+        (r#"generic["x[1]"]"#, "generic"),
+        (r#"generic["a] 1 (b"]@n_le"#, "generic"),
+        (r#"generic["""]"#, "generic"),
+    ] {
+        let tree = format!(r#"(1 s 0 0 2 (2 {name} 0.0 0 1 ("x]")) (3 a|b 0.0 1 2 ("y")))"#);
+        assert_eq!(flat(&tree), format!("0:s 1:{entry}=x] 1:a|b=y"));
+    }
+}
+
+#[test]
 fn a_subtree_may_recur_within_one_tree() {
     let word = r#"(5 very_deg 0.0 -1 -1 ("very" -1 -1))"#;
     let tree = format!("(9 ap 0.0 -1 0 {word} (8 ap 0.0 -1 0 {word} {word}))");
@@ -69,9 +84,9 @@ fn every_cut_is_an_error() {
 fn invalid_utf8_is_found_wherever_it_stands() {
     let text = br#"(root (7 np 0.5 0 2 (5 a_long_name@type 0 0 1 ("a" 1 "t")) (6 a_long_name@type 0 1 2 ("b" 2 "token [ ]"))))"#;
     let labelling = super::Labelling {
-        type_of: &|_| None,
+        lexicon: crate::features::LexicalTypes::NONE,
         by_entry: false,
-        fold_case: false,
+        matching: super::Matching::NAMES,
         with_parts: true,
     };
     for at in 0..=text.len() {

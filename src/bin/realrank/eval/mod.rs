@@ -1,6 +1,5 @@
 //! `realrank eval`, and the measuring that `compare` shares with it.
 
-mod choices;
 pub mod tables;
 
 use std::io;
@@ -11,17 +10,16 @@ use realrank::eval::{Comparison, Evaluation, Measure, MeasuredItem, Report, Ties
 use realrank::files::write_file;
 use serde::Serialize;
 
-use crate::compare::system_args::Source;
-use crate::compare::systems::Systems;
-use crate::console::{note, print_table};
+use crate::choices;
+use crate::console::{note, print_table, progress};
 use crate::item_args::ItemArgs;
-use crate::output::check_output;
 use crate::ranker_args::RankerArgs;
+use crate::system_args::SystemArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    options: Options,
+    pub options: Options,
     #[command(flatten)]
     ranker: RankerArgs,
 }
@@ -33,7 +31,7 @@ pub struct Options {
     pub json: bool,
     /// Also write a report with charts, features and errors, as one page
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
     /// The measure to show by bin and to test [default: exact-match, or bleu for n-best lists and
     /// items without gold]
     #[arg(long, value_parser = choices::measures(), ignore_case = true)]
@@ -46,8 +44,7 @@ pub struct Options {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let system = ("ranker".to_owned(), Source::Ranker(Box::new(args.ranker)));
-    let comparison = evaluate(&args.options, vec![system])?;
+    let comparison = evaluate(&args.options, SystemArgs::one("ranker", args.ranker))?;
     if args.options.json {
         return write_json(Path::new("-"), &comparison.systems[0]);
     }
@@ -55,31 +52,31 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Measures the systems in one pass over the items, and writes the report if one is wanted.
-pub fn evaluate(options: &Options, systems: Vec<(String, Source)>) -> Result<Comparison> {
-    options.html.iter().try_for_each(|page| check_output(page, options.items.inputs()))?;
-    let systems = Systems::open(systems)?;
+pub fn evaluate(options: &Options, systems: SystemArgs) -> Result<Comparison> {
+    let systems = systems.open(&options.items)?;
     let mut evaluation = Evaluation::new(systems.names(), options.ties);
-    let mut report = options.html.as_ref().map(|_| start_report(&systems));
-    systems.score(&options.items, MeasuredItem::new, |item, scores, measured| {
-        evaluation.add(&measured, scores);
-        let explain = |system, indices: &[usize]| systems.explain(system, item, indices);
-        report.as_mut().map_or(Ok(()), |report| report.add_item(item, scores, explain))
+    let mut report = options.html.as_ref().map(|_| Report::new(systems.names()));
+    let (items, threads) = (options.items.pending()?, options.items.threads(None));
+    let bar = progress("ranking", "items");
+    systems.score(items, threads, MeasuredItem::new, |scored, measured| {
+        bar.inc(1);
+        evaluation.add(&measured, &scored.scores);
+        let Some(report) = &mut report else { return Ok(()) };
+        report.add_item(&scored.item, &scored.scores, |system, indices| {
+            scored.explain(system, indices)
+        })
     })?;
+    drop(bar);
     let comparison = evaluation.compare(options.measure)?;
     note_missing_gold(&comparison);
-    if let Some((path, report)) = options.html.as_ref().zip(report) {
+    if let Some((path, report)) = options.html.as_ref().zip(report.as_mut()) {
+        for system in 0..comparison.systems.len() {
+            report.set_features(system, systems.features(system));
+        }
         let html = report.html(&title(options.items.paths()), &comparison)?;
         write_file(path, |out| Ok(out.write_all(html.as_bytes())?))?;
     }
     Ok(comparison)
-}
-
-fn start_report(systems: &Systems) -> Report {
-    let mut report = Report::default();
-    for (system, name) in systems.names().iter().enumerate() {
-        report.add_system(name, systems.features(system));
-    }
-    report
 }
 
 fn note_missing_gold(comparison: &Comparison) {

@@ -10,9 +10,11 @@ mod structures;
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{LfgGrammar, LfgScratch, LfgTemplates};
+use super::scratch::LfgScratch;
+use super::{LfgGrammar, LfgTemplates};
 use crate::Result;
-use crate::features::{Key, Sink, Symbol};
+use crate::base::Symbol;
+use crate::features::{Key, Sink, Suffix, TemplateId};
 
 type Counts = BTreeMap<String, i32>;
 
@@ -26,19 +28,20 @@ struct Names {
 }
 
 impl Sink for Names {
-    type Feature = (Key, Option<usize>);
-    const EMPTY: Self::Feature = (Key::EMPTY, None);
+    fn set_template(&mut self, _: TemplateId) {}
 
-    fn prepend(&mut self, symbol: Symbol<'_>, (key, rest): Self::Feature) -> Self::Feature {
-        let name =
-            rest.map_or(symbol.text.to_owned(), |it| format!("{} {}", symbol.text, self.parts[it]));
+    fn prepend(&mut self, symbol: Symbol<'_>, rest: Suffix) -> Suffix {
+        let name = match self.parts.get(rest.name as usize) {
+            Some(rest) => format!("{} {rest}", symbol.text),
+            None => symbol.text.to_owned(),
+        };
         self.parts.push(name);
-        (key.prepend(symbol), Some(self.parts.len() - 1))
+        Suffix { key: rest.key.prepend(symbol), name: self.parts.len() as u32 - 1 }
     }
 
-    fn count(&mut self, (key, name): Self::Feature, value: i32) {
-        let name = self.parts[name.unwrap()].clone();
-        assert_eq!(Key::of_name(&name), key, "{name}");
+    fn count(&mut self, feature: Suffix, value: i32) {
+        let name = self.parts[feature.name as usize].clone();
+        assert_eq!(Key::of_name(&name), feature.key, "{name}");
         self.counted.push((name, value));
     }
 
@@ -63,7 +66,8 @@ impl Names {
         term: &str,
         scratch: &mut LfgScratch,
     ) -> Result<Counts> {
-        templates.emit(term, scratch, self)?;
+        scratch.read(term)?;
+        templates.emit(term.len(), scratch, self)?;
         self.parts.clear();
         let mut counts = Counts::new();
         self.counted.drain(..).for_each(|(name, value)| *counts.entry(name).or_default() += value);

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use super::notation::{Writer, term};
 use super::{Names, all_templates, assert_counts, counts, samples};
+use crate::base::Symbol;
 use crate::base::limits::MAX_DEPTH;
-use crate::features::{Sink, Symbol};
-use crate::lfg::templates::{LfgGrammar, LfgGroup, LfgScratch, LfgTemplates};
+use crate::features::Sink;
+use crate::lfg::templates::{LfgGrammar, LfgGroup, LfgTemplates};
 use crate::{ErrorKind, Result};
 
 #[test]
@@ -79,24 +80,39 @@ fn each_feature_comes_from_its_own_group() {
 
 #[test]
 fn a_candidate_without_a_tree_is_refused_only_where_it_could_be_misranked() {
-    let second_of = |templates: &LfgTemplates| {
-        let (mut names, mut scratch) = (Names::default(), LfgScratch::default());
-        names.of(templates, &samples::compound(), &mut scratch).unwrap();
-        names.of(templates, &samples::gift(), &mut scratch)
+    use crate::features::{LexicalTypes, Tally, TemplateSet};
+    let (treeless, whole) = (samples::compound(), samples::gift());
+    let list = [&whole, &treeless].map(|term| crate::Candidate {
+        structure: Some(crate::Structure::Xle(term)),
+        ..Default::default()
+    });
+    let count = |templates: &LfgTemplates, list: &[crate::Candidate<'_>]| {
+        let mut walker = templates.walker().unwrap();
+        walker.count(
+            list,
+            list.len() - 1,
+            LexicalTypes::NONE,
+            (&mut Tally::<false>::default()).into(),
+        )
     };
-    assert!(second_of(&all_templates()).unwrap_err().to_string().contains("no c-structure"));
-    assert!(second_of(&LfgTemplates::new([LfgGroup::FStructure], LfgGrammar::default())).is_ok());
+    assert!(count(&all_templates(), &list).unwrap_err().to_string().contains("no c-structure"));
+    assert!(count(&all_templates(), &list[1..]).is_ok());
+    assert!(
+        count(&LfgTemplates::new([LfgGroup::FStructure], LfgGrammar::default()), &list).is_ok()
+    );
 }
+
+use crate::lfg::templates::scratch::LfgScratch;
 
 /// Counts without keeping anything.
 struct Total(u64);
 
 impl Sink for Total {
-    type Feature = ();
-    const EMPTY: () = ();
-
-    fn prepend(&mut self, _: Symbol<'_>, (): ()) {}
-    fn count(&mut self, (): (), _: i32) {
+    fn set_template(&mut self, _: crate::features::TemplateId) {}
+    fn prepend(&mut self, _: Symbol<'_>, rest: super::Suffix) -> super::Suffix {
+        rest
+    }
+    fn count(&mut self, _: super::Suffix, _: i32) {
         self.0 += 1;
     }
     fn open(&mut self, _: u64) -> bool {
@@ -109,7 +125,9 @@ impl Sink for Total {
 fn total(text: String) -> Result<u64> {
     let run = move || {
         let mut total = Total(0);
-        all_templates().emit(&text, &mut LfgScratch::default(), &mut total).map(|()| total.0)
+        let mut scratch = LfgScratch::default();
+        scratch.read(&text)?;
+        all_templates().emit(text.len(), &mut scratch, &mut total).map(|()| total.0)
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap()
 }

@@ -1,7 +1,8 @@
-//! How the command line spells the measures and the rules for ties.
+//! How the command line spells the values of the library's enums.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use realrank::eval::{Measure, Ties};
+use realrank::train::{Generator, Objective, Preset};
 
 pub fn measures() -> impl TypedValueParser<Value = Measure> {
     one_of(&[
@@ -27,8 +28,38 @@ pub fn ties() -> impl TypedValueParser<Value = Ties> {
     ])
 }
 
+pub fn presets() -> impl TypedValueParser<Value = Preset> {
+    one_of(&[
+        (Preset::Default, "default", "The published templates, and those that proved better"),
+        (
+            Preset::Published,
+            "published",
+            "Velldal (2008), or Cahill, Forst and Rohrer (2007) for XLE",
+        ),
+        (Preset::None, "none", "Only language models, the word count and the caller's features"),
+    ])
+}
+
+pub fn generators() -> impl TypedValueParser<Value = Generator> {
+    one_of(&[
+        (Generator::Ace, "ace", "Local trees with ancestors, but no words"),
+        (Generator::Lkb, "lkb", "Local trees and words, but no ancestors"),
+    ])
+}
+
+pub fn objectives() -> impl TypedValueParser<Value = Objective> {
+    one_of(&[
+        (
+            Objective::Likelihood,
+            "likelihood",
+            "The summed probability of each item's gold candidates",
+        ),
+        (Objective::Bleu, "bleu", "The expected sentence BLEU against each item's references"),
+    ])
+}
+
 /// Each choice is a value, its name and its help.
-fn one_of<T: Copy + Send + Sync>(
+pub fn one_of<T: Copy + Send + Sync>(
     choices: &'static [(T, &'static str, &'static str)],
 ) -> impl TypedValueParser<Value = T> {
     let names = choices.iter().map(|&(_, name, help)| PossibleValue::new(name).help(help));

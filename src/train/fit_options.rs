@@ -31,12 +31,12 @@ impl fmt::Display for Penalty {
 
 /// The options of the optimisation. The default is a Gaussian prior chosen by cross-validation.
 #[derive(Clone, Debug)]
-pub struct Regime {
+pub struct FitOptions {
     /// The variances to choose from. If empty, a range from 0.003 to 10; with `l1`, no prior.
     pub variances: Vec<f64>,
     /// The L1 strengths to choose from, or `None` for no L1 penalty. If empty, 256 to 1/16.
     pub l1: Option<Vec<f64>>,
-    /// Divides counts by their standard deviation within items, as measures always are.
+    /// Divides counts by their standard deviation within items, as numeric features always are.
     pub standardize: bool,
     /// Adds features in rounds, by the size of their gradient. It needs `l1`.
     pub graft: bool,
@@ -56,7 +56,7 @@ pub struct Regime {
     pub seed: u64,
 }
 
-impl Default for Regime {
+impl Default for FitOptions {
     fn default() -> Self {
         Self {
             variances: Vec::new(),
@@ -74,7 +74,7 @@ impl Default for Regime {
     }
 }
 
-impl Regime {
+impl FitOptions {
     /// Every penalty to choose from, strongest first, so that each fit can start from the last.
     pub(super) fn penalties(&self) -> Result<Vec<Penalty>> {
         let named_strengths = self.l1.as_deref().unwrap_or_default();

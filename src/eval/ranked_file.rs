@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use realrank::data::{Item, ItemId};
-use realrank::files::Lines;
-use realrank::{Error, ErrorKind, Result};
+use crate::base::files::Lines;
+use crate::data::{Item, ItemId};
+use crate::{Error, ErrorKind, Result};
 use serde::Deserialize;
 
 const SAME_ITEMS: &str = "rank the same items, in the same order, with `realrank rank --json`";
 
 /// Room for the order, score and probability of as many candidates as an item may have.
-const MAX_LINE_BYTES: usize = 64 * realrank::limits::MAX_CANDIDATES;
+const MAX_LINE_BYTES: usize = 64 * crate::base::limits::MAX_CANDIDATES;
 
-pub struct RankedFile {
+pub(super) struct RankedFile {
     path: PathBuf,
     rankings: Vec<Ranked>,
 }
@@ -26,7 +26,7 @@ struct Ranked {
 }
 
 impl RankedFile {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub(super) fn read(path: &Path) -> Result<Self> {
         let no_options = "a system needs ranker options, or a file from `realrank rank --json`";
         let lines = Lines::open(path).map_err(|error| error.with_remedy(no_options))?;
         let mut lines = lines.with_max_bytes(MAX_LINE_BYTES);
@@ -45,7 +45,7 @@ impl RankedFile {
     }
 
     /// The scores of `item`, which has `position` items before it.
-    pub fn scores(&self, position: usize, item: &Item) -> Result<Vec<f64>> {
+    pub(super) fn scores(&self, position: usize, item: &Item) -> Result<Vec<f64>> {
         let Some(Ranked { id, scores, line }) = self.rankings.get(position) else {
             return Err(self.mismatch(format!("the rankings end before item {}", item.id)));
         };
@@ -60,7 +60,7 @@ impl RankedFile {
         Ok(scores.clone())
     }
 
-    pub fn check_used_up(&self, items: usize) -> Result<()> {
+    pub(super) fn check_used_up(&self, items: usize) -> Result<()> {
         match self.rankings.len() {
             count if count == items => Ok(()),
             count => Err(self.mismatch(format!("there are {count} rankings for {items} items"))),

@@ -1,0 +1,123 @@
+//! Several systems on one command line: each `--system` owns the ranker options that follow it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use realrank::eval::{System, Systems};
+use realrank::rank::OptionValue;
+
+use crate::item_args::ItemArgs;
+use crate::ranker_args::{self, RankerArgs, occurrences};
+
+const SYSTEM: &str = "system";
+const RANKED: &str = "ranked";
+/// The one name that, with no options, is not a file.
+const STARTER: &str = "starter";
+
+/// Systems with distinct names.
+pub struct SystemArgs(Vec<OneSystem>);
+
+struct OneSystem {
+    name: OsString,
+    ranker: RankerArgs,
+    ranked: Option<PathBuf>,
+}
+
+impl SystemArgs {
+    pub fn one(name: &str, ranker: RankerArgs) -> Self {
+        Self(vec![OneSystem { name: name.into(), ranker, ranked: None }])
+    }
+
+    pub fn open(self, items: &ItemArgs) -> realrank::Result<Systems> {
+        let mut systems = Vec::new();
+        for OneSystem { name, ranker, ranked } in self.0 {
+            let system = match ranked {
+                Some(path) => System::File(path),
+                None => System::Ranker(Box::new(ranker.open(items)?)),
+            };
+            systems.push((name.to_string_lossy().into_owned(), system));
+        }
+        Systems::new(systems)
+    }
+}
+
+impl Args for SystemArgs {
+    fn augment_args(command: Command) -> Command {
+        let system =
+            Arg::new(SYSTEM).long(SYSTEM).short('s').value_name("NAME").required(true).help(
+                "Starts a system; the options after it are its own. With none, NAME is a file that \
+             `realrank rank --json` wrote, or `starter`",
+            );
+        let ranked = Arg::new(RANKED).long(RANKED).value_name("FILE").help(
+            "What `realrank rank --json` wrote for the same items, in place of ranker options",
+        );
+        let arguments =
+            [system, ranked].into_iter().chain(ranker_args::options().map(ranker_args::argument));
+        command.args(arguments.enumerate().map(|(place, argument)| {
+            let argument = argument.action(ArgAction::Append).value_parser(value_parser!(OsString));
+            argument.help_heading("Systems").display_order(place)
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for SystemArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let (starts, names): (Vec<usize>, Vec<OsString>) =
+            occurrences(matches, SYSTEM).into_iter().unzip();
+        let owner = |option: &str, position: usize| {
+            let misplaced = || refuse(format!("--{option} must come after its --system NAME"));
+            starts.iter().rposition(|&start| start < position).ok_or_else(misplaced)
+        };
+        let mut systems: Vec<OneSystem> = Vec::new();
+        for name in names {
+            if systems.iter().any(|earlier| earlier.name == name) {
+                return Err(refuse(format!("two systems are called {}", name.display())));
+            }
+            systems.push(OneSystem { name, ranker: RankerArgs::default(), ranked: None });
+        }
+        for option in ranker_args::options() {
+            for (position, value) in occurrences(matches, option.name) {
+                let RankerArgs(given) = &mut systems[owner(option.name, position)?].ranker;
+                let may_repeat = matches!(option.value, OptionValue::Many(_));
+                if !may_repeat && given.iter().any(|&(name, _)| name == option.name) {
+                    return Err(refuse(format!(
+                        "--{} cannot be used twice in one system",
+                        option.name
+                    )));
+                }
+                given.push((option.name, value));
+            }
+        }
+        for (position, path) in occurrences(matches, RANKED) {
+            let system = &mut systems[owner(RANKED, position)?];
+            if !system.ranker.0.is_empty() || system.ranked.replace(path.into()).is_some() {
+                return Err(refuse(
+                    "--ranked cannot be used with a system's other options".to_owned(),
+                ));
+            }
+        }
+        for system in &mut systems {
+            if system.ranker.0.is_empty() && system.name != STARTER {
+                system.ranked.get_or_insert_with(|| system.name.clone().into());
+            }
+        }
+        if systems.len() < 2 {
+            return Err(refuse("give two or more systems, each with --system NAME".to_owned()));
+        }
+        Ok(Self(systems))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|parsed| *self = parsed)
+    }
+}
+
+fn refuse(message: String) -> clap::Error {
+    clap::Error::raw(ErrorKind::ArgumentConflict, message)
+}

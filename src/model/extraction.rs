@@ -1,0 +1,217 @@
+//! The one loop from a list of candidates to their features, for ranking, explaining and training.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::base::limits::check_text_bytes;
+use crate::base::memory;
+use crate::features::{
+    AnyTally, AnyWalker, LexicalTypes, NumericFeature, StringScore, StringScorer, Tally,
+    TemplateSet,
+};
+use crate::kinds::Templates;
+use crate::{Candidate, Error, Result};
+
+/// What a string of nothing but white space loses. Every word costs something, so it would
+/// otherwise win. This is more than the longest sentence can cost, and yet a fixed amount, so that
+/// a score does not depend on the list.
+pub(crate) const EMPTY_STRING_PENALTY: f64 = -1e10;
+
+/// Shared work is forgotten once this much is stored, so that it stays in the processor's cache
+/// and memory does not grow with the list.
+const RUN_SIZE: usize = 1 << 15;
+/// A longer text is read only if the memory for it is there.
+const LONG_TEXT_BYTES: usize = 1 << 16;
+/// The most that reading and scoring a text takes, for each of its bytes.
+const MEMORY_PER_BYTE: usize = 64;
+
+/// Where a word count comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WordCount {
+    NotNeeded,
+    FirstLm,
+    WhiteSpace,
+}
+
+impl WordCount {
+    /// Only a language model from training counts the words, so that adding one later does not
+    /// change the count.
+    pub(crate) fn new(is_needed: bool, trained_lms: usize) -> Self {
+        match (is_needed, trained_lms) {
+            (false, _) => Self::NotNeeded,
+            (true, 0) => Self::WhiteSpace,
+            (true, _) => Self::FirstLm,
+        }
+    }
+}
+
+/// Everything that decides which features a candidate has, but for the lexicon.
+#[derive(Debug)]
+pub(crate) struct Extractor {
+    pub(crate) templates: Templates,
+    pub(crate) lms: Vec<Arc<dyn StringScorer>>,
+    pub(crate) word_count: WordCount,
+    pub(crate) uses_base: bool,
+}
+
+/// One thread's buffers for one [`Extractor`]. With `NAMES`, counts come with their names.
+#[derive(Default)]
+pub(crate) struct Workspace<const NAMES: bool> {
+    walker: Option<Box<dyn AnyWalker>>,
+    tally: Tally<NAMES>,
+    /// The scores of every candidate by the first language model, then by the second, and so on.
+    string_scores: Vec<StringScore>,
+    largest_size: usize,
+}
+
+impl<const NAMES: bool> Workspace<NAMES> {
+    /// A rough count of the most things that it has held.
+    pub(crate) fn largest_size(&self) -> usize {
+        self.largest_size
+    }
+}
+
+/// The features of some neighbouring candidates.
+pub(crate) struct Run<'a, 'list, const NAMES: bool> {
+    /// Their indices in the list.
+    pub(crate) candidates: Range<usize>,
+    /// Their counts. It numbers them from 0.
+    pub(crate) tally: &'a Tally<NAMES>,
+    /// Holds their structures, if the model looks at any.
+    pub(crate) walker: Option<&'a dyn AnyWalker>,
+    extractor: &'a Extractor,
+    list: &'a [Candidate<'list>],
+    string_scores: &'a [StringScore],
+}
+
+impl Extractor {
+    pub(crate) fn reads_strings(&self) -> bool {
+        !self.lms.is_empty() || self.word_count != WordCount::NotNeeded
+    }
+
+    /// Hands `consume` the features of the whole list, run by run.
+    pub(crate) fn extract<'list, const NAMES: bool>(
+        &self,
+        list: &[Candidate<'list>],
+        lexicon: LexicalTypes<'_>,
+        tokenized: bool,
+        workspace: &mut Workspace<NAMES>,
+        mut consume: impl FnMut(&Run<'_, 'list, NAMES>) -> Result<()>,
+    ) -> Result<()>
+    where
+        for<'tally> &'tally mut Tally<NAMES>: Into<AnyTally<'tally>>,
+    {
+        Candidate::check_list(list)?;
+        let Workspace { walker, tally, string_scores, largest_size } = workspace;
+        *largest_size = list.len().max(*largest_size);
+        self.score_strings(list, tokenized, string_scores)?;
+        let templates = self.templates.set();
+        if walker.is_none() {
+            *walker = templates.map(TemplateSet::walker).transpose()?;
+        }
+        let mut first = 0;
+        for index in 0..list.len() {
+            if index == first {
+                tally.clear();
+                walker.iter_mut().for_each(|walker| walker.forget());
+            }
+            let mut size = tally.size();
+            if let (Some(templates), Some(walker)) = (templates, walker.as_deref_mut()) {
+                let counted = check_structure(templates, &list[index])
+                    .and_then(|()| walker.count(list, index, lexicon, (&mut *tally).into()));
+                size = tally.size() + walker.size();
+                *largest_size = size.max(*largest_size);
+                counted.map_err(|error| error.in_candidate(index))?;
+            }
+            tally.end_candidate();
+            if size > RUN_SIZE || index + 1 == list.len() {
+                let (candidates, walker) = (first..index + 1, walker.as_deref());
+                consume(&Run { candidates, tally, walker, extractor: self, list, string_scores })?;
+                first = index + 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn score_strings(
+        &self,
+        list: &[Candidate<'_>],
+        tokenized: bool,
+        scores: &mut Vec<StringScore>,
+    ) -> Result<()> {
+        scores.clear();
+        if !self.reads_strings() || list.is_empty() {
+            return Ok(());
+        }
+        let strings = Candidate::strings(list)?;
+        check_memory(strings.iter().map(|string| string.len()).max().unwrap_or(0))?;
+        memory::reserve(scores, self.lms.len() * list.len())?;
+        scores.resize(self.lms.len() * list.len(), StringScore::default());
+        for (lm, scores) in self.lms.iter().zip(scores.chunks_mut(list.len())) {
+            lm.score(&strings, tokenized, scores)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'list, const NAMES: bool> Run<'_, 'list, NAMES> {
+    /// The base score of a candidate of the list, if it has one and that counts.
+    #[inline]
+    pub(crate) fn base(&self, index: usize) -> Option<f64> {
+        self.list[index].base.filter(|_| self.extractor.uses_base)
+    }
+
+    /// What language model `lm` makes of a candidate of the list.
+    #[inline]
+    pub(crate) fn string_score(&self, lm: usize, index: usize) -> StringScore {
+        self.string_scores[lm * self.list.len() + index]
+    }
+
+    /// Shows `visit` each numeric feature of a candidate of the list, with its value.
+    #[inline]
+    pub(crate) fn for_each_numeric(
+        &self,
+        index: usize,
+        mut visit: impl FnMut(NumericFeature<'list>, f64),
+    ) {
+        let Extractor { lms, word_count, .. } = self.extractor;
+        let candidate = &self.list[index];
+        for lm in 0..lms.len() {
+            let score = self.string_score(lm, index);
+            visit(NumericFeature::LnProb(lm), score.ln_prob);
+            visit(NumericFeature::UnknownWords(lm), score.unknown_words.into());
+            if lm == 0 && *word_count == WordCount::FirstLm {
+                visit(NumericFeature::WordCount, score.words.into());
+            }
+        }
+        if *word_count == WordCount::WhiteSpace {
+            let words = candidate.string.unwrap_or_default().split_whitespace().count();
+            visit(NumericFeature::WordCount, words as f64);
+        }
+        for feature in candidate.features {
+            visit(NumericFeature::Caller(&feature.name), feature.value);
+        }
+    }
+}
+
+#[inline]
+fn check_structure(templates: &dyn TemplateSet, candidate: &Candidate<'_>) -> Result<()> {
+    let given = match candidate.structure {
+        Some(structure) if structure.kind() == templates.kind() => {
+            check_text_bytes(structure.bytes().len())?;
+            return check_memory(structure.bytes().len());
+        }
+        Some(other) => other.kind().noun(),
+        None => "none",
+    };
+    let needed = templates.kind().noun();
+    Err(Error::mismatch(format!("the model needs {needed}, but the candidate has {given}")))
+}
+
+#[inline]
+fn check_memory(text_bytes: usize) -> Result<()> {
+    if text_bytes <= LONG_TEXT_BYTES {
+        return Ok(());
+    }
+    memory::check_available(MEMORY_PER_BYTE * text_bytes)
+}

@@ -1,0 +1,124 @@
+//! The ranker's options by name. The command, the C ABI and every binding take them from here.
+
+use std::ffi::OsStr;
+use std::str::FromStr;
+
+use super::builder::{RankerBuilder, Source};
+use crate::base::error::excerpt;
+use crate::{Error, Result};
+
+/// One option of the ranker.
+pub struct RankerOption {
+    /// In lower case, with hyphens.
+    pub name: &'static str,
+    /// What it takes.
+    pub value: OptionValue,
+    /// What the command's help says.
+    pub help: &'static str,
+    set: fn(&mut RankerBuilder, &OsStr) -> Result<()>,
+}
+
+/// What an option takes, with the name that help gives its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OptionValue {
+    /// `true` or `false`.
+    Flag,
+    /// One value; a later one replaces it.
+    One(&'static str),
+    /// One more value each time that it is set.
+    Many(&'static str),
+}
+
+/// Every option, in the order of the command's help.
+pub const RANKER_OPTIONS: &[RankerOption] = &[
+    RankerOption {
+        name: "model",
+        value: OptionValue::One("FILE"),
+        help: "A model file, a .mem file or a list of weights [default: the built-in starter]",
+        set: |builder, path| set(&mut builder.model, Source::Path(path.into())),
+    },
+    RankerOption {
+        name: "lexicon",
+        value: OptionValue::Many("FILE"),
+        help: "Lexical types for a .mem file: a table, TDL files or a grammar's top file; may be \
+               repeated",
+        set: |builder, path| add(&mut builder.lexicons, path.into()),
+    },
+    RankerOption {
+        name: "encoding",
+        value: OptionValue::One("NAME"),
+        help: "The encoding of a .mem file, a list of weights and the lexicons, such as latin1",
+        set: |builder, name| set(&mut builder.encoding, parse(name, "a name")?),
+    },
+    RankerOption {
+        name: "lm",
+        value: OptionValue::Many("FILE"),
+        help: "A language model file or an ARPA file; may be repeated",
+        set: |builder, path| add(&mut builder.lms, Source::Path(path.into())),
+    },
+    RankerOption {
+        name: "lm-weight",
+        value: OptionValue::One("W"),
+        help: "The weight of ln P from a language model that the model was not trained with",
+        set: |builder, weight| set(&mut builder.lm_weight, parse(weight, "a number")?),
+    },
+    RankerOption {
+        name: "tokenized",
+        value: OptionValue::Flag,
+        help: "Split strings at white space only",
+        set: |builder, flag| parse(flag, "true or false").map(|flag| builder.tokenized = flag),
+    },
+    RankerOption {
+        name: "neural",
+        value: OptionValue::One("NAME_OR_FOLDER"),
+        help: "A neural language model that rescores the best strings: a folder or a Hugging Face name",
+        set: |builder, folder| set(&mut builder.neural, Source::Path(folder.into())),
+    },
+    RankerOption {
+        name: "neural-weight",
+        value: OptionValue::One("W"),
+        help: "The weight of its ln P [default: as trained, else 1]",
+        set: |builder, weight| set(&mut builder.neural_weight, parse(weight, "a number")?),
+    },
+    RankerOption {
+        name: "neural-best",
+        value: OptionValue::One("K"),
+        help: "How many distinct strings it sees [default: as trained, else 12, or all without a model]",
+        set: |builder, count| set(&mut builder.neural_best, parse(count, "a whole number")?),
+    },
+];
+
+impl RankerBuilder {
+    /// Sets an option by the name and with the value that the command takes, such as `lm-weight`.
+    /// A flag's value is `true` or `false`. Paths are opened by [`Self::build`].
+    pub fn option(mut self, name: &str, value: impl AsRef<OsStr>) -> Result<Self> {
+        self.set_option(name, value.as_ref())?;
+        Ok(self)
+    }
+
+    pub(crate) fn set_option(&mut self, name: &str, value: &OsStr) -> Result<()> {
+        let Some(option) = RANKER_OPTIONS.iter().find(|option| option.name == name) else {
+            let options = RANKER_OPTIONS.iter().map(|option| format!("{{{}}}", option.name));
+            return Err(Error::argument(format!("the ranker has no option {:?}", excerpt(name)))
+                .with_option_remedy(format!("it has {}", Vec::from_iter(options).join(", "))));
+        };
+        (option.set)(self, value)
+            .map_err(|error| error.with_option_remedy(format!("check {{{}}}", option.name)))
+    }
+}
+
+fn set<Value>(field: &mut Option<Value>, value: Value) -> Result<()> {
+    *field = Some(value);
+    Ok(())
+}
+
+fn add<Value>(field: &mut Vec<Value>, value: Value) -> Result<()> {
+    field.push(value);
+    Ok(())
+}
+
+fn parse<Value: FromStr>(text: &OsStr, expected: &str) -> Result<Value> {
+    let text = text.to_string_lossy();
+    let wrong = |_| Error::argument(format!("expected {expected}, found {:?}", excerpt(&text)));
+    text.trim().parse().map_err(wrong)
+}

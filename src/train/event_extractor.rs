@@ -1,0 +1,279 @@
+//! Turns one item into an event. Items are independent, so threads may share the extractor.
+
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::columns::Columns;
+use super::event::Event;
+use super::feature_set::FeatureSet;
+use super::options::{Objective, TrainingOptions};
+use crate::base::error::excerpt;
+use crate::base::limits::MAX_TRAINED_SYMBOL_BYTES;
+use crate::base::{Pool, hash_text, mix};
+use crate::data::Item;
+use crate::eval::bleu_counts;
+use crate::features::{AnyWalker, Feature, FeatureKind, Key};
+use crate::model::{
+    EMPTY_STRING_PENALTY, Extractor, Lexicon, Run, StoredLexicon, TrainedLm, WordCount, Workspace,
+};
+use crate::tree::lexicon;
+use crate::{Candidate, Error, Result, StructureKind, scorers};
+
+/// Training squares its numbers, and sums the squares.
+const MAX_MAGNITUDE: f64 = 1e100;
+/// Buffers that one giant item has grown beyond this are not kept.
+const MAX_KEPT_SIZE: usize = 1 << 18;
+
+/// Everything that decides what is seen of an item.
+pub(super) struct EventExtractor {
+    /// The widest set of features that will be fitted.
+    pub(super) features: FeatureSet,
+    pub(super) lexicon: Lexicon,
+    pub(super) lms: Vec<TrainedLm>,
+    pub(super) options: TrainingOptions,
+    /// One for each kind of structure, and one for none.
+    by_kind: Vec<KindExtractor>,
+}
+
+struct KindExtractor {
+    kind: Option<StructureKind>,
+    extractor: Extractor,
+    lexicon: StoredLexicon,
+    workspaces: Pool<Workspace<true>>,
+}
+
+/// An item's event, with features still numbered within the item.
+pub(super) struct ItemEvent {
+    /// The item without its structures.
+    pub(super) item: Item,
+    pub(super) event: Event,
+    pub(super) kind: Option<StructureKind>,
+    pub(super) features: ItemFeatures,
+    pub(super) grammar: Grammar,
+}
+
+/// What the structures show of the grammar.
+#[derive(Default)]
+pub(super) struct Grammar {
+    /// The hashes of the rules' names.
+    pub(super) rules: FxHashSet<u64>,
+    pub(super) has_lexical_types: bool,
+    pub(super) untyped_entries: BTreeSet<String>,
+}
+
+/// The features of one item, numbered from 0. Their names share one string.
+#[derive(Default)]
+pub(super) struct ItemFeatures {
+    list: Vec<(Key, FeatureKind, Range<usize>)>,
+    names: String,
+    number_of: FxHashMap<Key, u32>,
+}
+
+impl ItemFeatures {
+    pub(super) fn key(&self, number: u32) -> Key {
+        let (key, ..) = self.list[number as usize];
+        key
+    }
+
+    pub(super) fn feature(&self, number: u32) -> Feature {
+        let (key, kind, name) = self.list[number as usize].clone();
+        Feature { key, kind, name: self.names[name].to_owned() }
+    }
+
+    /// The feature's number. If it is new, `describe` appends its name and returns its kind.
+    #[inline]
+    fn number(
+        &mut self,
+        key: Key,
+        columns: &mut Columns,
+        describe: impl FnOnce(&mut String) -> FeatureKind,
+    ) -> u32 {
+        *self.number_of.entry(key).or_insert_with(|| {
+            let start = self.names.len();
+            let kind = describe(&mut self.names);
+            self.list.push((key, kind, start..self.names.len()));
+            columns.new_feature()
+        })
+    }
+}
+
+impl EventExtractor {
+    /// Reads the lexicons and opens the language models. Also returns what was mended in those.
+    pub(super) fn new(options: TrainingOptions) -> Result<(Self, Vec<String>)> {
+        let features = FeatureSet::new(&options.features)?;
+        let lexicon = lexicon::read(&options.lexicons, options.encoding)?;
+        let (mut lms, mut scorers, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        for path in &options.lms {
+            let (lm, mended) = scorers::open_ngram(path, options.tokenized)?;
+            notes.extend(mended);
+            if features.lm {
+                let trained =
+                    TrainedLm::new(&path.file_name().unwrap_or_default().to_string_lossy(), &lm);
+                scorers.push(lm.scorer(&trained.conventions));
+                lms.push(trained);
+            }
+        }
+        let mut by_kind = Vec::new();
+        for kind in StructureKind::ALL.iter().copied().map(Some).chain([None]) {
+            let templates = features.templates(kind);
+            if let Some(set) = templates.set() {
+                set.walker()?;
+            }
+            let lexicon = StoredLexicon::new(&lexicon, templates.set())?;
+            let word_count =
+                WordCount::new(features.counts_words(kind, !lms.is_empty()), lms.len());
+            let uses_base = !options.ignores_base;
+            let extractor = Extractor { templates, lms: scorers.clone(), word_count, uses_base };
+            by_kind.push(KindExtractor { kind, extractor, lexicon, workspaces: Pool::new() });
+        }
+        Ok((Self { features, lexicon, lms, options, by_kind }, notes))
+    }
+
+    pub(super) fn extract(&self, mut item: Item) -> Result<ItemEvent> {
+        let mut found = self.extract_features(&item).map_err(|error| item.locate(error))?;
+        for candidate in &mut item.candidates {
+            candidate.structure = None;
+        }
+        found.item = item;
+        Ok(found)
+    }
+
+    fn extract_features(&self, item: &Item) -> Result<ItemEvent> {
+        let list = item.borrowed();
+        list.iter().enumerate().try_for_each(|(index, candidate)| {
+            check_magnitudes(candidate).map_err(|error| error.in_candidate(index))
+        })?;
+        let kind = list.iter().find_map(|candidate| Some(candidate.structure?.kind()));
+        let of_kind = self.by_kind.iter().find(|one| one.kind == kind).expect("each kind has one");
+        let mut found = ItemEvent {
+            item: Item::default(),
+            event: self.labels(item)?,
+            kind,
+            features: ItemFeatures::default(),
+            grammar: Grammar::default(),
+        };
+        let mut columns = Columns::default();
+        let KindExtractor { extractor, lexicon, workspaces, .. } = of_kind;
+        let tokenized = self.options.tokenized || item.tokenized;
+        let add_run = |run: &Run<'_, '_, true>| found.add_run(run, &list, extractor, &mut columns);
+        workspaces.with(
+            |workspace| extractor.extract(&list, lexicon.types(), tokenized, workspace, add_run),
+            |workspace| workspace.largest_size() <= MAX_KEPT_SIZE,
+        )?;
+        found.event.patterns = columns.finish();
+        Ok(found)
+    }
+
+    /// An event with the item's right answers, and nothing else yet.
+    fn labels(&self, item: &Item) -> Result<Event> {
+        let objective = self.options.objective;
+        let by_bleu = objective.map_or(item.is_nbest, |objective| objective == Objective::Bleu);
+        if by_bleu && item.references.is_empty() {
+            return Err(Error::argument("training for BLEU needs references")
+                .with_remedy("give them with --references"));
+        }
+        let bleu =
+            if by_bleu || self.options.reports_bleu { bleu_counts(item) } else { Vec::new() };
+        Ok(Event {
+            group: item.group.as_ref().map(|group| hash_text(group.as_bytes())),
+            gold: item.candidates.iter().map(|candidate| candidate.gold).collect(),
+            gains: by_bleu.then(|| bleu.iter().map(|counts| counts.sentence_bleu()).collect()),
+            bleu,
+            ..Event::default()
+        })
+    }
+}
+
+impl ItemEvent {
+    fn add_run(
+        &mut self,
+        run: &Run<'_, '_, true>,
+        list: &[Candidate<'_>],
+        extractor: &Extractor,
+        columns: &mut Columns,
+    ) -> Result<()> {
+        let tally = run.tally;
+        check_symbol(tally.longest_symbol())?;
+        if let Some(walker) = run.walker {
+            self.grammar.add(walker);
+        }
+        let number_count = |(place, &(key, _))| {
+            self.features.number(key, columns, |names| {
+                tally.spell(place, names);
+                FeatureKind::Count(tally.template(place))
+            })
+        };
+        let numbers: Vec<u32> = tally.counts().iter().enumerate().map(number_count).collect();
+        for index in run.candidates.clone() {
+            let mut content = hash_text(list[index].string.unwrap_or_default().as_bytes());
+            for range in tally.ranges(index - run.candidates.start) {
+                for (&number, &(key, value)) in
+                    numbers[range.clone()].iter().zip(&tally.counts()[range])
+                {
+                    columns.add(number, value.into());
+                    content = content.wrapping_add(key.0.wrapping_mul(value as u64));
+                }
+            }
+            run.for_each_numeric(index, |numeric, value| {
+                let number = self.features.number(numeric.key(), columns, |names| {
+                    let feature = numeric.to_feature(extractor.templates.numeric_names());
+                    names.push_str(&feature.name);
+                    feature.kind
+                });
+                columns.add(number, value);
+                content = content.wrapping_add(mix(numeric.key().0, value.to_bits()));
+            });
+            columns.end_candidate();
+
+            let base = run.base(index).unwrap_or(0.0);
+            // No weight could make up for the penalty, so a gold candidate must not pay it.
+            let is_penalised =
+                extractor.reads_strings() && list[index].is_blank() && !self.event.gold[index];
+            self.event.base.push(if is_penalised { base + EMPTY_STRING_PENALTY } else { base });
+            self.event.content = self.event.content.wrapping_add(mix(content, base.to_bits()));
+        }
+        Ok(())
+    }
+}
+
+impl Grammar {
+    fn add(&mut self, walker: &dyn AnyWalker) {
+        walker.for_each_rule(&mut |rule| {
+            self.rules.insert(rule.hash);
+            ControlFlow::Continue(())
+        });
+        self.has_lexical_types |= walker
+            .for_each_untyped_entry(&mut |entry| _ = self.untyped_entries.insert(entry.to_owned()));
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.rules.extend(other.rules);
+        self.has_lexical_types |= other.has_lexical_types;
+        self.untyped_entries.extend(other.untyped_entries);
+    }
+}
+
+fn check_magnitudes(candidate: &Candidate<'_>) -> Result<()> {
+    let features = candidate.features.iter().map(|feature| (&*feature.name, feature.value));
+    let mut numbers = features.chain(candidate.base.map(|base| ("base", base)));
+    match numbers.find(|(_, value)| value.is_finite() && value.abs() > MAX_MAGNITUDE) {
+        Some((name, value)) => Err(Error::limit(format!(
+            "{:?} is {value:e}, which is beyond the limit of ±{MAX_MAGNITUDE:e} in training",
+            excerpt(name)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// A model spells out every feature's name, so a long symbol would be copied without end.
+fn check_symbol(symbol: &str) -> Result<()> {
+    if symbol.len() <= MAX_TRAINED_SYMBOL_BYTES {
+        return Ok(());
+    }
+    Err(Error::limit(format!(
+        "{} is longer than the limit of {MAX_TRAINED_SYMBOL_BYTES} bytes for a name or word in training",
+        excerpt(symbol)
+    )))
+}
