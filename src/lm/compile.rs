@@ -9,7 +9,7 @@ use super::table::{self, Key, Slot};
 use super::vocabulary::{MARKERS, VocabularySections, WordId};
 use crate::Result;
 use crate::base::{Container, FileKind, hash_text, mix};
-use crate::words::inference::splitting_for;
+use crate::words::splitting::Splitting;
 use crate::words::tokenizer::TokenizerSettings;
 
 /// The log10 that ARPA files write for a probability of zero.
@@ -28,6 +28,7 @@ pub(super) fn compile(
     words: &[&str],
     mut orders: Vec<Order>,
     tokenizer: TokenizerSettings,
+    splitting: Splitting,
 ) -> Result<LanguageModel> {
     if let Some(top) = orders.last_mut() {
         top.weights.iter_mut().for_each(|weights| weights.log10_backoff = 0.0);
@@ -39,9 +40,7 @@ pub(super) fn compile(
     let by_id = most_probable_first(words, &unigrams);
     let sorted_words: Vec<&str> = by_id.iter().map(|&word| words[word]).collect();
     let vocabulary = VocabularySections::new(&sorted_words)?;
-    let real_words = &sorted_words[MARKERS.len()..];
-    let splitting = Some(splitting_for(real_words));
-    let with_ids = (MARKERS.len() as WordId..).zip(real_words.iter().copied());
+    let with_ids = (0..).zip(sorted_words.iter().copied()).skip(MARKERS.len());
     let respellings = respellings::table(with_ids, tokenizer.case);
     let unigrams: Vec<Weights> = by_id.iter().map(|&word| unigrams[word]).collect();
     let mut ids = vec![0; words.len()];
@@ -56,7 +55,7 @@ pub(super) fn compile(
     ];
     sections.extend(tables.iter().map(|table| cast_slice::<_, u8>(table)));
     sections.push(cast_slice(&respellings));
-    let header = Header { identity, counts, tokenizer, splitting };
+    let header = Header { identity, counts, tokenizer, splitting: Some(splitting) };
     LanguageModel::new(Container::build(FileKind::LanguageModel, &header, &sections)?)
 }
 

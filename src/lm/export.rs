@@ -5,10 +5,10 @@ use std::io::Write;
 use super::LanguageModel;
 use super::layout::Sections;
 use super::table::{Slot, Table};
-use super::vocabulary::WordId;
+use super::vocabulary::{MARKERS, WordId};
 use crate::base::limits::MAX_ORDER;
 use crate::lm::arpa::{Entry, Writer};
-use crate::words::inference::settings_for;
+use crate::words::inference::{settings_for, splitting_for};
 use crate::{Error, Result};
 
 const UNRANKED: u32 = u32::MAX;
@@ -49,11 +49,13 @@ impl LanguageModel {
 
     fn lost_settings(&self, words: &[&str]) -> Option<String> {
         let settings = &self.tokenizer().settings;
+        let is_split_as_imported =
+            || self.splitting().is_none_or(|own| *own == splitting_for(&words[MARKERS.len()..]));
         let warning = if settings.normalize_numbers || !settings.spelling.is_empty() {
             "ARPA cannot hold number normalisation or a spelling map; apply them to your text"
         } else if settings.tokenized {
             "ARPA cannot say that text is split at white space only; import it with --tokenized"
-        } else if *settings != settings_for(words) {
+        } else if *settings != settings_for(words) || !is_split_as_imported() {
             "ARPA cannot hold the tokenizer's settings, and an import will choose others"
         } else {
             return None;

@@ -41,7 +41,23 @@ pub(crate) fn splitting_for(words: &[&str]) -> Splitting {
         marks,
         punctuation: punctuation.into_iter().map(char::from).collect(),
         longest_compound: if has_compounds { u8::try_from(longest).unwrap_or(u8::MAX) } else { 0 },
+        folds_unknown_words: is_lower_case_but_for_placeholders(words),
     }
+}
+
+/// A vocabulary that keeps case has many capitalised words. One that was folded has next to none,
+/// but may have placeholders such as `N` and `UNK`.
+fn is_lower_case_but_for_placeholders(words: &[&str]) -> bool {
+    let (mut lower, mut upper, mut mixed) = (0u64, 0, 0);
+    for word in words.iter().filter(|word| !is_bracketed(word)) {
+        match (word.contains(char::is_lowercase), word.contains(char::is_uppercase)) {
+            (true, false) => lower += 1,
+            (false, true) => upper += 1,
+            (true, true) => mixed += 1,
+            (false, false) => {}
+        }
+    }
+    upper + mixed > 0 && upper < lower && 1000 * mixed < lower
 }
 
 /// Python's `\w` takes no marks, so some vocabularies have them only as words of their own.

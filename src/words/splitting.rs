@@ -24,11 +24,14 @@ pub(crate) struct Splitting {
     pub punctuation: String,
     /// The bytes of the longest word that has to be joined, or 0 if none has.
     pub longest_compound: u8,
+    /// Write a word in lower case unless the vocabulary has it as it is.
+    pub folds_unknown_words: bool,
 }
 
 /// A [`Splitting`], ready for use.
 pub(super) struct Splitter {
     pub marks: Marks,
+    pub folds_unknown_words: bool,
     longest_compound: usize,
     /// By byte, whether it is ASCII punctuation that is always a word of its own.
     stands_alone: [bool; 256],
@@ -41,8 +44,12 @@ impl Splitter {
             let may_be_in_word = is_plain(byte) || byte == b'\'' || !byte.is_ascii();
             !may_be_in_word && !is_space(character) && !splitting.punctuation.contains(character)
         });
-        let longest_compound = splitting.longest_compound.into();
-        Self { marks: splitting.marks, longest_compound, stands_alone }
+        Self {
+            marks: splitting.marks,
+            folds_unknown_words: splitting.folds_unknown_words,
+            longest_compound: splitting.longest_compound.into(),
+            stands_alone,
+        }
     }
 
     /// Copies `text`, with spaces around whatever is a word of its own.

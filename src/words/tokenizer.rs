@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::atoms::Marks;
 use super::blocks::run_length;
 use super::case::Case;
-use super::characters::words;
+use super::characters::{is_word_char, words};
 use super::joining::Cuts;
 use super::known::{Finder, KnownWords};
 use super::splitting::{Splitter, Splitting};
@@ -86,6 +86,11 @@ impl Tokenizer {
             (Some(splitter), false) => {
                 self.fold(markers::strip(sentence), splitter.marks, out, text);
                 out.clear();
+                if splitter.folds_unknown_words {
+                    fold_unknown_words(text, known, out);
+                    std::mem::swap(text, out);
+                    out.clear();
+                }
                 splitter.split(text, Finder { known, spare: word }, cuts, out);
             }
             (None, true) => out.push_str(version1::strip_markers(sentence)),
@@ -138,6 +143,23 @@ impl Tokenizer {
             }
         } else {
             out.push_str(word);
+        }
+        out.push(' ');
+    }
+}
+
+/// Copies `text` in lower case, but for the words that are known as they are.
+fn fold_unknown_words(text: &str, known: &dyn KnownWords, out: &mut String) {
+    let stays = |word: &str| !word.contains(char::is_uppercase) || known.exact(word).is_some();
+    for spaced in words(text) {
+        if stays(spaced) {
+            out.push_str(spaced);
+        } else {
+            for piece in spaced.split_inclusive(|character| !is_word_char(character)) {
+                let word = piece.trim_end_matches(|character| !is_word_char(character));
+                let case = if stays(word) { Case::Keep } else { Case::Lower };
+                case.fold(piece, out);
+            }
         }
         out.push(' ');
     }

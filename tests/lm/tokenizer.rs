@@ -32,6 +32,15 @@ fn case_follows_the_vocabulary_markers_aside() {
 }
 
 #[test]
+fn placeholders_in_a_lower_case_vocabulary_do_not_hide_its_words() {
+    let vocabulary = "the u.s. dogs saw well-known N I -LRB-";
+    let tokens = "the u.s. -LRB- N , I ) well-known -LRB-";
+    assert_tokens(vocabulary, "The U.S. (N, I) Well-Known -LRB-", tokens);
+    let options = EstimateOptions { keep_case: true, ..Default::default() };
+    assert_eq!(estimate("the dogs I saw", options).score("The dogs").unknown_words, 1);
+}
+
+#[test]
 fn clitics_are_split_off_when_the_vocabulary_lists_them() {
     let sentence = "Kim's dog’s don't n't o'shea a's'b";
     assert_tokens("'s n't", sentence, "kim 's dog 's do n't n't o'shea a's'b");

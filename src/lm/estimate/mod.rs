@@ -13,9 +13,11 @@ pub use smoothing::Smoothing;
 
 use super::LanguageModel;
 use super::compile::compile;
+use super::vocabulary::MARKERS;
 use crate::base::files::{Encoding, Lines};
 use crate::base::limits::MAX_ORDER;
 use crate::words::case::Case;
+use crate::words::inference::splitting_for;
 use crate::words::splitting::Splitting;
 use crate::words::tokenizer::{Tokenizer, TokenizerSettings};
 use crate::{Error, Result};
@@ -129,6 +131,9 @@ impl Estimator {
         let counts = Counts::of_every_order(text, words.len(), options.order);
         let (orders, warnings) = smoothing::estimate(counts, &options);
         let words: Vec<&str> = words.iter().map(|word| &**word).collect();
-        Ok((compile(&words, orders, settings)?, warnings))
+        // The options have settled the case.
+        let splitting =
+            Splitting { folds_unknown_words: false, ..splitting_for(&words[MARKERS.len()..]) };
+        Ok((compile(&words, orders, settings, splitting)?, warnings))
     }
 }

@@ -9,9 +9,10 @@ use ngrams::Ngrams;
 
 use super::LanguageModel;
 use super::compile::compile;
+use super::vocabulary::MARKERS;
 use crate::base::files::{self, Lines};
 use crate::lm::arpa;
-use crate::words::inference::settings_for;
+use crate::words::inference::{settings_for, splitting_for};
 use crate::words::tokenizer::TokenizerSettings;
 use crate::{Error, FileKind, Result};
 
@@ -66,8 +67,9 @@ impl LanguageModel {
             true => TokenizerSettings { tokenized, ..Default::default() },
             false => settings_for(&words),
         };
-        let model =
-            compile(&words, orders, settings).map_err(|error| error.in_file(lines.path()))?;
+        let splitting = splitting_for(&words[MARKERS.len()..]);
+        let model = compile(&words, orders, settings, splitting)
+            .map_err(|error| error.in_file(lines.path()))?;
         Ok((model, warnings))
     }
 }
