@@ -2,10 +2,10 @@
 
 use bytemuck::cast_slice;
 
-use super::LanguageModel;
-use super::layout::{Header, Weights};
+use super::layout::Header;
+use super::model::LanguageModel;
 use super::respellings;
-use super::table::{self, Key, Slot};
+use super::table::{self, NgramKey, NgramWeights, Slot};
 use super::vocabulary::{MARKERS, VocabularySections, WordId};
 use crate::Result;
 use crate::base::{Container, FileKind, hash_text, mix};
@@ -19,8 +19,8 @@ pub(super) const LOG10_ZERO: f32 = -99.0;
 /// index into the unigrams, which have no keys. Every n-gram's suffix is in the order below too.
 #[derive(Default)]
 pub(super) struct Order {
-    pub keys: Vec<Key>,
-    pub weights: Vec<Weights>,
+    pub keys: Vec<NgramKey>,
+    pub weights: Vec<NgramWeights>,
 }
 
 /// Builds a model from its `words`, which start with the markers, and its `orders` from unigrams up.
@@ -42,7 +42,7 @@ pub(super) fn compile(
     let vocabulary = VocabularySections::new(&sorted_words)?;
     let with_ids = (0..).zip(sorted_words.iter().copied()).skip(MARKERS.len());
     let respellings = respellings::table(with_ids, tokenizer.case);
-    let unigrams: Vec<Weights> = by_id.iter().map(|&word| unigrams[word]).collect();
+    let unigrams: Vec<NgramWeights> = by_id.iter().map(|&word| unigrams[word]).collect();
     let mut ids = vec![0; words.len()];
     by_id.iter().zip(0..).for_each(|(&word, id)| ids[word] = id);
     let tables = build_tables(orders, &ids)?;
@@ -59,7 +59,7 @@ pub(super) fn compile(
     LanguageModel::new(Container::build(FileKind::LanguageModel, &header, &sections)?)
 }
 
-fn most_probable_first(words: &[&str], unigrams: &[Weights]) -> Vec<usize> {
+fn most_probable_first(words: &[&str], unigrams: &[NgramWeights]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..words.len()).collect();
     order[MARKERS.len()..].sort_unstable_by(|&one, &other| {
         let by_probability = unigrams[other].log10_prob.total_cmp(&unigrams[one].log10_prob);
@@ -74,7 +74,7 @@ fn build_tables(orders: Vec<Order>, ids: &[WordId]) -> Result<Vec<Vec<table::Buc
     let mut context_slots: Vec<Slot> = ids.to_vec();
     for Order { mut keys, weights } in orders {
         for key in &mut keys {
-            *key = Key::new(context_slots[key.context() as usize], ids[key.word() as usize]);
+            *key = NgramKey::new(context_slots[key.context() as usize], ids[key.word() as usize]);
         }
         let buckets;
         (buckets, context_slots) = table::build(&keys, &weights, tables.len() + 1 == count)?;
@@ -90,8 +90,9 @@ fn hash_ngrams(words: &[&str], orders: &[Order]) -> u64 {
     let mut sum = 0u64;
     for (index, order) in orders.iter().enumerate() {
         if index > 0 {
-            let extend =
-                |key: &Key| mix(hashes[key.context() as usize], word_hashes[key.word() as usize]);
+            let extend = |key: &NgramKey| {
+                mix(hashes[key.context() as usize], word_hashes[key.word() as usize])
+            };
             hashes = order.keys.iter().map(extend).collect();
         }
         for (&hash, &weights) in hashes.iter().zip(&order.weights) {

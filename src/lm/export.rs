@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::LanguageModel;
 use super::layout::Sections;
+use super::model::LanguageModel;
 use super::table::{Slot, Table};
 use super::vocabulary::{MARKERS, WordId};
 use crate::base::limits::MAX_ORDER;

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::respellings::Respelling;
-use super::table::{Bucket, Table};
+use super::table::{Bucket, NgramWeights, Table};
 use super::vocabulary::{MARKERS, Vocabulary, WordRow};
 use crate::base::Container;
 use crate::base::limits::MAX_ORDER;
@@ -58,14 +57,6 @@ impl From<Version1Header> for Header {
     }
 }
 
-/// The two numbers of an n-gram.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Weights {
-    pub log10_prob: f32,
-    pub log10_backoff: f32,
-}
-
 /// The sections of a file. Their shapes are checked, but their contents may be anything.
 #[derive(Clone, Copy)]
 pub(super) struct Sections<'a> {
@@ -76,7 +67,7 @@ pub(super) struct Sections<'a> {
 impl<'a> Sections<'a> {
     pub fn check(self) -> Result<()> {
         let file = self.container;
-        let words = file.try_section::<Weights>(UNIGRAMS)?.len();
+        let words = file.try_section::<NgramWeights>(UNIGRAMS)?.len();
         let mut sound = (1..=MAX_ORDER).contains(&self.order)
             && words >= MARKERS.len()
             && file.try_section::<u32>(WORD_OFFSETS)?.len() == words + 1
@@ -95,7 +86,7 @@ impl<'a> Sections<'a> {
         }
     }
 
-    pub fn unigrams(self) -> &'a [Weights] {
+    pub fn unigrams(self) -> &'a [NgramWeights] {
         self.container.section(UNIGRAMS)
     }
 

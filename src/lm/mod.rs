@@ -39,5 +39,4 @@ pub use crate::neural;
 pub use estimate::{EstimateOptions, Estimator, Smoothing};
 pub use model::LanguageModel;
 pub(crate) use scorer::Conventions;
-pub(crate) use scoring::LmScratch;
 pub use scoring::SentenceScore;

@@ -134,18 +134,6 @@ impl LanguageModel {
         self.score_with(&self.scoring(tokenized), sentences, &mut |batch| out.extend(batch));
     }
 
-    /// [`Self::score_all`] in the caller's scratch space.
-    pub(crate) fn score_batch(
-        &self,
-        sentences: &[&str],
-        tokenized: bool,
-        scratch: &mut LmScratch,
-        out: &mut Vec<SentenceScore>,
-    ) {
-        out.clear();
-        scratch.score(&self.scoring(tokenized), sentences, &mut |batch| out.extend(batch));
-    }
-
     /// The model's own way to read and score text.
     pub(super) fn scoring(&self, tokenized: bool) -> Scoring<'_> {
         let (sections, tokenizer) = (self.sections(), self.tokenizer());

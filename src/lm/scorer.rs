@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::LanguageModel;
+use super::model::LanguageModel;
 use super::scoring::Scoring;
 use super::vocabulary::{END, MARKERS, UNKNOWN};
 use crate::Result;

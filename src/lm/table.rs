@@ -7,7 +7,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::layout::Weights;
 use super::vocabulary::WordId;
 use crate::base::{bucket_of, mix, prefetch};
 
@@ -23,6 +22,14 @@ pub(super) const TOP_LANES: usize = 5;
 /// Ends a search of a damaged table. Sound tables need a small part of it.
 const MAX_PROBES: usize = 1024;
 
+/// The two numbers of an n-gram.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct NgramWeights {
+    pub log10_prob: f32,
+    pub log10_backoff: f32,
+}
+
 /// Keys, then as many probabilities, then as many back-off weights if there is room.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -30,17 +37,17 @@ pub(super) struct Bucket([u64; 8]);
 
 impl Bucket {
     #[inline]
-    fn weights(&self, lane: usize, lanes: usize) -> Weights {
+    fn weights(&self, lane: usize, lanes: usize) -> NgramWeights {
         let numbers: &[f32; 16] = bytemuck::cast_ref(&self.0);
         let log10_backoff = if lanes == LANES { numbers[3 * lanes + lane] } else { 0.0 };
-        Weights { log10_prob: numbers[2 * lanes + lane], log10_backoff }
+        NgramWeights { log10_prob: numbers[2 * lanes + lane], log10_backoff }
     }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Key(u64);
+pub(super) struct NgramKey(u64);
 
-impl Key {
+impl NgramKey {
     #[inline]
     pub fn new(context: Slot, word: WordId) -> Self {
         Self(u64::from(word) << 32 | u64::from(context))
@@ -66,7 +73,7 @@ impl<'a> Table<'a> {
 
     /// The bucket where the search for `key` starts.
     #[inline]
-    pub fn home(self, key: Key) -> usize {
+    pub fn home(self, key: NgramKey) -> usize {
         key.home(self.buckets.len())
     }
 
@@ -80,7 +87,7 @@ impl<'a> Table<'a> {
     /// The slot of `key` and its weights, or [`NO_SLOT`] and any weights. `N` is `self.lanes`.
     /// Hits and misses take the same branches, since no processor can predict them.
     #[inline]
-    pub fn find<const N: usize>(self, key: Key, home: usize) -> (Slot, Weights) {
+    pub fn find<const N: usize>(self, key: NgramKey, home: usize) -> (Slot, NgramWeights) {
         let mut index = home;
         for _ in 0..MAX_PROBES {
             let bucket = &self.buckets[index];
@@ -92,7 +99,7 @@ impl<'a> Table<'a> {
             }
             index = next_bucket(index, self.buckets.len());
         }
-        (NO_SLOT, Weights::default())
+        (NO_SLOT, NgramWeights::default())
     }
 }
 
@@ -113,7 +120,7 @@ mod writing {
     /// How far ahead of its work the builder asks for buckets.
     const LOOKAHEAD: usize = 16;
 
-    impl Key {
+    impl NgramKey {
         pub fn context(self) -> Slot {
             self.0 as Slot
         }
@@ -129,25 +136,25 @@ mod writing {
         }
 
         /// What a slot holds, or `None` if it is empty or beyond the table.
-        pub fn entry(self, slot: Slot) -> Option<(Key, Weights)> {
+        pub fn entry(self, slot: Slot) -> Option<(NgramKey, NgramWeights)> {
             let (index, lane) = (slot as usize / self.lanes, slot as usize % self.lanes);
             let bucket = self.buckets.get(index).filter(|bucket| bucket.0[lane] != EMPTY)?;
-            Some((Key(bucket.0[lane]), bucket.weights(lane, self.lanes)))
+            Some((NgramKey(bucket.0[lane]), bucket.weights(lane, self.lanes)))
         }
     }
 
     /// The table of distinct `keys`, and the slot of each. Their order does not change the table.
     pub fn build(
-        keys: &[Key],
-        weights: &[Weights],
+        keys: &[NgramKey],
+        weights: &[NgramWeights],
         is_top: bool,
     ) -> Result<(Vec<Bucket>, Vec<Slot>)> {
         if is_top { filled::<TOP_LANES>(keys, weights) } else { filled::<LANES>(keys, weights) }
     }
 
     fn filled<const N: usize>(
-        keys: &[Key],
-        weights: &[Weights],
+        keys: &[NgramKey],
+        weights: &[NgramWeights],
     ) -> Result<(Vec<Bucket>, Vec<Slot>)> {
         // Three slots in four are used: 21 bytes an n-gram, and 17 at the highest order.
         let count = keys.len() * 4 / (3 * N) + 1;
@@ -184,7 +191,7 @@ mod writing {
     }
 
     /// Leaves the smaller key in each slot and carries the larger one on.
-    fn insert<const N: usize>(buckets: &mut [Bucket], key: Key) {
+    fn insert<const N: usize>(buckets: &mut [Bucket], key: NgramKey) {
         let mut index = key.home(buckets.len());
         let mut carried = key.0;
         for _ in 0..MAX_PROBES {

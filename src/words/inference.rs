@@ -57,7 +57,7 @@ fn is_lower_case_but_for_placeholders(words: &[&str]) -> bool {
             (false, false) => {}
         }
     }
-    upper + mixed > 0 && upper < lower && 1000 * mixed < lower
+    upper < lower && 1000 * mixed < lower && case_of(words) == Case::Keep
 }
 
 /// Python's `\w` takes no marks, so some vocabularies have them only as words of their own.

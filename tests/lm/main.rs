@@ -11,6 +11,7 @@ mod counting_allocator;
 mod damage;
 mod estimation;
 mod plain;
+mod ranking;
 mod scoring;
 mod tokenizer;
 mod toolkits;

@@ -1,6 +1,8 @@
 //! Files of format version 1, against the scores of the release that wrote them.
 
-use crate::common::{assert_close, project};
+use realrank::{Candidate, Model, Ranker};
+
+use crate::common::{Scratch, assert_close, project, run, run_on};
 use crate::*;
 
 const SENTENCES: &str = include_str!("version1/sentences.txt");
@@ -35,4 +37,43 @@ fn an_export_is_split_as_its_vocabulary_needs() {
     {
         assert_eq!(exported.score(sentence), built.score(sentence), "{sentence}");
     }
+}
+
+#[test]
+fn a_model_keeps_its_scores_with_its_language_model_in_any_form() {
+    let expected = [
+        -24.616259159558762,
+        -29.607959935674085,
+        -13.345952716403636,
+        -25.32105504474961,
+        -23.80629308837982,
+        -5.286904890924475,
+        -4.62408175430022,
+    ];
+    let model = Model::open(project("tests/lm/version1/ranker.model")).unwrap();
+    let candidates: Vec<_> = SENTENCES.lines().map(Candidate::from_string).collect();
+    let imported_again = LanguageModel::from_bytes(&file_bytes(&open("imported.arpa"))).unwrap();
+    for lm in [open("imported.lm"), open("imported.arpa"), imported_again] {
+        let ranker = Ranker::builder().model(model.clone()).lm(lm).build().unwrap();
+        assert_eq!(ranker.rank(&candidates).unwrap().scores, expected);
+    }
+}
+
+#[test]
+fn a_new_model_scores_alike_with_either_version_of_its_language_model() {
+    let scratch = Scratch::new();
+    let (weights, model) = (scratch.write("weights", "1 lm ln-prob\n"), scratch.path("model"));
+    let lms =
+        ["imported.arpa", "imported.lm"].map(|name| project(&format!("tests/lm/version1/{name}")));
+    let item =
+        r#"{"candidates": [{"string": "We’ll see a well-known cafe\u0301"}, {"string": "a"}]}"#;
+    let mut printed = Vec::new();
+    for made_with in &lms {
+        run(&["model", "import", &weights, "--lm", made_with, "-o", &model]);
+        for lm in &lms {
+            printed.push(run_on(&["rank", "-", "--json", "--model", &model, "--lm", lm], item).out);
+        }
+    }
+    assert_eq!((&printed[0], &printed[2]), (&printed[1], &printed[3]));
+    assert_ne!(printed[0], printed[2]);
 }

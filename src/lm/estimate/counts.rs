@@ -5,7 +5,7 @@
 
 use rayon::slice::ParallelSliceMut;
 
-use crate::lm::table::Key;
+use crate::lm::table::NgramKey;
 use crate::lm::vocabulary::{BEGIN, WordId};
 
 /// Marks a place too near the start of its sentence for an n-gram to end there.
@@ -15,7 +15,7 @@ const NO_NGRAM: u32 = u32::MAX;
 #[derive(Default)]
 pub(super) struct Counts {
     /// As in [`Order`](crate::lm::compile::Order). Unigrams have none.
-    pub keys: Vec<Key>,
+    pub keys: Vec<NgramKey>,
     /// The index in the order below of all but the first word. Unigrams have none.
     pub suffixes: Vec<u32>,
     pub counts: Vec<u32>,
@@ -62,7 +62,7 @@ impl Counts {
         let runs = || occurrences.chunk_by(|one, other| one.ngram() == other.ngram());
         let (mut keys, mut counts, mut suffixes) = (Vec::new(), Vec::new(), Vec::new());
         for run in runs() {
-            keys.push(Key::new(run[0].context, run[0].word));
+            keys.push(NgramKey::new(run[0].context, run[0].word));
             counts.push(run.len() as u32);
             suffixes.push(run[0].end);
         }

@@ -6,29 +6,16 @@
 
 use std::ops::Range;
 
-use super::EstimateOptions;
 use super::counts::Counts;
+use super::options::{EstimateOptions, Smoothing};
 use crate::lm::compile::{LOG10_ZERO, Order};
-use crate::lm::layout::Weights;
-use crate::lm::table::Key;
+use crate::lm::table::{NgramKey, NgramWeights};
 use crate::lm::vocabulary::{BEGIN, UNKNOWN};
 
 /// What lmplz uses when asked to go on without estimates.
 const FALLBACK_DISCOUNTS: Discounts = [0.0, 0.5, 1.0, 1.5];
 /// With less than this left for unseen words, a context has seen them all.
 const NOTHING_LEFT: f64 = 1e-6;
-
-/// How probability is set aside for unseen n-grams.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Smoothing {
-    /// Interpolated modified Kneser-Ney, as in KenLM
-    KneserNey,
-    /// Interpolated Witten-Bell, as in IRSTLM
-    WittenBell,
-    /// Witten-Bell that uses a lower order only for unseen n-grams
-    WittenBellBackoff,
-}
 
 /// What to take from a count of 0, 1, 2, and 3 or more.
 type Discounts = [f64; 4];
@@ -85,8 +72,13 @@ pub(super) fn estimate(
             None => estimate_unigrams(&ngrams.counts, shares, &mut order),
             Some(contexts) => {
                 let interpolates = options.smoothing != Smoothing::WittenBellBackoff;
-                let step =
-                    Step { ngrams: &ngrams, kept: &kept, shares, interpolates, below: &below };
+                let step = OrderEstimation {
+                    ngrams: &ngrams,
+                    kept: &kept,
+                    shares,
+                    interpolates,
+                    below: &below,
+                };
                 step.run(contexts, &mut order)
             }
         };
@@ -153,7 +145,7 @@ fn estimate_unigrams(counts: &[u32], shares: Shares, order: &mut Order) -> Estim
 }
 
 /// The estimation of one order above the first.
-struct Step<'a> {
+struct OrderEstimation<'a> {
     ngrams: &'a Counts,
     kept: &'a [bool],
     shares: Shares,
@@ -161,7 +153,7 @@ struct Step<'a> {
     below: &'a Estimated,
 }
 
-impl Step<'_> {
+impl OrderEstimation<'_> {
     /// Fills `order`, and sets the back-off weights of its `contexts`.
     fn run(&self, contexts: &mut Order, order: &mut Order) -> Estimated {
         let Counts { keys, suffixes, .. } = self.ngrams;
@@ -181,7 +173,9 @@ impl Step<'_> {
         for ((key, &prob), &kept) in keys.iter().zip(&probs).zip(self.kept) {
             places.push(order.keys.len() as u32);
             if kept {
-                order.keys.push(Key::new(self.below.places[key.context() as usize], key.word()));
+                order
+                    .keys
+                    .push(NgramKey::new(self.below.places[key.context() as usize], key.word()));
                 order.weights.push(weights(prob.into()));
             }
         }
@@ -208,8 +202,8 @@ impl Step<'_> {
     }
 }
 
-fn weights(prob: f64) -> Weights {
-    Weights { log10_prob: log10(prob.min(1.0)), log10_backoff: 0.0 }
+fn weights(prob: f64) -> NgramWeights {
+    NgramWeights { log10_prob: log10(prob.min(1.0)), log10_backoff: 0.0 }
 }
 
 fn log10(value: f64) -> f32 {

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use ngrams::Ngrams;
 
-use super::LanguageModel;
 use super::compile::compile;
+use super::model::LanguageModel;
 use super::vocabulary::MARKERS;
 use crate::base::files::{self, Lines};
 use crate::lm::arpa;

@@ -6,14 +6,13 @@ use crate::base::error::excerpt;
 use crate::base::limits::MAX_ORDER;
 use crate::lm::arpa::Entry;
 use crate::lm::compile::{LOG10_ZERO, Order};
-use crate::lm::layout::Weights;
-use crate::lm::table::Key;
+use crate::lm::table::{NgramKey, NgramWeights};
 use crate::lm::vocabulary::{BEGIN, END, MARKERS, UNKNOWN, WordId};
 use crate::{Error, Result};
 
 /// What KenLM charges for an unknown word when a model has no `<unk>`.
-const MISSING_UNKNOWN: Weights = Weights { log10_prob: -100.0, log10_backoff: 0.0 };
-const MISSING_BEGIN: Weights = Weights { log10_prob: LOG10_ZERO, log10_backoff: 0.0 };
+const MISSING_UNKNOWN: NgramWeights = NgramWeights { log10_prob: -100.0, log10_backoff: 0.0 };
+const MISSING_BEGIN: NgramWeights = NgramWeights { log10_prob: LOG10_ZERO, log10_backoff: 0.0 };
 
 /// The n-grams of one order above the first.
 #[derive(Default)]
@@ -21,12 +20,12 @@ struct Level {
     order: Order,
     /// For each n-gram, the index in the order below of all but its first word.
     suffixes: Vec<u32>,
-    indices: FxHashMap<Key, u32>,
+    indices: FxHashMap<NgramKey, u32>,
 }
 
 pub(super) struct Ngrams {
     /// The unigrams as the file lists them, until the first longer n-gram.
-    listed: Option<Vec<(Box<str>, Weights)>>,
+    listed: Option<Vec<(Box<str>, NgramWeights)>>,
     words: Vec<Box<str>>,
     ids: FxHashMap<Box<str>, WordId>,
     /// Indexed by length, less one. The unigrams have weights only.
@@ -54,7 +53,7 @@ impl Ngrams {
         let finite = |value: f32| if value.is_finite() { value } else { LOG10_ZERO };
         self.positive += u64::from(entry.log10_prob > 0.0);
         let log10_prob = finite(entry.log10_prob).min(0.0);
-        let weights = Weights { log10_prob, log10_backoff: finite(entry.log10_backoff) };
+        let weights = NgramWeights { log10_prob, log10_backoff: finite(entry.log10_backoff) };
         if let (Some(listed), &[word]) = (&mut self.listed, entry.words) {
             listed.push((word.into(), weights));
             return Ok(());
@@ -63,9 +62,9 @@ impl Ngrams {
         let mut index = self.id(entry.words[0])?;
         let top = entry.words.len() - 1;
         for level in 1..top {
-            index = self.find_or_fill(level, Key::new(index, self.id(entry.words[level])?));
+            index = self.find_or_fill(level, NgramKey::new(index, self.id(entry.words[level])?));
         }
-        let key = Key::new(index, self.id(entry.words[top])?);
+        let key = NgramKey::new(index, self.id(entry.words[top])?);
         if self.levels[top].indices.contains_key(&key) {
             self.repeated += 1;
         } else {
@@ -130,7 +129,7 @@ impl Ngrams {
 
     /// The index of an n-gram. One that pruning removed comes back with its backed-off
     /// probability, which changes no score. This recurses once for each order at most.
-    fn find_or_fill(&mut self, level: usize, key: Key) -> u32 {
+    fn find_or_fill(&mut self, level: usize, key: NgramKey) -> u32 {
         if let Some(&index) = self.levels[level].indices.get(&key) {
             return index;
         }
@@ -138,18 +137,18 @@ impl Ngrams {
         let below = &self.levels[level - 1].order.weights;
         let log10_prob =
             below[suffix as usize].log10_prob + below[key.context() as usize].log10_backoff;
-        self.push(level, key, suffix, Weights { log10_prob, log10_backoff: 0.0 })
+        self.push(level, key, suffix, NgramWeights { log10_prob, log10_backoff: 0.0 })
     }
 
-    fn suffix(&mut self, level: usize, key: Key) -> u32 {
+    fn suffix(&mut self, level: usize, key: NgramKey) -> u32 {
         if level == 1 {
             return key.word();
         }
         let shorter_context = self.levels[level - 1].suffixes[key.context() as usize];
-        self.find_or_fill(level - 1, Key::new(shorter_context, key.word()))
+        self.find_or_fill(level - 1, NgramKey::new(shorter_context, key.word()))
     }
 
-    fn push(&mut self, level: usize, key: Key, suffix: u32, weights: Weights) -> u32 {
+    fn push(&mut self, level: usize, key: NgramKey, suffix: u32, weights: NgramWeights) -> u32 {
         let level = &mut self.levels[level];
         let index = level.suffixes.len() as u32;
         level.indices.insert(key, index);

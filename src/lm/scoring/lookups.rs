@@ -6,12 +6,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::Sum;
 use super::dictionary::Dictionary;
 use super::graph::{Node, NodeId, ROOT};
+use super::sum::Sum;
 use crate::base::prefetch;
 use crate::lm::layout::Sections;
-use crate::lm::table::{Key, LANES, NO_SLOT, Slot, TOP_LANES, Table};
+use crate::lm::table::{LANES, NO_SLOT, NgramKey, Slot, TOP_LANES, Table};
 use crate::lm::vocabulary::{UNKNOWN, WordId};
 
 /// What is known of a node after the orders so far.
@@ -26,7 +26,7 @@ struct Match {
 
 #[derive(Clone, Copy, Default)]
 struct Query {
-    key: Key,
+    key: NgramKey,
     /// The bucket where the search starts.
     home: u32,
     node: NodeId,
@@ -97,7 +97,7 @@ impl Lookups {
         for (id, node) in nodes.iter().enumerate().skip(1).rev() {
             let context = self.matches[node.previous as usize];
             let found = &mut self.matches[id];
-            let key = Key::new(context.slot, found.word);
+            let key = NgramKey::new(context.slot, found.word);
             let may_be_listed = (context.slot != NO_SLOT) & (found.slot != NO_SLOT);
             self.queries[asked] = Query { key, home: 0, node: id as NodeId };
             asked += usize::from(may_be_listed);

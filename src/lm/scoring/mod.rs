@@ -10,6 +10,7 @@ mod memo;
 mod paths;
 mod repeats;
 mod scan;
+mod sum;
 
 use std::cell::RefCell;
 
@@ -18,6 +19,8 @@ use graph::Graph;
 use lookups::Lookups;
 use paths::Paths;
 use repeats::Repeats;
+pub use sum::SentenceScore;
+use sum::Sum;
 
 use super::layout::Sections;
 use super::vocabulary::{END, WordKey};
@@ -30,38 +33,6 @@ const BATCH_NODES: usize = 4096;
 const MAX_SHARING_BYTES: usize = 4096;
 /// A text buffer that has grown larger is given back.
 const KEPT_TEXT_BYTES: usize = 1 << 16;
-
-/// What a language model makes of a sentence.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct SentenceScore {
-    /// The log10 probability of the words and then the end marker, after the start marker.
-    pub log10_prob: f64,
-    /// The number of words and punctuation marks, without the markers.
-    pub words: u32,
-    /// How many of them the model does not know.
-    pub unknown_words: u32,
-}
-
-/// A log10 probability and a count of unknown words, which one instruction can add as a pair.
-#[derive(Clone, Copy, Default)]
-struct Sum([f64; 2]);
-
-impl Sum {
-    #[inline]
-    fn plus(self, term: Self) -> Self {
-        Self([self.0[0] + term.0[0], self.0[1] + term.0[1]])
-    }
-
-    #[inline]
-    fn over(self, words: usize) -> SentenceScore {
-        SentenceScore {
-            log10_prob: self.0[0],
-            words: words as u32,
-            unknown_words: self.0[1] as u32,
-        }
-    }
-}
 
 /// A model, and how one call reads and scores text with it.
 #[derive(Clone, Copy)]
@@ -90,7 +61,7 @@ impl<'a> Scoring<'a> {
 
 /// Buffers for scoring. They carry no result from one call to the next.
 #[derive(Default)]
-pub(crate) struct LmScratch {
+pub(super) struct LmScratch {
     text: String,
     spare_word: RefCell<String>,
     tokenizer: TokenizerScratch,

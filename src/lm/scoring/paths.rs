@@ -3,7 +3,8 @@
 
 use super::dictionary::Dictionary;
 use super::graph::{Graph, NodeId, Place, ROOT};
-use super::{SentenceScore, Sum, scan};
+use super::scan;
+use super::sum::{SentenceScore, Sum};
 use crate::lm::vocabulary::{END, WordKey};
 
 const BATCH_SENTENCES: usize = 4096;

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 /// Places in the text and counts are 32-bit numbers.
 const MAX_TOKENS: usize = 3_000_000_000;
 
-pub(super) struct Corpus {
+pub(super) struct TrainingText {
     tokenizer: Tokenizer,
     ids: FxHashMap<Box<str>, WordId>,
     /// The words with lower ids stay whatever their counts.
@@ -26,7 +26,7 @@ pub(super) struct Corpus {
     scratch: TokenizerScratch,
 }
 
-impl Corpus {
+impl TrainingText {
     pub fn new(tokenizer: Tokenizer) -> Self {
         let ids = MARKERS.into_iter().map(Box::from).zip(0..).collect();
         let (text, line, scratch) = Default::default();
