@@ -177,3 +177,16 @@ impl fmt::Debug for Model {
         out.debug_tuple("Model").field(self.header()).finish()
     }
 }
+
+#[cfg(all(test, feature = "formats"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_setting_of_a_later_version_is_refused_by_name() {
+        let header = serde_json::json!({"settings": {"levitates": true}});
+        let container = Container::build(FileKind::Model, &header, &[]).unwrap();
+        let message = Model::new(container).unwrap_err().to_string();
+        assert!(message.contains("levitates") && message.contains("upgrade"), "{message}");
+    }
+}

@@ -95,3 +95,9 @@ pub fn assert_close(found: f64, expected: f64, tolerance: f64) {
         "{found} is not within {tolerance} of {expected}"
     );
 }
+
+/// The first `count` items of the hiking example.
+pub fn hiking_items(count: usize) -> String {
+    let all = std::fs::read_to_string(project("examples/hiking.jsonl")).unwrap();
+    all.split_inclusive('\n').take(count).collect()
+}

@@ -2,7 +2,7 @@
 
 use realrank::{Candidate, Model, NamedValue, Ranker};
 
-use crate::common::{Scratch, assert_close, fails, json_lines, project, run};
+use crate::common::{Scratch, assert_close, fails, hiking_items, json_lines, project, run, run_on};
 use crate::tiny::Tiny;
 
 #[test]
@@ -81,4 +81,22 @@ fn a_trained_cascade_needs_its_neural_model_and_trains_again_from_the_cache() {
     assert_eq!(neural["weight"].as_f64(), Model::open(&model).unwrap().weight("neural ln-prob"));
     fails(&["rank", &items, "--model", &model], &["missing", "--neural"]);
     fails(&["rank", &items, "--model", &model, "--neural", &other], &["was given another"]);
+}
+
+#[test]
+fn a_cascade_of_format_version_1_keeps_its_scores() {
+    let (scratch, model) = (Scratch::new(), project("tests/ranking/version1/cascade.model"));
+    let tiny = scratch.path("tiny");
+    Tiny::llama().write(&tiny);
+    let args = ["rank", "-", "--json", "--model", &model, "--neural", &tiny];
+    let found = json_lines(&run_on(&args, hiking_items(2)).out);
+    let recorded = json_lines(include_str!("../ranking/version1/cascade.jsonl"));
+    let scores = |items: &[serde_json::Value]| -> Vec<f64> {
+        let all = items.iter().flat_map(|item| item["scores"].as_array().unwrap());
+        all.map(|score| score.as_f64().unwrap()).collect()
+    };
+    assert_eq!(scores(&found).len(), scores(&recorded).len());
+    for (found, recorded) in scores(&found).into_iter().zip(scores(&recorded)) {
+        assert_close(found, recorded, 1e-4);
+    }
 }

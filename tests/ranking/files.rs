@@ -4,7 +4,7 @@ use std::path::Path;
 
 use realrank::{Candidate, Error, ErrorKind, Model, Ranker, files};
 
-use crate::common::{Scratch, fails, run};
+use crate::common::{Scratch, fails, hiking_items, project, run, run_on};
 use crate::fixtures::*;
 
 fn model_bytes() -> Vec<u8> {
@@ -136,4 +136,14 @@ fn a_model_may_be_replaced_while_it_ranks() {
     });
     assert_eq!(ranker.score(&candidate).unwrap(), expected);
     assert_eq!(Model::open(&path).unwrap().features().count(), 1);
+}
+
+#[test]
+fn a_model_of_version_1_keeps_its_scores() {
+    let model = project("tests/ranking/version1/derivation.model");
+    let ranked = run_on(&["rank", "-", "--json", "--model", &model], hiking_items(2));
+    assert_eq!(ranked.out, include_str!("version1/derivation.jsonl"));
+    let every_template = "local trees, active edges, constituent weight 2, grandparenting 3, \
+        type 3-grams, entry 2-grams, lengths, edge-words, punctuation, word-pairs";
+    assert!(run(&["inspect", &model]).out.contains(every_template));
 }

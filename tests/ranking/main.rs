@@ -9,6 +9,7 @@ mod counting_allocator;
 mod files;
 mod fixtures;
 mod limits;
+mod mismatches;
 mod published;
 mod scores;
 mod starter;

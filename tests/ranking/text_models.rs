@@ -1,6 +1,6 @@
 use realrank::Candidate;
 
-use crate::common::{Scratch, fails, run};
+use crate::common::{Scratch, fails, run, run_on};
 use crate::fixtures::*;
 
 fn features(text: &str) -> Vec<(String, f64)> {
@@ -91,4 +91,37 @@ fn an_export_has_the_layout_that_the_lkb_and_ace_need_and_imports_again() {
     assert_eq!(features(&list), features(&odd));
     let candidate = Candidate::with_derivation("", DOGS_BARK);
     assert_eq!(ranker(&list).score(&candidate).unwrap(), ranker(&odd).score(&candidate).unwrap());
+}
+
+#[test]
+fn a_note_after_a_weight_is_a_comment_and_a_name_may_still_hold_a_hash() {
+    assert_eq!(features("0.5 feature x # by hand"), features("0.5 feature x"));
+    let scratch = Scratch::new();
+    let list =
+        scratch.write("a.weights", "1 feature \\#1\n2 feature a#b\n3 1 (0) noun \"a # b\"\n");
+    let exported = run(&["model", "export", &list, "--format", "weights"]).out;
+    let mut names: Vec<String> = features(&exported).into_iter().map(|(name, _)| name).collect();
+    names.sort();
+    assert_eq!(names, ["1 (0) noun \"a # b\"", "feature #1", "feature a#b"]);
+}
+
+#[test]
+fn any_template_of_derivations_may_come_first_in_a_list() {
+    let candidate = Candidate::with_derivation("", DOGS_BARK);
+    assert_eq!(ranker("0.5 lengths left s 1\n2 1 (0) s noun verb").score(&candidate).unwrap(), 2.5);
+}
+
+#[test]
+fn an_entry_finds_its_type_in_any_case_of_any_script() {
+    let scratch = Scratch::new();
+    let (model, items) = (scratch.write("m.mem", MEM), items().replace("dog_n1", "ΛΟΓΟΣ_N1"));
+    for entry in ["ΛΟΓΟΣ_N1", "λογος_n1", "λογοσ_n1"] {
+        let lexicon = scratch.write("types.tsv", LEXICON.replace("dog_n1", entry));
+        let ranked = run_on(&["rank", "-", "--model", &model, "--lexicon", &lexicon], &items);
+        assert!(
+            ranked.out.contains("1.825") && ranked.notes.is_empty(),
+            "{entry}: {}",
+            ranked.notes
+        );
+    }
 }

@@ -6,6 +6,8 @@ mod common;
 mod findings;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod saved_files;
 
 /// A seed of the fuzz targets.

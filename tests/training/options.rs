@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::common::project;
+use crate::common::{assert_close, fails, project};
 use crate::*;
 
 fn on_hiking(scratch: &Scratch, name: &str, options: &[&str]) -> (String, String) {
@@ -137,4 +137,40 @@ fn tune_has_a_row_for_each_point_of_the_grid_and_each_ablation() {
     let ablated: Vec<_> =
         rows(&["--ablate", "--variance", "1"]).iter().map(|row| row["features"].clone()).collect();
     assert_eq!(ablated, ["local-trees", "type-ngrams", "local-trees + type-ngrams"]);
+}
+
+#[test]
+fn equal_items_share_a_fold_and_may_not_be_held_out_too() {
+    let (scratch, items) = (Scratch::new(), project("examples/hiking.jsonl"));
+    let (_, once) = train(&scratch, "once", &[&items]);
+    let (model, twice) = train(&scratch, "twice", &[&items, &items]);
+    assert_close(figure(&twice, "exact match"), figure(&once, "exact match"), 5.0);
+    fails(&["train", &items, "--dev", &items, "-o", &model], &["line 1", "also the training item"]);
+}
+
+/// An item whose two candidates have these derivations. The first is gold.
+fn item_of_trees(gold: &str, other: &str) -> String {
+    let candidates = [(gold, true), (other, false)]
+        .map(|(tree, gold)| serde_json::json!({"derivation": tree, "gold": gold}));
+    format!("{}\n", serde_json::json!({"candidates": candidates}))
+}
+
+#[test]
+fn a_model_for_ace_keeps_the_case_of_rules_since_ace_matches_it() {
+    let scratch = Scratch::new();
+    let tree = |rule| format!(r#"(2 {rule} 0 0 1 (1 a@Verb-le 0 0 1 ("a")))"#);
+    let items = scratch.write("items.jsonl", item_of_trees(&tree("act-N-prefix"), &tree("other")));
+    let (model, _) = train(&scratch, "model", &[&items, "--for", "ace"]);
+    assert!(run(&["model", "export", &model]).out.contains("[1 (0) act-N-prefix Verb-le]"));
+}
+
+#[test]
+fn the_least_count_is_of_occurrences_in_shared_subtrees_too() {
+    let scratch = Scratch::new();
+    let twice = r#"(2 up 0 0 1 (1 a@t 0 0 1 ("a"))) (2 up 0 1 2 (1 a@t 0 1 2 ("a")))"#;
+    let other = r#"(3 s 0 0 1 (1 b@u 0 0 1 ("b")))"#;
+    let items = scratch.write("items.jsonl", item_of_trees(&format!("(3 s 0 0 2 {twice})"), other));
+    let (model, _) = train(&scratch, "model", &[&items, "--min-count", "2"]);
+    let names = feature_names(&model);
+    assert!(names.contains(&"1 (0) up t".to_owned()) && !names.contains(&"1 (0) s u".to_owned()));
 }

@@ -43,9 +43,4 @@ fn impossible_options_and_outputs_are_named() {
     let own = scratch.write("own.jsonl", "");
     fails(&["train", &own, "-o", &own], &["also an input"]);
     fails(&["train", &items, "-o", &scratch.path("no/such/model")], &["no/such/model"]);
-    #[cfg(target_os = "linux")]
-    fails(
-        &["train", &items, "-o", "/dev/full", "--for", "lkb", "--variance", "1"],
-        &["/dev/full", "No space left"],
-    );
 }

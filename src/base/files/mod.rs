@@ -9,4 +9,5 @@ pub use compression::plain_extension;
 pub use encoding::Encoding;
 pub(crate) use input::utf8;
 pub use input::{Lines, open, open_encoded, read_text, read_text_encoded};
-pub use output::{check_writable, declare_outputs, write_file};
+pub(crate) use output::writable_file;
+pub use output::{declare_outputs, write_file};

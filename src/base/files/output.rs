@@ -75,11 +75,6 @@ pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) 
     })
 }
 
-/// Fails now, rather than after long work, if [`write_file`] could not create `path`.
-pub fn check_writable(path: &Path) -> Result<()> {
-    writable_file(path).map(drop)
-}
-
 /// Declares everything that a command will write. It fails if an output cannot be written or two
 /// are the same file, and from now on opening one of them as an input is an error.
 pub fn declare_outputs(paths: &[PathBuf]) -> Result<()> {
@@ -96,7 +91,8 @@ pub fn declare_outputs(paths: &[PathBuf]) -> Result<()> {
 }
 
 /// The file that writing to `path` would replace or make, unless it leads to a stream.
-fn writable_file(path: &Path) -> Result<Option<PathBuf>> {
+/// It fails now, rather than after long work, if [`write_file`] could not write there.
+pub(crate) fn writable_file(path: &Path) -> Result<Option<PathBuf>> {
     let file = Target::of(path).and_then(|target| match target {
         Target::File(file) => temporary_beside(&file).map(|_| Some(file)),
         _ => Ok(None),

@@ -1,8 +1,8 @@
 //! Writes a ranking into the `score` tables of profiles.
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use tempfile::TempDir;
 
@@ -90,8 +90,8 @@ impl Table {
             database.column(TABLE, column)?;
         }
         let file = database.file(TABLE);
-        files::check_writable(&file)?;
-        let target = link_target(&file).map_err(|error| error.in_file(&file))?;
+        let irregular = || Error::argument("a table must be a regular file").in_file(&file);
+        let target = files::writable_file(&file)?.ok_or_else(irregular)?;
         Ok(Self { database, target, rows: String::new(), scored_parses: HashSet::new() })
     }
 
@@ -137,23 +137,6 @@ impl Table {
         let other = if named == plain { packed } else { plain };
         let stale = fs::canonicalize(&other).is_ok_and(|real| real != self.target).then_some(other);
         Ok(Staged { _folder: folder, file, target: self.target.clone(), stale })
-    }
-}
-
-/// The regular file, or the place for one, that `file` is or links to.
-fn link_target(file: &Path) -> Result<PathBuf> {
-    match fs::canonicalize(file) {
-        Ok(real) if real.is_file() => Ok(real),
-        Ok(_) => Err(Error::argument("a table must be a regular file")),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
-        Err(_) => {
-            let file = std::path::absolute(file)?;
-            let folder = fs::canonicalize(file.parent().unwrap_or(&file))?;
-            match fs::read_link(&file) {
-                Ok(next) => link_target(&folder.join(next)),
-                Err(_) => Ok(folder.join(file.file_name().unwrap_or_default())),
-            }
-        }
     }
 }
 

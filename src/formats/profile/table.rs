@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::excerpt;
 use crate::base::files::{self, Encoding, Lines};
+use crate::base::guard;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Column {
@@ -28,7 +29,12 @@ impl Database {
             return Err(Error::new(ErrorKind::Io, cause).in_file(folder));
         }
         let schema = parse_schema(&files::read_text_encoded(&relations, encoding)?);
-        Ok(Self { folder: folder.to_owned(), schema, encoding })
+        let database = Self { folder: folder.to_owned(), schema, encoding };
+        // The tables that are not read belong to the input too.
+        for table in database.schema.keys() {
+            guard::check_input(&database.file(table))?;
+        }
+        Ok(database)
     }
 
     pub(super) fn columns(&self, table: &str) -> Result<&[Column]> {
