@@ -130,7 +130,7 @@ typedef int32_t realrank_warning_kind;
 // A fault in realrank. The handles stay usable.
 #define REALRANK_ERROR_INTERNAL 7
 
-// Features of yours that the model has no weight for, and that counted for nothing.
+// A feature of yours that the model has no weight for. A ranker reports up to 100 of them.
 #define REALRANK_WARNING_UNKNOWN_FEATURES 1
 
 // Lexical entries that the lexicon lacks, and that stood for themselves.
@@ -380,6 +380,9 @@ int32_t realrank_ranker_knows_feature(const realrank_ranker *ranker,
                                       const char *name,
                                       size_t name_len);
 
+// A new handle of the ranker's model, for you to free; NULL if it has none.
+realrank_model *realrank_ranker_model(const realrank_ranker *ranker);
+
 // Takes the oldest warning that the ranker's calls have given, or returns NULL if there is none.
 // Each thing is said once. Ask until NULL after making the ranker and after ranking, and show your
 // user the messages. If threads share the ranker, any of them may get any warning.
@@ -394,7 +397,10 @@ realrank_warning_kind realrank_warning_about(const realrank_warning *warning);
 // One NUL-terminated line that `warning` owns. "" for NULL.
 const char *realrank_warning_message(const realrank_warning *warning);
 
-// Frees a warning and its message.
+// The name of the unknown feature, which `warning` owns; NULL for another kind. `len` may be NULL.
+const char *realrank_warning_feature(const realrank_warning *warning, size_t *len);
+
+// Frees a warning and its text.
 void realrank_warning_free(realrank_warning *warning);
 
 #ifdef __cplusplus

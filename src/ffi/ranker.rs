@@ -125,6 +125,16 @@ pub unsafe extern "C" fn realrank_ranker_knows_feature(
     ranker.zip(name).is_some_and(|(ranker, name)| ranker.ranker.knows_feature(name)).into()
 }
 
+/// A new handle of the ranker's model, for you to free; NULL if it has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_model(
+    ranker: *const realrank_ranker,
+) -> *mut realrank_model {
+    // SAFETY: the header requires a handle to be NULL or live.
+    let model = unsafe { ranker.as_ref() }.and_then(|ranker| ranker.ranker.model());
+    model.map_or(std::ptr::null_mut(), |model| handle(realrank_model(model.clone())))
+}
+
 /// Takes the oldest warning that the ranker's calls have given, or returns NULL if there is none.
 /// Each thing is said once. Ask until NULL after making the ranker and after ranking, and show your
 /// user the messages. If threads share the ranker, any of them may get any warning.

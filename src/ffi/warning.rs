@@ -1,22 +1,25 @@
 //! `realrank_warning`, and the queue in which a ranker's warnings wait for the host.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ffi::c_char;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, MutexGuard};
 
 use super::pointers::{HostText, release};
+use crate::base::error::excerpt;
 use crate::base::lock_if_free;
 use crate::{Ranker, Ranking, Warning, WarningKind, WarningLog};
 
 /// A host that never asks for its warnings pays for no more than this many.
 const MAX_WAITING: usize = 256;
 const MAX_POSTPONED: usize = 256;
+/// A host with endless new names of features is not flooded.
+const MAX_NAMED_FEATURES: usize = 100;
 
 /// What a warning is about. The numbers never change, and later versions may add more.
 pub type realrank_warning_kind = i32;
 
-/// Features of yours that the model has no weight for, and that counted for nothing.
+/// A feature of yours that the model has no weight for. A ranker reports up to 100 of them.
 pub const REALRANK_WARNING_UNKNOWN_FEATURES: realrank_warning_kind = 1;
 /// Lexical entries that the lexicon lacks, and that stood for themselves.
 pub const REALRANK_WARNING_UNKNOWN_ENTRIES: realrank_warning_kind = 2;
@@ -34,6 +37,31 @@ pub const REALRANK_WARNING_MENDED_FILE: realrank_warning_kind = 6;
 pub struct realrank_warning {
     kind: realrank_warning_kind,
     message: HostText,
+    feature: Option<HostText>,
+}
+
+impl realrank_warning {
+    fn new(Warning { kind, message, .. }: Warning) -> Self {
+        let kind = match kind {
+            WarningKind::UnknownFeatures => REALRANK_WARNING_UNKNOWN_FEATURES,
+            WarningKind::UnknownEntries => REALRANK_WARNING_UNKNOWN_ENTRIES,
+            WarningKind::UnknownWords => REALRANK_WARNING_UNKNOWN_WORDS,
+            WarningKind::UnknownStructures => REALRANK_WARNING_UNKNOWN_STRUCTURES,
+            WarningKind::EmptyStrings => REALRANK_WARNING_EMPTY_STRINGS,
+            WarningKind::MendedFile => REALRANK_WARNING_MENDED_FILE,
+        };
+        Self { kind, message: HostText::new(message), feature: None }
+    }
+
+    fn about_feature(name: &str, is_last: bool) -> Self {
+        let end = if is_last { "; further unknown names are not reported" } else { "" };
+        let message = format!(
+            "the model has no weight for the feature \"{}\", so it counts for nothing{end}",
+            excerpt(name)
+        );
+        let warning = Self::new(Warning::new(WarningKind::UnknownFeatures, &message));
+        Self { feature: Some(HostText::new(name.to_owned())), ..warning }
+    }
 }
 
 /// No call on it waits, so a forked child cannot deadlock.
@@ -45,14 +73,27 @@ pub(super) struct WarningQueue {
 
 struct Log {
     said: WarningLog,
-    waiting: VecDeque<Warning>,
+    named_features: BTreeSet<String>,
+    waiting: VecDeque<realrank_warning>,
     postponed: Receiver<Ranking>,
 }
 
 impl Log {
     fn add(&mut self, ranking: &Ranking) {
-        let room = MAX_WAITING.saturating_sub(self.waiting.len());
-        self.waiting.extend(self.said.add(ranking).into_iter().take(room));
+        // Each feature gets a warning of its own, so that a host can act on its name.
+        for name in &ranking.unknown_features {
+            let named = &mut self.named_features;
+            if named.len() < MAX_NAMED_FEATURES && !named.contains(name) {
+                named.insert(name.clone());
+                let is_last = named.len() == MAX_NAMED_FEATURES;
+                self.waiting.push_back(realrank_warning::about_feature(name, is_last));
+            }
+        }
+        for warning in self.said.add(ranking) {
+            if warning.kind != WarningKind::UnknownFeatures && self.waiting.len() < MAX_WAITING {
+                self.waiting.push_back(realrank_warning::new(warning));
+            }
+        }
     }
 }
 
@@ -60,7 +101,12 @@ impl WarningQueue {
     /// A queue that starts with the warnings from opening the ranker's parts.
     pub(super) fn new(ranker: &Ranker, waiting: Vec<Warning>) -> Self {
         let (sender, postponed) = sync_channel(MAX_POSTPONED);
-        let log = Log { said: WarningLog::new(ranker), waiting: waiting.into(), postponed };
+        let log = Log {
+            said: WarningLog::new(ranker),
+            named_features: BTreeSet::new(),
+            waiting: waiting.into_iter().map(realrank_warning::new).collect(),
+            postponed,
+        };
         Self { log: Mutex::new(log), postponed: sender }
     }
 
@@ -81,16 +127,7 @@ impl WarningQueue {
 
     /// `None` also while another thread is using the queue.
     pub(super) fn pop(&self) -> Option<realrank_warning> {
-        let Warning { kind, message } = self.lock()?.waiting.pop_front()?;
-        let kind = match kind {
-            WarningKind::UnknownFeatures => REALRANK_WARNING_UNKNOWN_FEATURES,
-            WarningKind::UnknownEntries => REALRANK_WARNING_UNKNOWN_ENTRIES,
-            WarningKind::UnknownWords => REALRANK_WARNING_UNKNOWN_WORDS,
-            WarningKind::UnknownStructures => REALRANK_WARNING_UNKNOWN_STRUCTURES,
-            WarningKind::EmptyStrings => REALRANK_WARNING_EMPTY_STRINGS,
-            WarningKind::MendedFile => REALRANK_WARNING_MENDED_FILE,
-        };
-        Some(realrank_warning { kind, message: HostText::new(message) })
+        self.lock()?.waiting.pop_front()
     }
 }
 
@@ -112,7 +149,17 @@ pub unsafe extern "C" fn realrank_warning_message(
     unsafe { warning.as_ref() }.map_or(c"".as_ptr(), |warning| warning.message.pointer())
 }
 
-/// Frees a warning and its message.
+/// The name of the unknown feature, which `warning` owns; NULL for another kind. `len` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_warning_feature(
+    warning: *const realrank_warning,
+    len: *mut usize,
+) -> *const c_char {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    unsafe { HostText::lend(warning.as_ref().and_then(|warning| warning.feature.as_ref()), len) }
+}
+
+/// Frees a warning and its text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_warning_free(warning: *mut realrank_warning) {
     // SAFETY: the header requires a handle to be freed once, after its last use.
