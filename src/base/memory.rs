@@ -3,6 +3,15 @@
 
 use super::error::{Error, Result};
 
+/// A call makes only a few allocations that are smaller than this, so they go unchecked.
+const SMALL_BYTES: usize = 1 << 18;
+/// What a large allocation must leave free, for the small ones after it.
+const HEADROOM_BYTES: usize = 4 << 20;
+/// A longer text is read only if the memory for it is there.
+const LONG_TEXT_BYTES: usize = 1 << 16;
+/// The most that reading and scoring a text takes, for each of its bytes.
+const MEMORY_PER_BYTE: usize = 64;
+
 /// An empty vector with room for `len` values.
 pub(crate) fn with_capacity<Value>(len: usize) -> Result<Vec<Value>> {
     let mut values = Vec::new();
@@ -20,14 +29,35 @@ pub(crate) fn filled<Value: Clone>(value: Value, len: usize) -> Result<Vec<Value
 /// Makes room for `more` values.
 #[inline]
 pub(crate) fn reserve<Value>(values: &mut Vec<Value>, more: usize) -> Result<()> {
-    values.try_reserve(more).map_err(|_| out_of_memory())
+    if more > values.capacity() - values.len() {
+        let grown = values.len().saturating_add(more).max(values.capacity().saturating_mul(2));
+        check_available(grown.saturating_mul(size_of::<Value>()))?;
+        values.try_reserve(more).map_err(|_| out_of_memory())?;
+    }
+    Ok(())
 }
 
 /// Fails unless `bytes` could be allocated now. It comes before work that needs at most that much,
 /// in many small pieces.
+#[inline]
 pub(crate) fn check_available(bytes: usize) -> Result<()> {
+    if bytes < SMALL_BYTES {
+        return Ok(());
+    }
+    let mut trial = Vec::<u8>::new();
+    trial.try_reserve(bytes.saturating_add(HEADROOM_BYTES)).map_err(|_| out_of_memory())?;
     // Without `black_box` the compiler drops an allocation that is never used.
-    with_capacity::<u8>(bytes).map(std::hint::black_box).map(drop)
+    std::hint::black_box(&trial);
+    Ok(())
+}
+
+/// Fails unless a text of this length could be read and scored now.
+#[inline]
+pub(crate) fn check_for_text(text_bytes: usize) -> Result<()> {
+    if text_bytes <= LONG_TEXT_BYTES {
+        return Ok(());
+    }
+    check_available(text_bytes.saturating_mul(MEMORY_PER_BYTE))
 }
 
 #[cold]

@@ -8,7 +8,12 @@ use super::boundary::boundary;
 use super::candidate::{array_bytes, realrank_candidate};
 use super::error::{realrank_error, realrank_status};
 use super::pointers::{HostText, borrow, handle, output, release, utf8, write_if_wanted};
+use crate::Result;
+use crate::base::memory;
 use crate::lfg::{packed_string, xle};
+
+/// The most that the allocator takes to end the texts of one entry in NUL.
+const TERMINATOR_BYTES: usize = 3 * 32;
 
 /// The candidates that a packed XLE term or string stands for. Threads may share it. Free it with
 /// realrank_list_free().
@@ -18,6 +23,13 @@ struct Entry {
     string: HostText,
     choices: HostText,
     term: Option<HostText>,
+}
+
+impl realrank_list {
+    fn new<Expansion>(expansions: Vec<Expansion>, entry: fn(Expansion) -> Entry) -> Result<Self> {
+        memory::check_available(expansions.len() * (size_of::<Entry>() + TERMINATOR_BYTES))?;
+        Ok(Self(expansions.into_iter().map(entry).collect()))
+    }
 }
 
 /// Expands an XLE term, `fstructure(...).`, into its readings. Too many readings are refused by
@@ -38,8 +50,7 @@ pub unsafe extern "C" fn realrank_list_from_packed_xle(
     unsafe {
         boundary(error, || {
             let readings = xle::readings(utf8(text, text_len, "text")?)?;
-            output(list, "list")?
-                .write(handle(realrank_list(readings.into_iter().map(entry).collect())));
+            output(list, "list")?.write(handle(realrank_list::new(readings, entry)?));
             Ok(())
         })
     }
@@ -63,8 +74,7 @@ pub unsafe extern "C" fn realrank_list_from_packed_string(
     unsafe {
         boundary(error, || {
             let strings = packed_string::expand(utf8(text, text_len, "text")?)?;
-            output(list, "list")?
-                .write(handle(realrank_list(strings.into_iter().map(entry).collect())));
+            output(list, "list")?.write(handle(realrank_list::new(strings, entry)?));
             Ok(())
         })
     }

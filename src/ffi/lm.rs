@@ -6,6 +6,7 @@ use std::path::Path;
 use super::boundary::boundary;
 use super::error::{realrank_error, realrank_status};
 use super::pointers::{array, borrow, handle, output, release, terminated, utf8};
+use crate::base::memory;
 use crate::{Error, LanguageModel, Warning, WarningKind, scorers};
 
 /// An n-gram language model, as `realrank lm build` and `realrank lm import` write it. Threads may
@@ -81,7 +82,9 @@ pub unsafe extern "C" fn realrank_lm_log10_prob(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            let score = borrow(lm, "lm")?.lm.score(utf8(text, text_len, "text")?);
+            let (lm, text) = (borrow(lm, "lm")?, utf8(text, text_len, "text")?);
+            memory::check_for_text(text.len())?;
+            let score = lm.lm.score(text);
             output(log10_prob, "log10_prob")?.write(score.log10_prob);
             Ok(())
         })

@@ -124,6 +124,7 @@ pub(super) struct HostText(String);
 
 impl HostText {
     pub(super) fn new(mut text: String) -> Self {
+        text.reserve_exact(1);
         text.push('\0');
         Self(text)
     }

@@ -4,7 +4,11 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::base::limits::{MAX_CANDIDATES, MAX_DEPTH, MAX_STRUCTURE_BYTES, MAX_UNPACKED_BYTES};
+use crate::base::memory;
 use crate::{Error, Result};
+
+/// What a string takes beside its text, in the list and the set of hashes while they grow.
+const BYTES_PER_STRING: usize = 160;
 
 /// The different strings that a packed string stands for, the last alternation turning fastest.
 ///
@@ -103,6 +107,7 @@ fn compile(text: &str) -> Result<Vec<Step<'_>>> {
     if text.len() > MAX_STRUCTURE_BYTES {
         return Err(too_long());
     }
+    memory::check_for_text(text.len())?;
     let (mut steps, mut open) = (Vec::new(), Vec::<Open>::new());
     let (mut size, mut start) = (Size::of_text(0), 0);
     for offset in memchr::memchr3_iter(b'{', b'|', b'}', text.as_bytes()) {
@@ -119,6 +124,7 @@ fn compile(text: &str) -> Result<Vec<Step<'_>>> {
     if size.bytes > MAX_UNPACKED_BYTES as f64 {
         return Err(too_large(size.strings as usize, "strings"));
     }
+    memory::check_available(size.bytes as usize + size.strings as usize * BYTES_PER_STRING)?;
     Ok(steps)
 }
 

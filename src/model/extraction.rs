@@ -20,10 +20,6 @@ pub(crate) const EMPTY_STRING_PENALTY: f64 = -1e10;
 /// Shared work is forgotten once this much is stored, so that it stays in the processor's cache
 /// and memory does not grow with the list.
 const RUN_SIZE: usize = 1 << 15;
-/// A longer text is read only if the memory for it is there.
-const LONG_TEXT_BYTES: usize = 1 << 16;
-/// The most that reading and scoring a text takes, for each of its bytes.
-const MEMORY_PER_BYTE: usize = 64;
 
 /// Where a word count comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,7 +140,7 @@ impl Extractor {
             return Ok(());
         }
         let strings = Candidate::strings(list)?;
-        check_memory(strings.iter().map(|string| string.len()).max().unwrap_or(0))?;
+        memory::check_for_text(strings.iter().map(|string| string.len()).max().unwrap_or(0))?;
         memory::reserve(scores, self.lms.len() * list.len())?;
         scores.resize(self.lms.len() * list.len(), StringScore::default());
         for (lm, scores) in self.lms.iter().zip(scores.chunks_mut(list.len())) {
@@ -199,19 +195,11 @@ fn check_structure(templates: &dyn TemplateSet, candidate: &Candidate<'_>) -> Re
     let given = match candidate.structure {
         Some(structure) if structure.kind() == templates.kind() => {
             check_text_bytes(structure.bytes().len())?;
-            return check_memory(structure.bytes().len());
+            return memory::check_for_text(structure.bytes().len());
         }
         Some(other) => other.kind().noun(),
         None => "none",
     };
     let needed = templates.kind().noun();
     Err(Error::mismatch(format!("the model needs {needed}, but the candidate has {given}")))
-}
-
-#[inline]
-fn check_memory(text_bytes: usize) -> Result<()> {
-    if text_bytes <= LONG_TEXT_BYTES {
-        return Ok(());
-    }
-    memory::check_available(MEMORY_PER_BYTE * text_bytes)
 }

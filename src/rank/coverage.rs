@@ -13,6 +13,8 @@ pub(super) const FEATURES_OF_A_GRAMMAR: usize = 50;
 const RULES_OF_A_SENTENCE: usize = 5;
 /// Words and punctuation alone make a model know up to this share of another grammar's features.
 const MOST_KNOWN_BY_CHANCE: f64 = 0.5;
+/// No more unknown names of one kind are kept, so that they take little memory in any list.
+const MAX_NAMES_OF_A_LIST: usize = 2000;
 
 /// What a model knows of one list.
 #[derive(Default)]
@@ -82,7 +84,7 @@ impl Coverage {
 
 /// Allocates only for a name that is new.
 pub(super) fn insert(names: &mut BTreeSet<String>, name: &str) {
-    if !names.contains(name) {
+    if names.len() < MAX_NAMES_OF_A_LIST && !names.contains(name) {
         names.insert(name.to_owned());
     }
 }

@@ -9,6 +9,7 @@ use super::odometer::Odometer;
 use super::surface::sentence;
 use super::unpacked::{close_term, open_term};
 use crate::base::limits::{MAX_CANDIDATES, MAX_UNPACKED_BYTES};
+use crate::base::memory;
 use crate::lfg::packed_string::too_large;
 use crate::lfg::structure::{Atoms, CStructure, FStructure, TreeFacts};
 use crate::{Error, Result};
@@ -44,12 +45,12 @@ pub(crate) struct MeasuredTerm<'a> {
     order: Vec<Context>,
     pub(crate) count: usize,
     /// Of all its readings.
-    #[cfg_attr(not(feature = "formats"), expect(dead_code, reason = "only folders add terms up"))]
     pub(crate) bytes: usize,
 }
 
 impl<'a> MeasuredTerm<'a> {
     pub(crate) fn read(text: &'a str) -> Result<Self> {
+        memory::check_for_text(text.len())?;
         let term = PackedTerm::read(text)?;
         let order = term.contexts.order()?;
         let count = term.count(&order)?;
@@ -58,7 +59,9 @@ impl<'a> MeasuredTerm<'a> {
     }
 
     pub(crate) fn unpack(self) -> Result<Vec<Reading>> {
-        let Self { term, order, count, .. } = self;
+        let Self { term, order, count, bytes } = self;
+        // The measure leaves out each reading's own sentence, and the allocator's overhead.
+        memory::check_available(2 * bytes)?;
         let (mut atoms, mut facts, mut tree) = Default::default();
         let mut odometer = Odometer::new(&term.contexts.gates, &order);
         let mut readings = Vec::with_capacity(count);
