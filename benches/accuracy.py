@@ -1,7 +1,7 @@
 """Trains every system of docs/accuracy.md and prints its tables: accuracy.py [SECTION]...
 
 The sections are english, neural, features, german and translation. It needs ../shared and a release
-build; `neural` needs one with --features neural. Its files stay in target/accuracy.
+build. Its files stay in target/accuracy.
 """
 
 import json

@@ -31,16 +31,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The names at the crate's root are all that ranking needs, and need no Cargo feature. The modules
-//! serve programs that do what the command does:
+//! Ranking needs no Cargo feature. Whatever these pages do not show serves the command alone, and
+//! may change.
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `formats` | items, lexicons and models as text: `item`, `files`, most of `formats` |
-//! | `train` | `train`, `eval` and estimating language models |
-//! | `cli` (default) | the `realrank` command |
-//! | `neural-scoring` | `lm::neural`, and rescoring with it |
+//! | `formats` | models as text and ARPA files, as in [`Model::import`] |
+//! | `neural-scoring` | [`lm::neural`], and rescoring with it |
 //! | `neural` | that, and downloading by name in the command |
+//! | `train` | training and evaluation, for the command |
+//! | `cli` (default) | the `realrank` command, with all of these |
 
 mod base;
 #[doc(hidden)]
