@@ -80,6 +80,12 @@ pub(crate) trait Walker: Send {
     /// A rough count of the things that it holds.
     fn size(&self) -> usize;
 
+    /// Whether lists of one candidate may follow each other without [`Self::forget`]. If so, the
+    /// two methods below look at the last of them only.
+    fn outlasts_its_list(&self) -> bool {
+        false
+    }
+
     /// Shows `visit` the grammar rules of what it holds, until that has seen enough.
     fn for_each_rule(&self, _visit: &mut dyn FnMut(Symbol<'_>) -> ControlFlow<()>) {}
 
@@ -102,6 +108,7 @@ pub(crate) trait AnyWalker: Send {
 
     fn forget(&mut self);
     fn size(&self) -> usize;
+    fn outlasts_its_list(&self) -> bool;
     fn for_each_rule(&self, visit: &mut dyn FnMut(Symbol<'_>) -> ControlFlow<()>);
     fn for_each_untyped_entry(&self, visit: &mut dyn FnMut(&str)) -> bool;
 }
@@ -127,6 +134,10 @@ impl<Kind: Walker> AnyWalker for Kind {
 
     fn size(&self) -> usize {
         Walker::size(self)
+    }
+
+    fn outlasts_its_list(&self) -> bool {
+        Walker::outlasts_its_list(self)
     }
 
     fn for_each_rule(&self, visit: &mut dyn FnMut(Symbol<'_>) -> ControlFlow<()>) {

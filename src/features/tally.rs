@@ -17,7 +17,7 @@
 //! candidate 1 scores (15 − 8) + (3 − 0). Weights are integers, so these differences are exact,
 //! and a score depends neither on the order of features nor on the other candidates.
 
-use std::ops::Range;
+use std::ops::{Add, AddAssign, Range, Sub};
 
 use super::identity::TemplateId;
 use super::key::Key;
@@ -68,19 +68,67 @@ impl<'a> From<&'a mut Tally<true>> for AnyTally<'a> {
     }
 }
 
-/// The running sums of a tally's two lists under some weights.
+/// The running sums of some value over a tally's two lists, from the sum of nothing on.
 #[derive(Default)]
-pub(crate) struct Sums {
-    counts: Vec<i128>,
-    repeats: Vec<i128>,
+struct RunningSums<Value> {
+    counts: Vec<Value>,
+    repeats: Vec<Value>,
 }
 
-impl Sums {
+impl<Value: Copy + Default + Add<Output = Value> + Sub<Output = Value>> RunningSums<Value> {
+    fn restart(&mut self) {
+        for sums in [&mut self.counts, &mut self.repeats] {
+            sums.clear();
+            sums.push(Value::default());
+        }
+    }
+
+    /// How many of the tally's counts are summed.
+    fn summed_counts(&self) -> usize {
+        self.counts.len() - 1
+    }
+
+    /// Catches up with `tally`. `values` has one for each count that is not summed yet.
     #[inline]
-    fn over(&self, range: &Range<Mark>) -> i128 {
+    fn extend<const NAMES: bool>(
+        &mut self,
+        tally: &Tally<NAMES>,
+        values: impl Iterator<Item = Value>,
+    ) {
+        let mut sum = self.counts[self.summed_counts()];
+        self.counts.extend(values.map(move |value| {
+            sum = sum + value;
+            sum
+        }));
+        let summed_repeats = self.repeats.len() - 1;
+        let mut sum = self.repeats[summed_repeats];
+        for &block in &tally.repeats[summed_repeats..] {
+            sum = sum + self.over(&tally.blocks[block]);
+            self.repeats.push(sum);
+        }
+    }
+
+    #[inline]
+    fn over(&self, range: &Range<Mark>) -> Value {
         let Range { start, end } = range;
         self.counts[end.counts as usize] - self.counts[start.counts as usize]
             + (self.repeats[end.repeats as usize] - self.repeats[start.repeats as usize])
+    }
+}
+
+/// What some weights make of a tally, as far as it has been weighed.
+#[derive(Default)]
+pub(crate) struct Sums {
+    weights: RunningSums<i128>,
+    /// Only for [`Tally::known_features`].
+    known: RunningSums<KnownFeatures>,
+}
+
+impl Sums {
+    /// Starts on a new tally, or on one that has been cleared.
+    pub(crate) fn restart(&mut self) {
+        self.weights.restart();
+        self.known.restart();
     }
 }
 
@@ -91,10 +139,25 @@ pub(crate) struct KnownFeatures {
     pub(crate) all: usize,
 }
 
-impl std::ops::AddAssign for KnownFeatures {
+impl Add for KnownFeatures {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { known: self.known + other.known, all: self.all + other.all }
+    }
+}
+
+impl Sub for KnownFeatures {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { known: self.known - other.known, all: self.all - other.all }
+    }
+}
+
+impl AddAssign for KnownFeatures {
     fn add_assign(&mut self, other: Self) {
-        self.known += other.known;
-        self.all += other.all;
+        *self = *self + other;
     }
 }
 
@@ -115,6 +178,10 @@ impl<const NAMES: bool> Tally<NAMES> {
         self.counts.len() + self.repeats.len() + self.blocks.len() + self.candidates.len()
     }
 
+    pub(crate) fn candidate_count(&self) -> usize {
+        self.candidates.len()
+    }
+
     #[inline]
     fn mark(&self) -> Mark {
         Mark { counts: self.counts.len() as u32, repeats: self.repeats.len() as u32 }
@@ -126,33 +193,44 @@ impl<const NAMES: bool> Tally<NAMES> {
         self.candidates.push(start..self.mark());
     }
 
-    /// Looks every feature up, and leaves in `sums` what [`Self::total`] needs.
+    /// Looks up the features that are new to `sums`, and leaves there what [`Self::total`] needs.
+    /// Returns how many of those have a weight.
     pub(crate) fn weigh(&self, weights: Table<'_>, sums: &mut Sums) -> KnownFeatures {
-        sums.counts.resize(self.counts.len() + 1, 0);
-        sums.repeats.resize(self.repeats.len() + 1, 0);
-        let (mut sum, mut known) = (0, 0);
-        let counts_and_sums = self.counts.iter().zip(&mut sums.counts[1..]);
-        for (index, (&(key, value), sum_after)) in counts_and_sums.enumerate() {
-            if let Some((ahead, _)) = self.counts.get(index + PREFETCH_DISTANCE) {
+        let new = &self.counts[sums.weights.summed_counts()..];
+        for (key, _) in new.iter().take(PREFETCH_DISTANCE) {
+            weights.prefetch(key.0);
+        }
+        let mut known = 0;
+        let products = new.iter().enumerate().map(|(index, &(key, value))| {
+            if let Some((ahead, _)) = new.get(index + PREFETCH_DISTANCE) {
                 weights.prefetch(ahead.0);
             }
             let weight = weights.get(key.0).cast_signed();
             known += usize::from(weight != 0);
-            sum += i128::from(weight) * i128::from(value);
-            *sum_after = sum;
-        }
-        sum = 0;
-        for (index, &block) in self.repeats.iter().enumerate() {
-            sum += sums.over(&self.blocks[block]);
-            sums.repeats[index + 1] = sum;
-        }
-        KnownFeatures { known, all: self.counts.len() }
+            i128::from(weight) * i128::from(value)
+        });
+        sums.weights.extend(self, products);
+        KnownFeatures { known, all: new.len() }
     }
 
     /// The sum of value times weight for the `candidate`th of this tally.
     #[inline]
     pub(crate) fn total(&self, candidate: usize, sums: &Sums) -> i128 {
-        sums.over(&self.candidates[candidate])
+        sums.weights.over(&self.candidates[candidate])
+    }
+
+    /// How many features the `candidate`th has, also in the blocks that it repeats, and how many
+    /// of them have a weight.
+    pub(crate) fn known_features(
+        &self,
+        candidate: usize,
+        weights: Table<'_>,
+        sums: &mut Sums,
+    ) -> KnownFeatures {
+        let new = self.counts[sums.known.summed_counts()..].iter();
+        let is_known = new.map(|(key, _)| weights.get(key.0) != 0);
+        sums.known.extend(self, is_known.map(|is| KnownFeatures { known: is.into(), all: 1 }));
+        sums.known.over(&self.candidates[candidate])
     }
 }
 

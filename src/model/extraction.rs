@@ -20,6 +20,9 @@ pub(crate) const EMPTY_STRING_PENALTY: f64 = -1e10;
 /// Shared work is forgotten once this much is stored, so that it stays in the processor's cache
 /// and memory does not grow with the list.
 const RUN_SIZE: usize = 1 << 15;
+/// The same for lists of one candidate, whose work is kept because the next is likely to be for
+/// the same input. It is less, because the work of earlier inputs stays until then too.
+const LONE_RUN_SIZE: usize = 1 << 14;
 
 /// Where a word count comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +61,8 @@ pub(crate) struct Workspace<const NAMES: bool> {
     /// The scores of every candidate by the first language model, then by the second, and so on.
     string_scores: Vec<StringScore>,
     largest_size: usize,
+    /// Whether a list of one candidate may add to what `walker` and `tally` hold.
+    is_run_open: bool,
 }
 
 impl<const NAMES: bool> Workspace<NAMES> {
@@ -71,7 +76,9 @@ impl<const NAMES: bool> Workspace<NAMES> {
 pub(crate) struct Run<'a, 'list, const NAMES: bool> {
     /// Their indices in the list.
     pub(crate) candidates: Range<usize>,
-    /// Their counts. It numbers them from 0.
+    /// How many candidates of earlier lists come before them in `tally`. With `NAMES`, none.
+    pub(crate) earlier_candidates: usize,
+    /// Their counts.
     pub(crate) tally: &'a Tally<NAMES>,
     /// Holds their structures, if the model looks at any.
     pub(crate) walker: Option<&'a dyn AnyWalker>,
@@ -98,7 +105,10 @@ impl Extractor {
         for<'tally> &'tally mut Tally<NAMES>: Into<AnyTally<'tally>>,
     {
         Candidate::check_list(list)?;
-        let Workspace { walker, tally, string_scores, largest_size } = workspace;
+        let Workspace { walker, tally, string_scores, largest_size, is_run_open } = workspace;
+        // A name keeps the spelling that it first had, which an earlier list must not decide.
+        let is_lone = list.len() == 1 && !NAMES;
+        let continues_run = std::mem::take(is_run_open) && is_lone;
         *largest_size = list.len().max(*largest_size);
         self.score_strings(list, tokenized, string_scores)?;
         let templates = self.templates.set();
@@ -107,7 +117,7 @@ impl Extractor {
         }
         let mut first = 0;
         for index in 0..list.len() {
-            if index == first {
+            if index == first && !continues_run {
                 tally.clear();
                 walker.iter_mut().for_each(|walker| walker.forget());
             }
@@ -122,7 +132,19 @@ impl Extractor {
             tally.end_candidate();
             if size > RUN_SIZE || index + 1 == list.len() {
                 let (candidates, walker) = (first..index + 1, walker.as_deref());
-                consume(&Run { candidates, tally, walker, extractor: self, list, string_scores })?;
+                let earlier_candidates = tally.candidate_count() - candidates.len();
+                consume(&Run {
+                    candidates,
+                    earlier_candidates,
+                    tally,
+                    walker,
+                    extractor: self,
+                    list,
+                    string_scores,
+                })?;
+                *is_run_open = is_lone
+                    && size <= LONE_RUN_SIZE
+                    && walker.is_some_and(AnyWalker::outlasts_its_list);
                 first = index + 1;
             }
         }

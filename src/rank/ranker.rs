@@ -8,7 +8,7 @@ use super::coverage::{self, Coverage};
 use super::ranking::{Ranking, Words};
 use super::required::Required;
 use crate::base::{Pool, memory};
-use crate::features::{LexicalTypes, NumericFeature, Sums};
+use crate::features::{KnownFeatures, LexicalTypes, NumericFeature, Sums};
 use crate::model::{EMPTY_STRING_PENALTY, Extractor, Model, Run, Workspace};
 use crate::{Candidate, Error, Result};
 
@@ -98,13 +98,14 @@ impl Ranker {
             memory::reserve(&mut ranking.scores, candidates.len() - run.candidates.start)?;
             let weighed_by = self.model().zip(run.walker).map(|(model, walker)| {
                 coverage.add(model, walker);
-                coverage.features += run.tally.weigh(model.count_weights(), sums);
+                coverage.features += weigh(run, model, sums);
                 model
             });
             for (place, index) in run.candidates.clone().enumerate() {
                 let mut score = run.base(index).unwrap_or(0.0);
                 if let Some(model) = weighed_by {
-                    score += run.tally.total(place, sums) as f64 * model.header().weight_unit;
+                    score += run.tally.total(run.earlier_candidates + place, sums) as f64
+                        * model.header().weight_unit;
                 }
                 run.for_each_numeric(index, |feature, value| {
                     match (self.weight_of(feature), feature) {
@@ -159,6 +160,20 @@ impl Ranker {
             NumericFeature::LnProb(lm) if lm >= trained_lms => Some(self.parts.added_lm_weight),
             _ => self.model()?.numeric_weight(feature),
         }
+    }
+}
+
+/// Brings `sums` up to date with the run, and returns how many of its features the model knows.
+fn weigh(run: &Run<'_, '_, false>, model: &Model, sums: &mut Sums) -> KnownFeatures {
+    if run.earlier_candidates == 0 {
+        sums.restart();
+    }
+    let weights = model.count_weights();
+    let newly_weighed = run.tally.weigh(weights, sums);
+    match run.candidates.len() {
+        // What is new in a lone candidate depends on earlier calls, and a warning must not.
+        1 => run.tally.known_features(run.earlier_candidates, weights, sums),
+        _ => newly_weighed,
     }
 }
 

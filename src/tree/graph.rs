@@ -49,6 +49,8 @@ pub(crate) struct Word {
 /// What realrank's own templates see of a word.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WordParts {
+    /// A hash that determines the other fields.
+    pub(crate) identity: u64,
     /// The preterminal's label.
     pub(crate) tag: StoredSymbol,
     /// The label up to its first underscore, which by convention is the part of speech.
@@ -150,6 +152,15 @@ impl SharedTrees {
         self.word(self.yields[node.words.end as usize - 1])
     }
 
+    /// A node and the nodes below it, in pre-order.
+    pub(crate) fn subtree(&self, top: NodeId) -> impl Iterator<Item = &Node> {
+        let mut pending = Vec::new();
+        std::iter::successors(Some(self.node(top)), move |node| {
+            pending.extend(self.daughters(node).iter().rev());
+            Some(self.node(pending.pop()?))
+        })
+    }
+
     pub(crate) fn add_parts(
         &mut self,
         tag: StoredSymbol,
@@ -177,7 +188,8 @@ impl SharedTrees {
             |part| self.symbols.add_part(form, part, "\"", |text| matching.form_hash(text));
         let is_bare = word_start == 1 && word_end == closing_quote;
         let bare = if is_bare { form } else { add(word_start..word_end) };
-        WordParts { tag, class, bare, punctuation: add(word_end..closing_quote) }
+        let punctuation = add(word_end..closing_quote);
+        WordParts { identity: mix(tag.hash, form.hash), tag, class, bare, punctuation }
     }
 
     /// Where the next word will stand; [`Self::add_rule`] wants this from before its daughters.

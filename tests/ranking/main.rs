@@ -6,6 +6,7 @@ mod command;
 mod common;
 #[path = "../common/counting_allocator.rs"]
 mod counting_allocator;
+mod earlier_calls;
 mod files;
 mod fixtures;
 mod limits;

@@ -5,27 +5,35 @@ use crate::base::{StoredSymbol, Symbol, mix};
 use crate::features::Sink;
 use crate::tree::graph::{Node, SharedTrees, WordParts};
 
-/// Keeps these blocks apart from the local trees' own.
-const BLOCK: u64 = Symbol::constant("junctions").hash;
+// These keep each kind of block apart from the others.
+const NODE_BLOCK: u64 = Symbol::constant("junctions").hash;
+const LENGTHS_BLOCK: u64 = Symbol::constant("lengths").hash;
+const WORDS_BLOCK: u64 = Symbol::constant("edge-words").hash;
 
+/// A new subtree mostly differs from an earlier one deep inside, which its junctions do not see.
+/// So each has a block for its lengths and one for its words, named by no more than they depend on.
 #[inline]
 pub(super) fn emit(extras: Extras, trees: &SharedTrees, mother: &Node, sink: &mut impl Sink) {
     let daughters = trees.daughters(mother);
-    if !extras.any() || daughters.len() < 2 || !sink.open(mix(BLOCK, mother.identity)) {
+    if !extras.any() || daughters.len() < 2 || !sink.open(mix(NODE_BLOCK, mother.identity)) {
         return;
     }
     for pair in daughters.windows(2) {
         let [left, right] = [pair[0], pair[1]].map(|id| Phrase::new(trees, trees.node(id)));
         let junction = Junction { trees, rule: trees.symbol(mother.label), left, right };
-        if extras.has(ExtraTemplate::Lengths) {
+        if extras.has(ExtraTemplate::Lengths) && sink.open(junction.lengths_identity()) {
             junction.lengths(sink);
             junction.lengths_in_sequence(sink);
+            sink.close();
         }
-        if extras.has(ExtraTemplate::EdgeWords) {
-            junction.edge_words(sink);
-        }
-        if extras.has(ExtraTemplate::Punctuation) {
-            junction.punctuation(sink);
+        if sink.open(junction.words_identity()) {
+            if extras.has(ExtraTemplate::EdgeWords) {
+                junction.edge_words(sink);
+            }
+            if extras.has(ExtraTemplate::Punctuation) {
+                junction.punctuation(sink);
+            }
+            sink.close();
         }
     }
     sink.close();
@@ -38,6 +46,7 @@ struct Phrase<'a> {
 }
 
 impl<'a> Phrase<'a> {
+    #[inline]
     fn new(trees: &'a SharedTrees, node: &'a Node) -> Self {
         Self { node, first: &trees.first_word(node).parts, last: &trees.last_word(node).parts }
     }
@@ -51,8 +60,40 @@ struct Junction<'a> {
 }
 
 impl<'a> Junction<'a> {
+    #[inline]
     fn of(&self, name: StoredSymbol) -> Symbol<'a> {
         self.trees.symbol(name)
+    }
+
+    /// A hash of all that [`Self::lengths`] and [`Self::lengths_in_sequence`] look at.
+    #[inline]
+    fn lengths_identity(&self) -> u64 {
+        let Self { rule, left, right, .. } = self;
+        let (inner_rule, earlier) =
+            self.earlier_phrase().map_or((0, 0), |(rule, length)| (rule.hash, length));
+        let names = [rule.hash, inner_rule, left.first.class.hash, right.first.class.hash];
+        let lengths = [left.node.length, right.node.length, earlier].map(u64::from);
+        lengths.into_iter().fold(names.into_iter().fold(LENGTHS_BLOCK, mix), mix)
+    }
+
+    /// A hash of all that [`Self::edge_words`] and [`Self::punctuation`] look at.
+    #[inline]
+    fn words_identity(&self) -> u64 {
+        let Self { rule, left, right, .. } = self;
+        let words = [left.first, left.last, right.first, right.last].map(|word| word.identity);
+        let rule_and_length = mix(mix(WORDS_BLOCK, rule.hash), length_bin(left.node.length).hash);
+        words.into_iter().fold(rule_and_length, mix)
+    }
+
+    /// In `[[head earlier] later]`, the rule that takes the earlier phrase, and that one's length.
+    #[inline]
+    fn earlier_phrase(&self) -> Option<(Symbol<'a>, u32)> {
+        let mut inner = self.left.node;
+        while let [only] = self.trees.daughters(inner) {
+            inner = self.trees.node(*only);
+        }
+        let &earlier = self.trees.daughters(inner).last()?;
+        Some((self.of(inner.label), self.trees.node(earlier).length))
     }
 
     fn lengths(&self, sink: &mut impl Sink) {
@@ -79,14 +120,9 @@ impl<'a> Junction<'a> {
 
     /// In `[[head earlier] later]` writers put the shorter of the two phrases first.
     fn lengths_in_sequence(&self, sink: &mut impl Sink) {
-        let mut inner = self.left.node;
-        while let [only] = self.trees.daughters(inner) {
-            inner = self.trees.node(*only);
-        }
-        let Some(&earlier) = self.trees.daughters(inner).last() else { return };
-        let earlier = self.trees.node(earlier).length;
+        let Some((inner, earlier)) = self.earlier_phrase() else { return };
         let growth = i64::from(self.right.node.length) - i64::from(earlier);
-        let (inner, step) = (self.of(inner.label), growth_bin(growth));
+        let step = growth_bin(growth);
         count!(sink, Lengths, "later-is", [step]);
         count!(sink, Lengths, "later-by-rules", [inner, self.rule, step]);
         count!(sink, Lengths, "earlier-by-rules", [inner, self.rule, length_bin(earlier)]);
@@ -133,6 +169,7 @@ impl<'a> Junction<'a> {
 }
 
 /// The bins of the Redwoods constituent weights.
+#[inline]
 pub(super) fn length_bin(length: u32) -> Symbol<'static> {
     match length {
         ..=1 => const { Symbol::constant("1") },

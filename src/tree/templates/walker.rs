@@ -9,7 +9,7 @@ use super::settings::DerivationTemplates;
 use super::word_pairs;
 use crate::base::{Symbol, hash_text, prefetch};
 use crate::features::{LexicalTypes, Sink, Walker};
-use crate::tree::graph::NodeId;
+use crate::tree::graph::{Node, NodeId, Word};
 use crate::tree::spelling::Matching;
 use crate::tree::udf::{Labelling, Reader};
 use crate::{Candidate, Result, Structure};
@@ -25,6 +25,8 @@ pub(super) struct DerivationWalker {
     matching: Matching,
     reader: Reader,
     ancestors: Ancestors,
+    /// The top node of the last list, if that had one candidate. The graph may hold earlier ones.
+    lone_top: Option<NodeId>,
 }
 
 impl DerivationWalker {
@@ -40,6 +42,7 @@ impl DerivationWalker {
             matching: templates.matching(),
             reader: Reader::default(),
             ancestors: Ancestors::default(),
+            lone_top: None,
         }
     }
 }
@@ -65,7 +68,8 @@ impl Walker for DerivationWalker {
             matching: self.matching,
             with_parts: self.extras.any(),
         };
-        let top = self.reader.read(index, text_of, &labelling)?;
+        let top = self.reader.read(text_of(index), &labelling)?;
+        self.lone_top = (list.len() == 1).then_some(top);
         // The next text arrives while this one's features are found.
         let next = text_of(index + 1);
         for offset in (0..next.len().min(PREFETCHED_BYTES)).step_by(CACHE_LINE_BYTES) {
@@ -96,26 +100,40 @@ impl Walker for DerivationWalker {
 
     fn forget(&mut self) {
         self.reader.clear();
+        self.lone_top = None;
     }
 
     fn size(&self) -> usize {
-        self.reader.trees().size()
+        self.reader.size()
+    }
+
+    fn outlasts_its_list(&self) -> bool {
+        true
     }
 
     fn for_each_rule(&self, visit: &mut dyn FnMut(Symbol<'_>) -> ControlFlow<()>) {
         let trees = self.reader.trees();
-        for node in trees.nodes().iter().filter(|node| !node.is_preterminal()) {
-            if visit(trees.symbol(node.label)).is_break() {
-                return;
-            }
-        }
+        let visit_rule = |node: &Node| match node.is_preterminal() {
+            true => ControlFlow::Continue(()),
+            false => visit(trees.symbol(node.label)),
+        };
+        _ = match self.lone_top {
+            Some(top) => trees.subtree(top).try_for_each(visit_rule),
+            None => trees.nodes().iter().try_for_each(visit_rule),
+        };
     }
 
     fn for_each_untyped_entry(&self, visit: &mut dyn FnMut(&str)) -> bool {
         let trees = self.reader.trees();
-        for word in trees.words().iter().filter(|word| !word.is_typed) {
-            visit(&self.matching.canonical_name(trees.symbol(word.entry).text));
+        let mut has_a_type = false;
+        let visit_word = |word: &Word| match word.is_typed {
+            true => has_a_type = true,
+            false => visit(&self.matching.canonical_name(trees.symbol(word.entry).text)),
+        };
+        match self.lone_top.map(|top| trees.words_under(trees.node(top))) {
+            Some(words) => words.iter().map(|&id| trees.word(id)).for_each(visit_word),
+            None => trees.words().iter().for_each(visit_word),
         }
-        trees.words().iter().any(|word| word.is_typed)
+        has_a_type
     }
 }

@@ -16,11 +16,14 @@ pub(super) fn emit(extras: Extras, trees: &SharedTrees, words: &[WordId], sink: 
     if !has_pairs && !has_punctuation {
         return;
     }
-    let side = |&id: &WordId| Side::of(trees, &trees.word(id).parts);
-    let mut left = Side::marker(START);
-    for right in words.iter().map(side).chain([Side::marker(END)]) {
-        let seen = [left.tag, left.word, left.punctuation, right.tag, right.word];
-        if sink.open(seen.iter().fold(BLOCK, |identity, part| mix(identity, part.hash))) {
+    // `None` stands for an end of the sentence.
+    let identity = |word: Option<&WordParts>| word.map_or(0, |word| word.identity);
+    let mut earlier = None;
+    for position in 0..=words.len() {
+        let later = words.get(position).map(|&id| &trees.word(id).parts);
+        if sink.open(mix(mix(BLOCK, identity(earlier)), identity(later))) {
+            let left = earlier.map_or(Side::marker(START), |word| Side::of(trees, word));
+            let right = later.map_or(Side::marker(END), |word| Side::of(trees, word));
             if has_pairs {
                 count!(sink, WordPairs, "words", [left.word, right.word]);
                 count!(sink, WordPairs, "word-tag", [left.word, right.tag]);
@@ -36,7 +39,7 @@ pub(super) fn emit(extras: Extras, trees: &SharedTrees, words: &[WordId], sink: 
             }
             sink.close();
         }
-        left = right;
+        earlier = later;
     }
 }
 
@@ -48,7 +51,7 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    #[inline]
+    #[inline(always)]
     fn of(trees: &'a SharedTrees, parts: &WordParts) -> Self {
         let of = |name| trees.symbol(name);
         Self {

@@ -16,7 +16,7 @@ pub fn outline(text: &str) -> Result<Vec<TreeNode>> {
     let (lexicon, matching) = (LexicalTypes::NONE, Matching::NAMES);
     let labelling = Labelling { lexicon, by_entry: true, matching, with_parts: false };
     let mut reader = Reader::default();
-    let top = reader.read(0, |_| text.as_bytes(), &labelling)?;
+    let top = reader.read(text.as_bytes(), &labelling)?;
     let trees = reader.trees();
     let mut outline = Vec::new();
     let mut pending = vec![(top, 0)];

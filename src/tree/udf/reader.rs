@@ -10,9 +10,12 @@ use super::scanner::Scanner;
 use crate::base::limits::MAX_DEPTH;
 use crate::base::{Recent, StoredSymbol};
 use crate::features::LexicalTypes;
-use crate::tree::graph::{NodeId, SharedTrees, Slice, Word};
+use crate::tree::graph::{NodeId, SharedTrees, Word};
 use crate::tree::spelling::{Matching, push_lower_case, unquote_lisp_symbol};
 use crate::{Error, Result};
+
+/// This much text takes about the memory of a node.
+const BYTES_PER_NODE: usize = 64;
 
 /// How preterminals are named.
 pub(crate) struct Labelling<'a> {
@@ -54,7 +57,12 @@ impl Reader {
         &self.trees
     }
 
-    /// Forgets every derivation. It must be called before `text_of` or the labelling changes.
+    /// A rough count of the things stored.
+    pub(crate) fn size(&self) -> usize {
+        self.trees.size() + self.repeats.bytes() / BYTES_PER_NODE
+    }
+
+    /// Forgets every derivation. It must be called before the labelling changes.
     pub(crate) fn clear(&mut self) {
         self.trees.clear();
         self.repeats.clear();
@@ -62,22 +70,16 @@ impl Reader {
         self.has_small_letters = false;
     }
 
-    /// Adds the derivation `text_of(candidate)` and returns its top node.
-    pub(crate) fn read<'a>(
-        &mut self,
-        candidate: usize,
-        text_of: impl Fn(usize) -> &'a [u8],
-        labelling: &Labelling<'_>,
-    ) -> Result<NodeId> {
-        let text = text_of(candidate);
+    /// Adds a derivation and returns its top node.
+    pub(crate) fn read(&mut self, text: &[u8], labelling: &Labelling<'_>) -> Result<NodeId> {
         self.open.clear();
         self.finished.clear();
-        self.repeats.begin(text.len());
+        self.repeats.begin(text);
         let mut scanner = Scanner { text, at: 0 };
         loop {
             match scanner.peek() {
-                Some(b'(') => self.begin_node(&mut scanner, candidate, &text_of, labelling)?,
-                Some(b')') if !self.open.is_empty() => self.end_node(&mut scanner, candidate)?,
+                Some(b'(') => self.begin_node(&mut scanner, labelling)?,
+                Some(b')') if !self.open.is_empty() => self.end_node(&mut scanner)?,
                 _ if self.open.is_empty() => return Err(scanner.expected("`(`")),
                 _ => return Err(scanner.expected("`(` or `)`")),
             }
@@ -91,17 +93,11 @@ impl Reader {
     }
 
     #[inline]
-    fn begin_node<'a>(
-        &mut self,
-        scanner: &mut Scanner<'_>,
-        candidate: usize,
-        text_of: impl Fn(usize) -> &'a [u8],
-        labelling: &Labelling<'_>,
-    ) -> Result<()> {
+    fn begin_node(&mut self, scanner: &mut Scanner<'_>, labelling: &Labelling<'_>) -> Result<()> {
         let offset = scanner.at;
         let rest = &scanner.text[offset..];
         let prefix = Repeats::prefix_of(rest);
-        if let Some((id, bytes)) = self.repeats.find(prefix, rest, text_of) {
+        if let Some((id, bytes)) = self.repeats.find(prefix, rest) {
             self.check_depth(self.trees.node(id).height as usize, offset)?;
             self.trees.repeat(id);
             self.finished.push(id);
@@ -117,7 +113,7 @@ impl Reader {
             length = read_span(scanner)?;
             if at_terminal(scanner) {
                 let id = self.read_preterminal(scanner, name, declared_type, length, labelling)?;
-                self.repeats.record(prefix, id, candidate, Slice::new(offset, scanner.at));
+                self.repeats.record(prefix, id, offset..scanner.at);
                 self.finished.push(id);
                 return Ok(());
             }
@@ -172,7 +168,7 @@ impl Reader {
     }
 
     #[inline]
-    fn end_node(&mut self, scanner: &mut Scanner<'_>, candidate: usize) -> Result<()> {
+    fn end_node(&mut self, scanner: &mut Scanner<'_>) -> Result<()> {
         let Some(node) = self.open.pop() else { return Ok(()) };
         let daughters = &self.finished[node.first_daughter..];
         match (node.rule, daughters.len()) {
@@ -181,8 +177,7 @@ impl Reader {
             (None, _) => return Err(scanner.fault("a root holds exactly one node")),
             (Some(rule), _) => {
                 let id = self.trees.add_rule(rule, daughters, node.first_position, node.length);
-                let bytes = Slice::new(node.offset, scanner.at + 1);
-                self.repeats.record(node.prefix, id, candidate, bytes);
+                self.repeats.record(node.prefix, id, node.offset..scanner.at + 1);
                 self.finished.truncate(node.first_daughter);
                 self.finished.push(id);
             }

@@ -1,7 +1,9 @@
-//! Finds subtrees whose text an earlier candidate of the item had, so that they are not read again.
+//! Finds subtrees whose text an earlier derivation had, so that they are not read again.
 //!
 //! A generator builds its results from shared edges and prints each edge the same way every time.
 //! The table is only a hint: a subtree counts as repeated when all of its bytes compare equal.
+
+use std::ops::Range;
 
 use crate::base::{Recent, mix};
 use crate::tree::graph::{NodeId, Slice};
@@ -15,7 +17,7 @@ const WASTE_FACTOR: usize = 8;
 #[derive(Clone, Copy)]
 struct Source {
     node: NodeId,
-    candidate: u32,
+    /// A range of [`Repeats::texts`].
     bytes: Slice,
 }
 
@@ -23,16 +25,27 @@ struct Source {
 pub(super) struct Repeats {
     /// By the hash of the node's first bytes.
     sources: Recent<Source, 2048>,
+    /// Copies of the derivations, since the caller's text may be gone by the next one.
+    texts: Vec<u8>,
+    /// Where the derivation being read starts in `texts`.
+    start: usize,
     waste_left: usize,
 }
 
 impl Repeats {
     pub(super) fn clear(&mut self) {
         self.sources.clear();
+        self.texts.clear();
     }
 
-    pub(super) fn begin(&mut self, derivation_bytes: usize) {
-        self.waste_left = WASTE_FACTOR * derivation_bytes;
+    pub(super) fn bytes(&self) -> usize {
+        self.texts.len()
+    }
+
+    pub(super) fn begin(&mut self, derivation: &[u8]) {
+        self.start = self.texts.len();
+        self.texts.extend_from_slice(derivation);
+        self.waste_left = WASTE_FACTOR * derivation.len();
     }
 
     #[inline]
@@ -44,14 +57,9 @@ impl Repeats {
 
     /// The stored node that `rest` starts with, and the length of its text.
     #[inline]
-    pub(super) fn find<'a>(
-        &mut self,
-        prefix: u64,
-        rest: &[u8],
-        text_of: impl Fn(usize) -> &'a [u8],
-    ) -> Option<(NodeId, usize)> {
+    pub(super) fn find(&mut self, prefix: u64, rest: &[u8]) -> Option<(NodeId, usize)> {
         let (_, source) = self.sources.find(prefix)?;
-        let earlier = &text_of(source.candidate as usize)[source.bytes.range()];
+        let earlier = &self.texts[source.bytes.range()];
         if earlier.len() <= self.waste_left && rest.starts_with(earlier) {
             return Some((source.node, earlier.len()));
         }
@@ -59,8 +67,10 @@ impl Repeats {
         None
     }
 
+    /// Notes that these bytes of the derivation being read are `node`.
     #[inline]
-    pub(super) fn record(&mut self, prefix: u64, node: NodeId, candidate: usize, bytes: Slice) {
-        self.sources.push(prefix, Source { node, candidate: candidate as u32, bytes });
+    pub(super) fn record(&mut self, prefix: u64, node: NodeId, bytes: Range<usize>) {
+        let bytes = Slice::new(self.start + bytes.start, self.start + bytes.end);
+        self.sources.push(prefix, Source { node, bytes });
     }
 }

@@ -92,9 +92,8 @@ fn invalid_utf8_is_found_wherever_it_stands() {
     for at in 0..=text.len() {
         let damaged = [&text[..at], b"\xff", &text[at..]].concat();
         let mut reader = super::Reader::default();
-        let text_of = |candidate: usize| [text, &damaged[..]][candidate];
-        reader.read(0, text_of, &labelling).unwrap();
-        let error = reader.read(1, text_of, &labelling).unwrap_err();
+        reader.read(text, &labelling).unwrap();
+        let error = reader.read(&damaged, &labelling).unwrap_err();
         assert_eq!(error.to_string(), format!("byte {at}: invalid UTF-8 in `derivation`"));
     }
 }
