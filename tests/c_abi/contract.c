@@ -1,50 +1,18 @@
-/* Checks what the header promises. Usage: contract MODEL LM */
+/* Checks what the header promises of ranking. Usage: contract MODEL LM */
 #define _GNU_SOURCE
 #include <fenv.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <realrank.h>
-
-#define REQUIRE(condition) require(condition, #condition, __LINE__)
-#define SUCCEEDS(call) outcome(call, REALRANK_OK, "", __LINE__)
-#define FAILS(call, status, text) outcome(call, status, text, __LINE__)
-#define SIZE sizeof(realrank_candidate)
+#include "checks.h"
 
 enum { THREADS = 8, ROUNDS = 200, MAX_DEPTH = 10000 };
 
-static __thread realrank_error *error;
 static realrank_ranker *ranker;
 static realrank_candidate pair[2];
 static double expected[2];
-
-static void require(int holds, const char *what, int line) {
-    if (!holds) {
-        fprintf(stderr, "line %d: %s\n", line, what);
-        exit(EXIT_FAILURE);
-    }
-}
-
-static void outcome(realrank_status found, realrank_status status, const char *text, int line) {
-    const char *message = realrank_error_message(error);
-    require(found == status && strstr(message, text), message, line);
-    require((error == NULL) == (status == REALRANK_OK), "an error only for a failure", line);
-    realrank_error_free(error);
-}
-
-static realrank_candidate candidate(const char *string, const char *derivation) {
-    realrank_candidate made = {0};
-    made.string = string;
-    made.string_len = strlen(string);
-    made.derivation = derivation;
-    made.derivation_len = derivation ? strlen(derivation) : 0;
-    return made;
-}
 
 static void ranks_as_before(void) {
     double scores[2];
@@ -129,6 +97,78 @@ static void a_newer_caller(void) {
     list[1].newer = 1;
     FAILS(realrank_ranker_rank(ranker, &list->known, 2, sizeof *list, scores, NULL, NULL, &error),
           REALRANK_ERROR_ARGUMENT, "older library");
+}
+
+static void an_older_caller(void) {
+    enum { OLD_SIZE = offsetof(realrank_candidate, structure_kind) };
+    /* On the heap, where the memory checkers see a read or write past the end. */
+    char *old = malloc(2 * OLD_SIZE);
+    realrank_candidate *array = (realrank_candidate *)old;
+    for (int i = 0; i < 2; i++) memcpy(old + i * OLD_SIZE, &pair[i], OLD_SIZE);
+    double scores[2];
+    SUCCEEDS(realrank_ranker_rank(ranker, array, 2, OLD_SIZE, scores, NULL, NULL, &error));
+    REQUIRE(memcmp(scores, expected, sizeof scores) == 0);
+
+    realrank_list *list;
+    SUCCEEDS(realrank_list_from_packed_string("{a|bc}", 6, &list, &error));
+    FAILS(realrank_list_candidates(list, array, OLD_SIZE - 8, &error), REALRANK_ERROR_ARGUMENT, "sizeof");
+    SUCCEEDS(realrank_list_candidates(list, array, OLD_SIZE, &error));
+    for (int i = 0; i < 2; i++) {
+        realrank_candidate wanted = candidate(realrank_list_string(list, i, NULL), NULL);
+        REQUIRE(memcmp(old + i * OLD_SIZE, &wanted, OLD_SIZE) == 0);
+    }
+    realrank_list_free(list);
+    free(old);
+}
+
+static void structures_by_kind(void) {
+    realrank_candidate named = candidate(pair[1].string, NULL);
+    named.structure = pair[1].derivation;
+    named.structure_len = pair[1].derivation_len;
+    refuses(named, REALRANK_ERROR_ARGUMENT, "`structure_kind` is a null pointer", -1);
+    named.structure_kind = "shrub";
+    refuses(named, REALRANK_ERROR_ARGUMENT, "no kind of structure \"shrub\"", -1);
+    named.structure_kind = "xle";
+    refuses(named, REALRANK_ERROR_MISMATCH, "has an XLE structure", -1);
+    named.structure_kind = "derivation";
+    double score;
+    SUCCEEDS(realrank_ranker_score(ranker, &named, SIZE, &score, &error));
+    REQUIRE(score == expected[1]);
+    named.derivation = named.structure;
+    refuses(named, REALRANK_ERROR_ARGUMENT, "more than one structure", -1);
+}
+
+static double value_in(const realrank_explanation *explanation, const char *wanted) {
+    double value;
+    const char *name;
+    for (size_t i = 0; (name = realrank_explanation_feature(explanation, i, NULL, &value, NULL, NULL)); i++) {
+        if (strcmp(name, wanted) == 0) return value;
+    }
+    return 0;
+}
+
+static void differences(void) {
+    realrank_explanation *each[2], *gap;
+    for (int i = 0; i < 2; i++) SUCCEEDS(realrank_ranker_explain(ranker, pair, 2, SIZE, i, &each[i], &error));
+    SUCCEEDS(realrank_ranker_explain_difference(ranker, pair, 2, SIZE, 1, 0, &gap, &error));
+    double sum = 0, value, contribution, previous = INFINITY;
+    const char *name;
+    for (size_t i = 0; (name = realrank_explanation_feature(gap, i, NULL, &value, NULL, &contribution)); i++) {
+        REQUIRE(value != 0 && value == value_in(each[1], name) - value_in(each[0], name));
+        REQUIRE(fabs(contribution) <= previous);
+        previous = fabs(contribution);
+        sum += contribution;
+    }
+    REQUIRE(realrank_explanation_score(gap) == expected[1] - expected[0]);
+    REQUIRE(sum != 0 && fabs(sum - realrank_explanation_score(gap)) < 1e-12);
+    realrank_explanation_free(gap);
+    for (int i = 0; i < 2; i++) realrank_explanation_free(each[i]);
+
+    FAILS(realrank_ranker_explain_difference(ranker, pair, 2, SIZE, 0, 2, &gap, &error),
+          REALRANK_ERROR_ARGUMENT, "no candidate 2");
+    SUCCEEDS(realrank_ranker_explain_difference(ranker, pair, 2, SIZE, 1, 1, &gap, &error));
+    REQUIRE(realrank_explanation_count(gap) == 0 && realrank_explanation_score(gap) == 0);
+    realrank_explanation_free(gap);
 }
 
 static void explanations(const realrank_model *model) {
@@ -239,6 +279,9 @@ int main(int argc, char **argv) {
     bad_calls();
     files_and_bytes(argv[1], argv[2]);
     a_newer_caller();
+    an_older_caller();
+    structures_by_kind();
+    differences();
     floating_point_traps();
     small_threads_and_a_fork();
     realrank_ranker_free(ranker);

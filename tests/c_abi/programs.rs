@@ -17,8 +17,10 @@ fn library(name: &str) -> String {
     std::env::current_exe().unwrap().with_file_name(name).to_str().unwrap().to_owned()
 }
 
+/// Runs a program in the folder of the small files that the checks open.
 fn output_of(command: &[&str]) -> String {
-    let output = Command::new(command[0]).args(&command[1..]).output();
+    let files = project("tests/c_abi/files");
+    let output = Command::new(command[0]).args(&command[1..]).current_dir(files).output();
     let output = output.unwrap_or_else(|error| panic!("{}: {error}", command[0]));
     assert!(
         output.status.success(),
@@ -39,14 +41,32 @@ fn compile(scratch: &Scratch, source: &str, library_name: &str, flags: &[&str]) 
     program
 }
 
-fn run_contract(flags: &[&str], runner: &[&str]) {
+fn run_checks(source: &str, flags: &[&str], runner: &[&str], arguments: &[&str]) {
     let scratch = Scratch::new();
-    let program = compile(&scratch, "tests/c_abi/contract.c", "librealrank.so", flags);
-    let files = ["v1.model", "v1.lm"].map(|name| project(&format!("tests/c_abi/v1/{name}")));
-    assert_eq!(
-        output_of(&[runner, &[&program, &files[0], &files[1]]].concat()),
-        "the contract holds\n"
-    );
+    let program = compile(&scratch, &format!("tests/c_abi/{source}"), "librealrank.so", flags);
+    assert_eq!(output_of(&[runner, &[&program], arguments].concat()), "the contract holds\n");
+}
+
+fn run_contract(flags: &[&str], runner: &[&str]) {
+    run_checks("contract.c", flags, runner, &["../v1/v1.model", "../v1/v1.lm"]);
+    run_checks("options.c", flags, runner, &[]);
+    run_checks("warnings.c", flags, runner, &[]);
+}
+
+/// The shell joins the streams, so that anything that the library prints is seen.
+fn run_under_memory_caps(digits: &str) {
+    run_checks("memory.c", &[], &["sh", "-c", r#""$0" "$1" 2>&1 || echo failed"#], &[digits]);
+}
+
+#[test]
+fn too_little_memory_gives_a_status() {
+    run_under_memory_caps("5");
+}
+
+#[test]
+#[ignore = "takes a gigabyte, and minutes in a debug build"]
+fn too_little_memory_for_the_longest_list_gives_a_status() {
+    run_under_memory_caps("6");
 }
 
 #[test]
