@@ -25,8 +25,9 @@ public final class Example {
                 System.out.printf("%5.1f%% %11.6f  %s%n",
                         100 * ranked.probability(), ranked.score(), ranked.candidate().string());
             }
-            System.out.printf("%nThe winner's strongest features:%n");
-            ranker.explain(candidates, ranking.get(0).index()).features().stream()
+            System.out.printf("%nWhat most separates the winner from the runner-up:%n");
+            ranker.explainDifference(candidates, ranking.get(0).index(), ranking.get(1).index())
+                    .features().stream()
                     .limit(3)
                     .forEach(it -> System.out.printf("%+8.3f  %s%n", it.contribution(), it.name()));
         }

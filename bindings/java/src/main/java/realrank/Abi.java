@@ -10,6 +10,10 @@ import java.util.function.ToIntFunction;
 
 /** include/realrank.h in Java. Addresses and sizes are longs, and outputs are arrays of one. */
 final class Abi {
+    /** How a message spells an option called "option name": as a method, or for option(). */
+    static final String OPTIONS_AS_METHODS = "optionName()";
+    static final String OPTIONS_BY_NAME = "\"option-name\"";
+
     static {
         if (Native.POINTER_SIZE != Long.BYTES) {
             throw new UnsatisfiedLinkError("realrank needs a 64-bit Java");
@@ -49,12 +53,17 @@ final class Abi {
 
     /** Gives {@code call} the place for its error, and throws that error if it fails. */
     static void check(ToIntFunction<long[]> call) {
+        check(OPTIONS_AS_METHODS, call);
+    }
+
+    static void check(String optionSpelling, ToIntFunction<long[]> call) {
         long[] error = new long[1];
         int status = call.applyAsInt(error);
         if (status == 0) {
             return;
         }
         try {
+            realrank_error_spell_options_like(error[0], terminated(optionSpelling));
             throw new RealrankException(
                     RealrankException.Kind.of(status),
                     text(realrank_error_message(error[0])),
@@ -81,6 +90,14 @@ final class Abi {
         return text.getBytes(StandardCharsets.UTF_8);
     }
 
+    /** {@code text} in UTF-8, and a NUL. */
+    static byte[] terminated(String text) {
+        if (text.indexOf('\0') >= 0) {
+            throw new IllegalArgumentException("a name or an option's value holds a NUL");
+        }
+        return utf8(text + '\0');
+    }
+
     /** The text at {@code address} that ends in NUL. */
     static String text(long address) {
         return new Pointer(address).getString(0, "UTF-8");
@@ -94,6 +111,8 @@ final class Abi {
     static native long realrank_version();
 
     static native long realrank_error_message(long error);
+
+    static native void realrank_error_spell_options_like(long error, byte[] example);
 
     static native long realrank_error_candidate(long error);
 
@@ -126,15 +145,7 @@ final class Abi {
 
     static native long realrank_options_new();
 
-    static native void realrank_options_set_lm_weight(long options, double weight);
-
-    static native void realrank_options_set_tokenized(long options, int tokenized);
-
-    static native int realrank_options_set_neural(long options, byte[] folder, long[] error);
-
-    static native void realrank_options_set_neural_weight(long options, double weight);
-
-    static native void realrank_options_set_neural_best(long options, long strings);
+    static native int realrank_options_set(long options, byte[] name, byte[] value, long[] error);
 
     static native void realrank_options_free(long options);
 
@@ -152,9 +163,19 @@ final class Abi {
             long ranker, long candidates, long count, long size,
             long index, long[] explanation, long[] error);
 
+    static native int realrank_ranker_explain_difference(
+            long ranker, long candidates, long count, long size,
+            long index, long other, long[] explanation, long[] error);
+
     static native int realrank_ranker_knows_feature(long ranker, byte[] name, long length);
 
+    static native long realrank_ranker_next_warning(long ranker);
+
     static native void realrank_ranker_free(long ranker);
+
+    static native long realrank_warning_message(long warning);
+
+    static native void realrank_warning_free(long warning);
 
     static native double realrank_explanation_score(long explanation);
 

@@ -36,11 +36,17 @@ final class Arena implements AutoCloseable {
             return;
         }
         byte[] bytes = Abi.utf8(string);
+        struct.putLong(copy(bytes)).putLong(bytes.length);
+    }
+
+    /** The address of a copy of {@code bytes}. */
+    long copy(byte[] bytes) {
         if (text == null || text.bytes.remaining() < bytes.length) {
             text = allocate(Math.max(bytes.length, TEXT_BLOCK_BYTES));
         }
-        struct.putLong(text.address + text.bytes.position()).putLong(bytes.length);
+        long address = text.address + text.bytes.position();
         text.bytes.put(bytes);
+        return address;
     }
 
     @Override

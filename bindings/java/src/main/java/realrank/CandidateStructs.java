@@ -6,8 +6,8 @@ import java.util.Map;
 
 /** Arrays of {@code realrank_candidate}, laid out here because JNA's structures are slow. */
 final class CandidateStructs {
-    /** Ten fields of eight bytes. */
-    static final int SIZE = 80;
+    /** Thirteen fields of eight bytes. */
+    static final int SIZE = 104;
 
     private static final int FEATURE_SIZE = 24;
 
@@ -21,14 +21,24 @@ final class CandidateStructs {
     static long write(Arena arena, List<Candidate> candidates) {
         Arena.Block array = allocate(arena, candidates.size());
         ByteBuffer struct = array.bytes();
+        String kind = null;
+        long kindAddress = 0;
         for (Candidate candidate : candidates) {
             arena.putText(struct, candidate.string());
-            arena.putText(struct, candidate.derivation());
-            arena.putText(struct, candidate.xle());
+            // The fields `derivation` and `xle` stay empty, because `structure` takes any kind.
+            arena.putText(struct, null);
+            arena.putText(struct, null);
             struct.putLong(writeFeatures(arena, candidate.features()));
             struct.putLong(candidate.features().size());
             Double base = candidate.base();
             struct.putDouble(base == null ? 0 : base).putLong(base == null ? 0 : 1);
+            Structure structure = candidate.structure();
+            if (structure != null && !structure.kind().equals(kind)) {
+                kind = structure.kind();
+                kindAddress = arena.copy(Abi.terminated(kind));
+            }
+            struct.putLong(structure == null ? 0 : kindAddress);
+            arena.putText(struct, structure == null ? null : structure.text());
         }
         return array.address();
     }

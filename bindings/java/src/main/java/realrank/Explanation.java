@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * A score as a sum of value times weight.
+ * A score, or the gap between two, as a sum of value times weight.
  *
  * @param score what the contributions sum to, but for rounding
  * @param features largest effect first

@@ -13,7 +13,7 @@ public final class LanguageModel implements AutoCloseable {
         handle = new Handle("language model", address, Abi::realrank_lm_free);
     }
 
-    /** As {@link Model#open}. */
+    /** Maps a language model's file as {@link Model#open} does, or reads an ARPA file. */
     public static LanguageModel open(Path file) throws IOException {
         if (!NativeFiles.isNative(file)) {
             return of(Files.readAllBytes(file));

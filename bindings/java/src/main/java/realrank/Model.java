@@ -14,7 +14,10 @@ public final class Model implements AutoCloseable {
         handle = new Handle("model", address, Abi::realrank_model_free);
     }
 
-    /** Maps a file, which must not be overwritten in place while it is open. */
+    /**
+     * Maps a model file, which must not be overwritten in place while it is open, or reads a .mem
+     * file or a list of weights. To give those a lexicon, use {@link RankerBuilder#model(Path)}.
+     */
     public static Model open(Path file) throws IOException {
         if (!NativeFiles.isNative(file)) {
             return of(Files.readAllBytes(file));

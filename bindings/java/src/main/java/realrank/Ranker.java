@@ -8,13 +8,18 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 
-/** Scores candidates with a model, language models or both. Threads may call it at once. */
+/**
+ * Scores candidates with a model, language models or both. Threads may call it at once. What may be
+ * wrong without being an error is said once, to the {@link System.Logger} named "realrank".
+ */
 public final class Ranker implements AutoCloseable {
     private final Handle handle;
-    private final FeatureNames featureNames = new FeatureNames();
 
     Ranker(long address) {
         handle = new Handle("ranker", address, Abi::realrank_ranker_free);
+        Warnings warnings = new Warnings();
+        warnings.takeFrom(address);
+        warnings.log();
     }
 
     /** A builder without parts. */
@@ -71,8 +76,22 @@ public final class Ranker implements AutoCloseable {
     }
 
     /**
+     * Explains why the candidate at {@code index} is ahead of the one at {@code other}: the features
+     * in which they differ, with the first one's value less the other's. The score is its lead.
+     */
+    public Explanation explainDifference(List<Candidate> candidates, int index, int other) {
+        List<Candidate> given = List.copyOf(candidates);
+        Objects.checkIndex(index, given.size());
+        Objects.checkIndex(other, given.size());
+        long[] explanation = new long[1];
+        call(given, (ranker, array, error) -> Abi.realrank_ranker_explain_difference(
+                ranker, array, given.size(), SIZE, index, other, explanation, error));
+        return Explanation.take(explanation[0]);
+    }
+
+    /**
      * Whether the model has a weight for your feature of this name. One that it lacks counts for
-     * nothing, and the {@link System.Logger} named "realrank" warns of it once.
+     * nothing, and gives a warning.
      */
     public boolean knowsFeature(String name) {
         byte[] text = Abi.utf8(name);
@@ -96,16 +115,16 @@ public final class Ranker implements AutoCloseable {
     }
 
     private void call(List<Candidate> candidates, Call call) {
-        // Not during the call, where a log handler that closed the ranker would wait for itself.
-        for (Candidate candidate : candidates) {
-            if (!candidate.features().isEmpty()) {
-                featureNames.check(candidate.features().keySet(), this::knowsFeature);
-            }
-        }
+        Warnings warnings = new Warnings();
         handle.call((ranker, error) -> {
             try (Arena arena = new Arena()) {
-                return call.run(ranker, CandidateStructs.write(arena, candidates), error);
+                int status = call.run(ranker, CandidateStructs.write(arena, candidates), error);
+                if (status == 0) {
+                    warnings.takeFrom(ranker);
+                }
+                return status;
             }
         });
+        warnings.log();
     }
 }

@@ -4,13 +4,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongConsumer;
 
 /** The parts and settings of a {@link Ranker}. One thread at a time may use it. */
 public final class RankerBuilder {
+    /** Its value ends in NUL. */
+    private record Option(String name, byte[] value) {}
+
     private Model model;
     private final List<LanguageModel> lms = new ArrayList<>();
-    private final List<LongConsumer> settings = new ArrayList<>();
+    private final List<Option> options = new ArrayList<>();
 
     RankerBuilder() {}
 
@@ -20,32 +22,50 @@ public final class RankerBuilder {
         return this;
     }
 
+    /** Sets the log-linear model to a model file, a .mem file or a list of weights. */
+    public RankerBuilder model(Path file) {
+        return option("model", file);
+    }
+
+    /** Adds lexical types for {@link #model(Path)}: a table, a TDL file or a grammar's top file. */
+    public RankerBuilder lexicon(Path file) {
+        return option("lexicon", file);
+    }
+
+    /** Sets the encoding of a .mem file, a list of weights and the lexicons, such as "latin1". */
+    public RankerBuilder encoding(String name) {
+        return option("encoding", name);
+    }
+
     /** Adds a language model. All that the model was trained with are needed, in any order. */
     public RankerBuilder lm(LanguageModel lm) {
         lms.add(Objects.requireNonNull(lm));
         return this;
     }
 
+    /** Adds a language model's file, or an ARPA file. */
+    public RankerBuilder lm(Path file) {
+        return option("lm", file);
+    }
+
     /** Weights each language model that the model was not trained with; without a model it is 1. */
     public RankerBuilder lmWeight(double weight) {
-        return set(options -> Abi.realrank_options_set_lm_weight(options, weight));
+        return option("lm-weight", weight);
     }
 
     /** Whether strings are split at white space only, rather than as each LM's file says. */
     public RankerBuilder tokenized(boolean tokenized) {
-        return set(options -> Abi.realrank_options_set_tokenized(options, tokenized ? 1 : 0));
+        return option("tokenized", tokenized);
     }
 
     /** Rescores the best strings with the Llama-style model in a folder, if the library can. */
     public RankerBuilder neural(Path folder) {
-        byte[] name = NativeFiles.name(folder);
-        return set(options ->
-                Abi.check(error -> Abi.realrank_options_set_neural(options, name, error)));
+        return option("neural", folder);
     }
 
     /** Weights the neural model's natural-log probability, in place of the trained weight or 1. */
     public RankerBuilder neuralWeight(double weight) {
-        return set(options -> Abi.realrank_options_set_neural_weight(options, weight));
+        return option("neural-weight", weight);
     }
 
     /** Sets how many distinct strings the neural model sees. */
@@ -53,28 +73,45 @@ public final class RankerBuilder {
         if (strings < 1) {
             throw new IllegalArgumentException("the neural model must see at least one string");
         }
-        return set(options -> Abi.realrank_options_set_neural_best(options, strings));
+        return option("neural-best", strings);
     }
 
-    /** Makes a ranker. It keeps its parts open, so you may close them at once. */
+    /**
+     * Sets any option of the ranker by the name that {@code realrank rank} has for it, such as
+     * "lm-weight". {@link #build} checks it.
+     *
+     * @param value a {@link Path}, or a string, number or boolean
+     */
+    public RankerBuilder option(String name, Object value) {
+        byte[] text = value instanceof Path file
+                ? NativeFiles.name(file)
+                : Abi.terminated(value.toString());
+        if (name.equals("model")) {
+            model = null;
+        }
+        options.add(new Option(name, text));
+        return this;
+    }
+
+    /** Makes a ranker, and opens the files. It keeps its parts open, so you may close them at once. */
     public Ranker build() {
         List<Handle> held = new ArrayList<>();
-        long options = Abi.realrank_options_new();
+        long settings = Abi.realrank_options_new();
+        long ranker;
         try {
-            settings.forEach(setting -> setting.accept(options));
+            for (Option option : options) {
+                Abi.check(Abi.OPTIONS_BY_NAME, error -> Abi.realrank_options_set(
+                        settings, Abi.terminated(option.name), option.value, error));
+            }
             long modelAddress = model == null ? 0 : hold(model.handle, held);
             long[] addresses = lms.stream().mapToLong(lm -> hold(lm.handle, held)).toArray();
-            return new Ranker(Abi.create((out, error) -> Abi.realrank_ranker_new(
-                    modelAddress, addresses, addresses.length, options, out, error)));
+            ranker = Abi.create((out, error) -> Abi.realrank_ranker_new(
+                    modelAddress, addresses, addresses.length, settings, out, error));
         } finally {
             held.forEach(Handle::release);
-            Abi.realrank_options_free(options);
+            Abi.realrank_options_free(settings);
         }
-    }
-
-    private RankerBuilder set(LongConsumer setting) {
-        settings.add(setting);
-        return this;
+        return new Ranker(ranker);
     }
 
     private static long hold(Handle handle, List<Handle> held) {

@@ -18,7 +18,7 @@ public final class RealrankException extends RuntimeException {
         BAD_FILE,
         /** Parts that do not belong together, such as a model and another grammar's trees. */
         MISMATCH,
-        /** Input beyond a limit. */
+        /** Input beyond a limit, or beyond the memory that there is. */
         LIMIT,
         /** A fault in realrank. */
         INTERNAL,

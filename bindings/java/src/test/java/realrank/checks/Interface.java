@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import realrank.Candidate;
+import realrank.Explanation;
 import realrank.LanguageModel;
 import realrank.Model;
 import realrank.Packed;
@@ -54,14 +55,62 @@ final class Interface {
         }
     }
 
+    public static void textFilesOpenAsInTheCommand() throws IOException {
+        Candidate bears = Fixtures.firstItem().get(1);
+        RankerBuilder builder = Ranker.builder().model(Path.of("latin1.mem"))
+                .lexicon(Path.of("latin1.tsv")).lm(Path.of("lm.arpa")).lmWeight(1e-5);
+        refused(BAD_FILE, builder::build);
+        try (Ranker ranker = builder.encoding("latin1").build();
+                LanguageModel lm = LanguageModel.open(Path.of("lm.arpa"));
+                Model weights = Model.open(Path.of("trees.weights"))) {
+            double lnProb = Math.log(10) * lm.log10Prob(bears.string());
+            assert near(ranker.score(bears), 0.731 + 0.523 + 1e-5 * lnProb);
+            assert near(weights.weight("1 (0) subj-head np vp").orElseThrow(), 0.731);
+        }
+    }
+
+    public static void optionsGoByNameAndMessagesSpellThemAsJavaDoes() throws IOException {
+        try (Ranker byName = Ranker.builder().option("lm", Fixtures.LM).option("lm-weight", 2).build();
+                Ranker plain = Ranker.builder().lm(Fixtures.LM).build()) {
+            assert byName.score(Candidate.of("die")) == 2 * plain.score(Candidate.of("die"));
+        }
+        assert refused(ARGUMENT, Ranker.builder().option("lmWeight", 2)::build)
+                .getMessage().contains("\"lm-weight\"");
+        assert refused(MISMATCH, Ranker.builder().model(Fixtures.MODEL)::build)
+                .getMessage().endsWith("give it with lm()");
+        thrown(IllegalArgumentException.class, () -> Ranker.builder().encoding("latin1\0"));
+    }
+
+    public static void structuresGoByKind() throws IOException {
+        try (Ranker ranker = Fixtures.ranker()) {
+            Candidate plain = Fixtures.firstItem().get(0);
+            assert Candidate.ofStructure(plain.string(), "derivation", plain.derivation())
+                    .equals(plain);
+            List<Candidate> mixed = List.of(plain, Candidate.ofStructure("die", "shrub", "(a)"));
+            RealrankException failure = refused(ARGUMENT, () -> ranker.rank(mixed));
+            assert failure.getMessage().contains("shrub") && failure.candidate().orElseThrow() == 1;
+        }
+    }
+
+    public static void aDifferenceSumsToTheLead() throws IOException {
+        try (Ranker ranker = Fixtures.ranker()) {
+            List<Candidate> item = Fixtures.firstItem();
+            Explanation gap = ranker.explainDifference(item, 1, 0);
+            assert gap.score() == ranker.score(item.get(1)) - ranker.score(item.get(0));
+            assert near(gap.features().stream().mapToDouble(it -> it.contribution()).sum(), gap.score());
+            assert gap.features().stream().noneMatch(it -> it.name().equals("word-count"));
+            thrown(IndexOutOfBoundsException.class, () -> ranker.explainDifference(item, 0, 2));
+        }
+    }
+
     public static void stringsRankByALanguageModel() throws IOException {
         try (LanguageModel lm = LanguageModel.open(Fixtures.LM);
                 Ranker ranker = Ranker.builder().lm(lm).lmWeight(2).build();
                 Ranker tokenized = Ranker.builder().lm(lm).lmWeight(2).tokenized(true).build()) {
             lm.verify();
             String good = "Die Bären schlafen.";
-            List<Ranked<String>> ranking = ranker.rank(List.of("", good), Candidate::of);
-            Ranked<String> found = ranking.stream().filter(it -> it.index() == 1).findAny().get();
+            List<Ranked<String>> ranking = ranker.rank(List.of("schlafen Bären Die.", good), Candidate::of);
+            Ranked<String> found = ranking.get(0);
             assert found.candidate().equals(good);
             assert near(found.score(), 2 * Math.log(10) * lm.log10Prob(good));
             double odds = Math.exp(ranking.get(1).score() - ranking.get(0).score());

@@ -1,6 +1,7 @@
 package realrank.checks;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
@@ -25,8 +26,12 @@ final class Warnings {
     }
 
     public static void threadsWarnOnceBetweenThem() throws IOException {
-        List<String> messages = logged((ranker, plain) -> IntStream.range(0, 1000).parallel()
-                .forEach(call -> ranker.score(plain.withFeature("new " + call % 50, 1))));
+        List<String> messages = logged((ranker, plain) -> {
+            IntStream.range(0, 1000).parallel()
+                    .forEach(call -> ranker.score(plain.withFeature("new " + call % 50, 1)));
+            // A warning that met a busy queue waits for the next call.
+            ranker.score(plain);
+        });
         assert messages.size() == 50 : messages;
     }
 
@@ -34,6 +39,15 @@ final class Warnings {
         List<String> messages = logged((ranker, plain) -> IntStream.range(0, 300)
                 .forEach(call -> ranker.score(plain.withFeature("new " + call, 1))));
         assert messages.size() == 100 && messages.get(99).contains("further unknown names");
+    }
+
+    public static void otherKindsArriveToo() throws IOException {
+        List<String> messages = logged((ranker, plain) -> {
+            ranker.score(Candidate.of(plain.string(), plain.derivation().replace("bär_n", "elch_n")));
+            Ranker.builder().lm(Path.of("no-unk.arpa")).build().close();
+        });
+        assert messages.size() == 2 : messages;
+        assert messages.get(0).contains("elch_n") && messages.get(1).contains("no <unk>");
     }
 
     /** What a new ranker logs during {@code work}. */
