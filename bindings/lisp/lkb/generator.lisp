@@ -30,6 +30,10 @@
   (when (and (realp count) (< 0 count (length *gen-record*)))
     (setf *gen-record* (subseq *gen-record* 0 (ceiling count)))))
 
+(defun print-and-muffle (warning)
+  (format *error-output* "~&WARNING: ~A~%" warning)
+  (muffle-warning warning))
+
 (defun reranking (generate scoring-hook)
   "GENERATE, but with its first value, the strings, best first.
 SCORING-HOOK chooses the trees to unpack. Without one the LKB unpacks all, whatever :NANALYSES."
@@ -37,7 +41,9 @@ SCORING-HOOK chooses the trees to unpack. Without one the LKB unpacks all, whate
     ;; Bound, not set: the parser shares the variable, and may have a model of its own.
     (let* ((*unpacking-scoring-hook* scoring-hook)
            (statistics (rest (multiple-value-list (apply generate arguments)))))
-      (rerank-record)
+      ;; GENERATE-FROM-MRS returns nothing if any condition reaches it, even a warning.
+      (handler-bind ((warning #'print-and-muffle))
+        (rerank-record))
       (keep-best (second (member :nanalyses arguments)))
       (values-list (cons (mapcar #'extract-string-from-g-edge *gen-record*) statistics)))))
 
@@ -46,11 +52,12 @@ SCORING-HOOK chooses the trees to unpack. Without one the LKB unpacks all, whate
   (loop while *undo* do (funcall (pop *undo*))))
 
 (defun install (ranker model n-best)
+  "MODEL chooses the N-BEST trees; both may be NIL."
   (stop-ranking)
   (push (lambda () (mapc #'realrank:close-handle (remove nil (list ranker model)))) *undo*)
   (set-until-stopped *ranker* ranker)
   (set-until-stopped (fdefinition 'chart-generate)
-                     (reranking (fdefinition 'chart-generate) (and n-best (local-scorer model))))
+                     (reranking (fdefinition 'chart-generate) (and model (local-scorer model))))
   (set-until-stopped (fdefinition 'selectively-unpack-edges)
                      (realrank-unpacking:mended (fdefinition 'selectively-unpack-edges)))
   (when n-best
@@ -65,10 +72,5 @@ Other ARGUMENTS are those of REALRANK:OPEN-RANKER. A second call replaces the fi
   (check-type n-best (or null (integer 1)))
   (when (and n-best (not model))
     (error 'realrank:argument-error :message ":n-best needs a :model to choose by"))
-  (let ((model (and model (realrank:open-model model)))
-        (options (uiop:remove-plist-keys '(:model :n-best) arguments))
-        (ranker nil))
-    (unwind-protect (setf ranker (apply #'realrank:open-ranker :model model options))
-      (when (and model (not ranker))
-        (realrank:close-handle model)))
-    (install ranker model n-best)))
+  (let ((ranker (apply #'realrank:open-ranker (uiop:remove-plist-key :n-best arguments))))
+    (install ranker (and n-best (realrank:open-model-of ranker)) n-best)))

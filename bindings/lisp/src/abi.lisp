@@ -14,7 +14,8 @@
   (derivation :pointer) (derivation-length :size)
   (xle :pointer) (xle-length :size)
   (features :pointer) (feature-count :size)
-  (base :double) (has-base :int64))
+  (base :double) (has-base :int64)
+  (structure-kind :pointer) (structure :pointer) (structure-length :size))
 
 (define-symbol-macro +candidate-size+
     (load-time-value (cffi:foreign-type-size '(:struct c-candidate))))
@@ -22,6 +23,7 @@
 (define-c-function %version utf-8)
 
 (define-c-function %error-message utf-8 failure)
+(define-c-function %error-spell-options-like :void failure (example utf-8))
 (define-c-function %error-candidate :int64 failure)
 (define-c-function %error-offset :int64 failure)
 (define-c-function %error-free :void failure)
@@ -39,11 +41,7 @@
 (define-c-function %lm-free :void lm)
 
 (define-c-function %options-new :pointer)
-(define-c-function %options-set-lm-weight :void options (weight :double))
-(define-c-function %options-set-tokenized :void options (tokenized (:boolean :int32)))
-(define-c-function %options-set-neural status options (folder utf-8) failure)
-(define-c-function %options-set-neural-weight :void options (weight :double))
-(define-c-function %options-set-neural-best :void options (strings :size))
+(define-c-function %options-set status options (name utf-8) (value utf-8) failure)
 (define-c-function %options-free :void options)
 
 (define-c-function %ranker-new status model lms (lm-count :size) options ranker failure)
@@ -52,8 +50,17 @@
 (define-c-function %ranker-score status ranker candidate (size :size) score failure)
 (define-c-function %ranker-explain status
   ranker candidates (count :size) (size :size) (index :size) explanation failure)
+(define-c-function %ranker-explain-difference status
+  ranker candidates (count :size) (size :size) (index :size) (other :size) explanation failure)
 (define-c-function %ranker-knows-feature (:boolean :int32) ranker name (length :size))
+(define-c-function %ranker-model :pointer ranker)
+(define-c-function %ranker-next-warning :pointer ranker)
 (define-c-function %ranker-free :void ranker)
+
+(define-c-function %warning-about :int32 warning)
+(define-c-function %warning-message utf-8 warning)
+(define-c-function %warning-feature utf-8 warning length)
+(define-c-function %warning-free :void warning)
 
 (define-c-function %explanation-score :double explanation)
 (define-c-function %explanation-count :size explanation)

@@ -26,22 +26,13 @@
   (:documentation "Parts that do not belong together, such as a model and another grammar."))
 
 (define-condition limit-error (realrank-error) ()
-  (:documentation "Input beyond a limit."))
+  (:documentation "Input beyond a limit, or beyond the memory that there is."))
 
 (define-condition internal-error (realrank-error) ()
   (:documentation "A fault in realrank. Handles stay usable."))
 
 (define-condition closed-error (realrank-error) ()
   (:documentation "A handle was used after CLOSE-HANDLE."))
-
-(define-condition unknown-feature-warning (warning)
-  ((name :initarg :name :reader unknown-feature-name)
-   (last-p :initarg :last-p :initform nil :reader last-warning-p))
-  (:documentation "The model has no weight for one of the caller's features.")
-  (:report (lambda (condition stream)
-             (format stream "realrank: the model has no weight for the feature ~S, so it counts ~
-                             for nothing~:[~;; further unknown names are not reported~]"
-                     (unknown-feature-name condition) (last-warning-p condition)))))
 
 (defun status-condition-type (status)
   (case status

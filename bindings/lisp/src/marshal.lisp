@@ -30,6 +30,11 @@
         (setf all-bits (logior all-bits code)
               (cffi:mem-aref address :uint8 index) (logand code 127))))))
 
+(defun check-no-nul (text)
+  (when (find (code-char 0) text)
+    (error 'argument-error :message "a name or an option's value holds a NUL"))
+  text)
+
 (defun encode (arena text)
   "The address and length of TEXT in UTF-8; for NIL, those of absent text."
   (let ((copy (and (typep text '(simple-array character (*)))
@@ -46,6 +51,10 @@
        (multiple-value-bind (,address ,length) (encode ,arena ,text)
          ,@body))))
 
+(defun encode-terminated (arena text)
+  "The address of TEXT in UTF-8, with a NUL after it."
+  (first (push (cffi:foreign-string-alloc (check-no-nul text) :encoding :utf-8) (rest arena))))
+
 (defun decode (address length)
   "The text at ADDRESS, or NIL for a null pointer."
   (values (cffi:foreign-string-to-lisp address :count length :encoding :utf-8)))
@@ -55,6 +64,7 @@
 
 (defun take-failure (status failure)
   "Makes a condition of FAILURE and frees it."
+  (%error-spell-options-like failure ":option-name")
   (flet ((known (index) (and (>= index 0) index)))
     (unwind-protect (make-condition (status-condition-type status)
                                     :message (%error-message failure)
@@ -76,9 +86,7 @@ outputs, or signals the failure."
 
 (defun native-path (file)
   "FILE's absolute name. A string is taken as the system spells it, so `*' and `[' are letters."
-  (let ((path (uiop:native-namestring
-               (merge-pathnames (if (stringp file) (uiop:parse-native-namestring file) file)
-                                (uiop:pathname-directory-pathname (uiop:get-pathname-defaults))))))
-    (when (find (code-char 0) path)
-      (error 'argument-error :message "a file's name holds a NUL"))
-    path))
+  (check-no-nul
+   (uiop:native-namestring
+    (merge-pathnames (if (stringp file) (uiop:parse-native-namestring file) file)
+                     (uiop:pathname-directory-pathname (uiop:get-pathname-defaults))))))

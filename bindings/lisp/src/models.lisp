@@ -19,11 +19,12 @@
             (checked (,from-bytes bytes (length octets)) :pointer)))))))
 
 (defun open-model (source)
-  "Opens a model from SOURCE: the name of a file, which is mapped, or a vector of its octets."
+  "Opens a model from SOURCE: the name of a model file, which is mapped, or a vector of its octets.
+It may also name a .mem file or a list of weights; to give those a lexicon, see OPEN-RANKER."
   (open-handle #'make-model (opener source %model-open %model-from-bytes) #'%model-free))
 
 (defun open-lm (source)
-  "Opens an n-gram language model from SOURCE, as for OPEN-MODEL."
+  "Opens an n-gram language model from SOURCE, as for OPEN-MODEL, or from an ARPA file."
   (open-handle #'make-lm (opener source %lm-open %lm-from-bytes) #'%lm-free))
 
 (defmacro with-model ((model source) &body body)

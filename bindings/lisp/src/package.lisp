@@ -6,9 +6,10 @@
    #:handle #:close-handle #:verify
    #:model #:open-model #:with-model #:weight
    #:lm #:open-lm #:with-lm #:log10-prob
-   #:ranker #:open-ranker #:with-ranker #:knows-feature-p
+   #:ranker #:open-ranker #:with-ranker #:open-model-of #:knows-feature-p
    ;; Input
    #:candidate #:make-candidate #:candidate-string #:candidate-derivation #:candidate-xle
+   #:candidate-structure #:candidate-structure-kind
    #:candidate-features #:candidate-base #:candidate-choices
    #:derivation-text #:expand-packed-string #:expand-packed-xle
    ;; Results
@@ -18,4 +19,7 @@
    ;; Conditions
    #:realrank-error #:error-message #:error-candidate #:error-offset
    #:argument-error #:io-error #:syntax-error #:bad-file-error #:mismatch-error #:limit-error
-   #:internal-error #:closed-error #:unknown-feature-warning #:unknown-feature-name))
+   #:internal-error #:closed-error
+   #:realrank-warning #:warning-message #:unknown-feature-warning #:unknown-feature-name
+   #:unknown-entries-warning #:unknown-words-warning #:unknown-structures-warning
+   #:empty-strings-warning #:mended-file-warning))

@@ -1,7 +1,6 @@
 (in-package #:realrank)
 
-(defstruct (ranker (:include handle) (:constructor make-ranker (resource)) (:copier nil))
-  (names (make-feature-names) :read-only t))
+(defstruct (ranker (:include handle) (:constructor make-ranker (resource)) (:copier nil)))
 
 (defstruct (ranked (:constructor make-ranked (candidate index score probability)))
   "An element that was passed to RANK, its index there, its score and the softmax of that score."
@@ -10,17 +9,19 @@
   (score 0d0 :type double-float :read-only t)
   (probability 0d0 :type double-float :read-only t))
 
-(defstruct (feature (:constructor make-feature (name value weight contribution)))
-  "One term of a score."
-  (name "" :type string :read-only t)
-  (value 0d0 :type double-float :read-only t)
-  (weight 0d0 :type double-float :read-only t)
-  (contribution 0d0 :type double-float :read-only t))
+(defmacro with-ranker-call ((pointer ranker) &body body)
+  "As WITH-POINTER, and then signals the library's warnings, when a handler may use or close RANKER."
+  (let ((warnings (gensym "WARNINGS")))
+    `(let ((,warnings '()))
+       (multiple-value-prog1 (with-pointer (,pointer ,ranker ranker)
+                               (multiple-value-prog1 (progn ,@body)
+                                 (setf ,warnings (take-warnings ,pointer))))
+         (mapc #'warn ,warnings)))))
 
 ;;; Opening
 
 (defun call-with-part (part function)
-  "Calls FUNCTION with the pointer of a model or LM. One that is closed is opened just for that."
+  "Calls FUNCTION with the pointer of a handle. One that is closed is opened just for that."
   (let ((resource (handle-resource part)))
     (if (resource-closed-p resource)
         (with-freed (pointer (funcall (resource-open resource)) (resource-free resource))
@@ -36,16 +37,9 @@
                                          (lambda (more) (funcall function (cons pointer more))))))
       (funcall function '())))
 
-(defun set-options (options &key lm-weight tokenized neural neural-weight neural-best)
-  (%options-set-tokenized options tokenized)
-  (when lm-weight (%options-set-lm-weight options (to-double lm-weight)))
-  (when neural (checked (%options-set-neural options neural)))
-  (when neural-weight (%options-set-neural-weight options (to-double neural-weight)))
-  (when neural-best (%options-set-neural-best options neural-best)))
-
-(defun new-ranker (model lms settings)
+(defun new-ranker (model lms texts)
   (with-freed (options (%options-new) #'%options-free)
-    (apply #'set-options options settings)
+    (set-options options texts)
     (call-with-parts
      (append lms (and model (list model)))
      (lambda (pointers)
@@ -56,25 +50,52 @@
          (let ((model (cffi:mem-aref array :pointer (length lms))))
            (checked (%ranker-new model array (length lms) options) :pointer)))))))
 
-(defun open-ranker (&key model lm lm-weight tokenized neural neural-weight neural-best)
-  "Makes a ranker of MODEL, LM or both. Each is a handle, which may then be closed at once, or a
-source as for OPEN-MODEL. LM may also be a list of those.
-LM-WEIGHT weights each LM that the model was not trained with.
-TOKENIZED splits strings at white space only.
-NEURAL is the folder of a Llama-style model, which rescores the NEURAL-BEST best strings with
-NEURAL-WEIGHT."
-  (let ((settings (list :lm-weight lm-weight :tokenized tokenized
-                        :neural (and neural (native-path neural))
-                        :neural-weight neural-weight :neural-best neural-best))
-        (opened '()))
+(defun file-name-p (source)
+  (typep source '(or string pathname)))
+
+(defun open-ranker-of-parts (model lms texts)
+  "MODEL and each of LMS is a handle or a vector of octets."
+  (let ((opened '()))
     (flet ((part (given type open)
              (cond ((typep given type) (check-open given) given)
                    (t (first (push (funcall open given) opened))))))
       (unwind-protect
            (let ((model (and model (part model 'model #'open-model)))
-                 (lms (loop for given in (uiop:ensure-list lm) collect (part given 'lm #'open-lm))))
-             (open-handle #'make-ranker (lambda () (new-ranker model lms settings)) #'%ranker-free))
+                 (lms (loop for given in lms collect (part given 'lm #'open-lm))))
+             (open-handle #'make-ranker (lambda () (new-ranker model lms texts)) #'%ranker-free))
         (mapc #'close-handle opened)))))
+
+(defun open-ranker (&rest options &key model lm tokenized &allow-other-keys)
+  "Makes a ranker of MODEL, LM or both. Each is a handle, which may then be closed at once, or a
+source as for OPEN-MODEL and OPEN-LM. LM may also be a list of those.
+OPTIONS are those of `realrank rank', and the library checks them. A list repeats an option.
+:LEXICON and :ENCODING are for a MODEL that names a .mem file or a list of weights.
+:LM-WEIGHT weights each LM that the model was not trained with.
+:TOKENIZED splits strings at white space only.
+:NEURAL is the folder of a Llama-style model, which rescores the :NEURAL-BEST best strings with
+:NEURAL-WEIGHT."
+  ;; Files go to the library as options, because other options bear on how it reads them.
+  (let* ((lms (uiop:ensure-list lm))
+         (texts (option-texts (list* :model (and (file-name-p model) model)
+                                     :lm (remove-if-not #'file-name-p lms)
+                                     :tokenized (and tokenized t)
+                                     options)))
+         (ranker (open-ranker-of-parts (and (not (file-name-p model)) model)
+                                       (remove-if #'file-name-p lms)
+                                       texts)))
+    ;; Signals the warnings about its files.
+    (with-ranker-call (pointer ranker)
+      ranker)))
+
+(defun open-model-of (ranker)
+  "A new handle of RANKER's model, or NIL if it has none."
+  (flet ((model-pointer ()
+           (call-with-part ranker #'%ranker-model)))
+    (check-type ranker ranker)
+    (check-open ranker)
+    (with-freed (trial (model-pointer) #'%model-free)
+      (unless (cffi:null-pointer-p trial)
+        (open-handle #'make-model #'model-pointer #'%model-free)))))
 
 (defmacro with-ranker ((ranker &rest arguments) &body body)
   "Runs BODY with a RANKER opened with the ARGUMENTS of OPEN-RANKER, then closes it."
@@ -89,27 +110,17 @@ NEURAL-WEIGHT."
     (with-pointer (pointer ranker ranker)
       (%ranker-knows-feature pointer address length))))
 
-(defun encode-candidates (ranker arena vector key)
-  "A C array of the candidates or strings that KEY gives for VECTOR's elements."
-  (let ((array (allocate arena '(:struct c-candidate) (length vector))))
-    (dotimes (index (length vector) array)
-      (let ((candidate (to-candidate (funcall (or key #'identity) (aref vector index)))))
-        (encode-candidate arena candidate (cffi:mem-aptr array '(:struct c-candidate) index))
-        (when (candidate-features candidate)
-          (check-feature-names (ranker-names ranker) (candidate-features candidate)
-                               (lambda (name) (knows-feature-p ranker name))))))))
-
 (defun rank (ranker candidates &key key)
   "A list of RANKED for the sequence CANDIDATES, best first; ties keep their order.
 Each element, or what KEY returns for it, is a CANDIDATE or a string."
   (with-arena (arena)
     (let* ((vector (coerce candidates 'simple-vector))
            (count (length vector))
-           (array (encode-candidates ranker arena vector key))
+           (array (encode-candidates arena vector key))
            (scores (allocate arena :double count))
            (probabilities (allocate arena :double count))
            (order (allocate arena :size count)))
-      (with-pointer (pointer ranker ranker)
+      (with-ranker-call (pointer ranker)
         (checked (%ranker-rank pointer array count +candidate-size+ scores probabilities order)))
       (loop for place below count
             for index = (cffi:mem-aref order :size place)
@@ -121,29 +132,6 @@ Each element, or what KEY returns for it, is a CANDIDATE or a string."
 (defun score (ranker candidate)
   "The score of one CANDIDATE or string: the same as in any list, unless a neural model rescores."
   (with-arena (arena)
-    (let ((array (encode-candidates ranker arena (vector candidate) nil)))
-      (with-pointer (pointer ranker ranker)
+    (let ((array (encode-candidates arena (vector candidate) nil)))
+      (with-ranker-call (pointer ranker)
         (checked (%ranker-score pointer array +candidate-size+) :double)))))
-
-(defun decode-feature (explanation index)
-  (cffi:with-foreign-objects ((length :size) (value :double) (weight :double) (product :double))
-    (let ((name (%explanation-feature explanation index length value weight product)))
-      (make-feature (decode name (cffi:mem-ref length :size))
-                    (cffi:mem-ref value :double)
-                    (cffi:mem-ref weight :double)
-                    (cffi:mem-ref product :double)))))
-
-(defun explain (ranker candidates index &key key)
-  "The FEATUREs of the candidate at INDEX, largest effect first, and the score that they sum to.
-CANDIDATES and KEY are as for RANK."
-  (with-arena (arena)
-    (let ((array (encode-candidates ranker arena (coerce candidates 'simple-vector) key))
-          (count (length candidates)))
-      (with-freed (explanation
-                   (with-pointer (pointer ranker ranker)
-                     (checked (%ranker-explain pointer array count +candidate-size+ index)
-                              :pointer))
-                   #'%explanation-free)
-        (values (loop for place below (%explanation-count explanation)
-                      collect (decode-feature explanation place))
-                (%explanation-score explanation))))))

@@ -22,6 +22,48 @@
           (assert (/= (score tokenized (first good)) (ranked-score best)))
           (assert (= (score tokenized "die bären schlafen .") (ranked-score best))))))))
 
+(deftest text-files-open-as-in-the-command (:interface)
+  (let* ((bears (second (first (read-items))))
+         (*default-pathname-defaults* (fixture ""))
+         (options '(:model "latin1.mem" :lexicon ("latin1.tsv") :lm "lm.arpa" :lm-weight 1d-5)))
+    (signalled bad-file-error (apply #'open-ranker options))
+    (with-lm (lm "lm.arpa")
+      (let ((ranker (apply #'open-ranker :encoding :latin1 options))
+            (ln-prob (* (log 10d0) (log10-prob lm (candidate-string bears)))))
+        (assert (close-to (score ranker bears) (+ 0.731d0 0.523d0 (* 1d-5 ln-prob)) 1d-6))
+        (let ((model (open-model-of ranker)))
+          (close-handle ranker)
+          (assert (close-to (weight model "1 (0) n_le \"Bären\"") 0.523d0 1d-6))
+          (close-handle model))))
+    (with-model (model "trees.weights")
+      (assert (close-to (weight model "1 (0) subj-head np vp") 0.731d0 1d-6)))))
+
+(deftest options-go-by-name-and-messages-spell-them-as-keywords (:interface)
+  (let ((lm (fixture "fixture.lm"))
+        (*print-base* 2))
+    (with-ranker (plain :lm lm :lm-weight nil :tokenized nil)
+      (assert (null (open-model-of plain)))
+      (dolist (weight '(4 1/4 0.5f0 2d0))
+        (with-ranker (weighted :lm lm :lm-weight weight :lm-weight 9)
+          (assert (= (score weighted "die") (* weight (score plain "die")))))))
+    (assert (search ":lm-weight" (error-message (signalled argument-error
+                                                           (open-ranker :lm lm :lm-wieght 1)))))
+    (signalled argument-error (open-ranker :lm lm :encoding (string (code-char 0))))
+    (assert (search "give it with :lm"
+                    (error-message (signalled mismatch-error
+                                              (open-ranker :model (fixture "fixture.model"))))))))
+
+(deftest structures-go-by-kind (:interface)
+  (with-fixture-ranker (ranker)
+    (let ((plain (first (first (read-items)))))
+      (flet ((score-as (kind)
+               (score ranker (make-candidate :string (candidate-string plain) :structure-kind kind
+                                             :structure (candidate-derivation plain)))))
+        (assert (= (score-as :derivation) (score-as "derivation") (score ranker plain)))
+        (signalled mismatch-error (score-as :xle))
+        (signalled argument-error (score-as nil))
+        (assert (search "shrub" (error-message (signalled argument-error (score-as :shrub)))))))))
+
 (deftest a-derivation-may-be-a-list (:interface)
   (let ((*print-base* 2)
         (*print-pretty* t))

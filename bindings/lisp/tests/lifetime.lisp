@@ -71,17 +71,19 @@
         (list (open-ranker :model (fixture "fixture.model") :lm (fixture "fixture.lm"))
               (with-model (model (file-octets (fixture "fixture.model")))
                 (open-ranker :model model :lm (fixture "fixture.lm")))
+              (with-fixture-ranker (ranker) (open-model-of ranker))
               (open-lm (fixture "fixture.lm"))
               (open-model (fixture "fixture.model"))))
   (assert (as-expected-p (first *saved*)))
   (sb-ext:save-lisp-and-die file))
 
 (deftest handles-survive-a-saved-image (:restarted)
-  (destructuring-bind (from-files from-octets lm unused) *saved*
+  (destructuring-bind (from-files from-octets model-of-closed lm unused) *saved*
     (close-handle unused)
     (assert (not (mapped-p "librealrank")))
     (assert (as-expected-p from-files))
     (assert (as-expected-p from-octets))
+    (assert (plusp (weight model-of-closed "feature transfer")))
     (assert (minusp (log10-prob lm "die")))
     (mapc #'close-handle *saved*)
     (assert (not (mapped-p "fixture.lm")))))

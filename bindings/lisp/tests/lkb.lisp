@@ -38,6 +38,19 @@
                    (coerce (score realrank-lkb:*ranker* same) 'single-float))))
     (assert (null (lkb::generate-from-mrs '())))))
 
+(deftest a-warning-is-printed-and-ends-no-generation (:lkb)
+  (with-ranking ()
+    (let* ((foreign (edge '(np (d1 "quite unknown") (n1 "words all over the place"))))
+           (printed (with-output-to-string (*error-output*)
+                      (assert (= (length (lkb::generate-from-mrs (list foreign))) 1)))))
+      (assert (search "unknown to the language model" printed)))))
+
+(deftest a-mem-file-chooses-the-n-best (:lkb)
+  (with-ranking (:model (fixture "latin1.mem") :encoding "latin1" :lm (fixture "lm.arpa")
+                 :lm-weight 0 :n-best 1)
+    (let ((edges (list (edge '(np (d1 "die") (n1 "Straße"))) (edge '(np (d1 "die") (n1 "Bären"))))))
+      (assert (equal (lkb::generate-from-mrs edges) '(("die" "Bären")))))))
+
 (deftest only-alternatives-that-can-be-roots-are-unpacked (:lkb)
   (destructuring-bind (worst middle best) (generated-edges)
     (let ((fragment (edge '(np (d1 "die") (n1 "Bären")))))
