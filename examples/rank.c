@@ -1,7 +1,8 @@
 /* Ranks three realisations of one meaning, and says why the first one won.
  *
  *     cc rank.c $(pkg-config --cflags --libs realrank) -o rank
- *     ./rank MODEL LM
+ *     ./rank starter.model starter.lm
+ *     ./rank generation.mem english.arpa lm-weight 0.2
  *
  * The derivations are the LKB's, with the English Resource Grammar of July 2007. */
 #include <stdio.h>
@@ -47,20 +48,30 @@ static void check(realrank_status status, realrank_error **error) {
     }
 }
 
+static void show_warnings(const realrank_ranker *ranker) {
+    realrank_warning *warning;
+    while ((warning = realrank_ranker_next_warning(ranker))) {
+        fprintf(stderr, "rank: warning: %s\n", realrank_warning_message(warning));
+        realrank_warning_free(warning);
+    }
+}
+
 int main(int argc, char **argv) {
-    if (argc != 3) {
-        fprintf(stderr, "usage: %s MODEL LM\n", argv[0]);
+    if (argc < 3 || argc % 2 == 0) {
+        fprintf(stderr, "usage: %s MODEL LM [OPTION VALUE]...\n", argv[0]);
         return EXIT_FAILURE;
     }
     realrank_error *error;
-    realrank_model *model;
-    realrank_lm *lm;
     realrank_ranker *ranker;
-    check(realrank_model_open(argv[1], &model, &error), &error);
-    check(realrank_lm_open(argv[2], &lm, &error), &error);
-    check(realrank_ranker_new(model, &lm, 1, NULL, &ranker, &error), &error);
-    realrank_model_free(model);
-    realrank_lm_free(lm);
+    realrank_options *options = realrank_options_new();
+    check(realrank_options_set(options, "model", argv[1], &error), &error);
+    check(realrank_options_set(options, "lm", argv[2], &error), &error);
+    for (int i = 3; i < argc; i += 2) {
+        check(realrank_options_set(options, argv[i], argv[i + 1], &error), &error);
+    }
+    check(realrank_ranker_new(NULL, NULL, 0, options, &ranker, &error), &error);
+    realrank_options_free(options);
+    show_warnings(ranker);
 
     realrank_candidate candidates[COUNT];
     memset(candidates, 0, sizeof candidates);
@@ -75,15 +86,16 @@ int main(int argc, char **argv) {
     size_t order[COUNT];
     check(realrank_ranker_rank(ranker, candidates, COUNT, sizeof *candidates, scores,
                                probabilities, order, &error), &error);
+    show_warnings(ranker);
     for (size_t place = 0; place < COUNT; place++) {
         size_t i = order[place];
         printf("%5.1f%% %11.6f  %s\n", 100 * probabilities[i], scores[i], GENERATED[i][0]);
     }
 
     realrank_explanation *why;
-    check(realrank_ranker_explain(ranker, candidates, COUNT, sizeof *candidates, order[0], &why,
-                                  &error), &error);
-    printf("\nThe winner's strongest features:\n");
+    check(realrank_ranker_explain_difference(ranker, candidates, COUNT, sizeof *candidates,
+                                             order[0], order[1], &why, &error), &error);
+    printf("\nThe winner leads by %.3f, mostly for:\n", realrank_explanation_score(why));
     for (size_t i = 0; i < 3 && i < realrank_explanation_count(why); i++) {
         double contribution;
         const char *name = realrank_explanation_feature(why, i, NULL, NULL, NULL, &contribution);

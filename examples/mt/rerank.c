@@ -76,6 +76,15 @@ static void check(realrank_status status, realrank_error **error) {
     }
 }
 
+/* A misspelt feature, for one, counts for nothing and shows only here. */
+static void show_warnings(const realrank_ranker *ranker) {
+    realrank_warning *warning;
+    while ((warning = realrank_ranker_next_warning(ranker))) {
+        fprintf(stderr, "rerank: warning: %s\n", realrank_warning_message(warning));
+        realrank_warning_free(warning);
+    }
+}
+
 static realrank_ranker *open_ranker(const char *model_path, const char *lm_path) {
     realrank_error *error;
     realrank_model *model;
@@ -103,6 +112,7 @@ int main(int argc, char **argv) {
     size_t order[MAX_POOLED];
     check(realrank_ranker_rank(ranker, pool.candidates, pool.count, sizeof *pool.candidates, NULL,
                                probabilities, order, &error), &error);
+    show_warnings(ranker);
     for (size_t place = 0; place < pool.count; place++) {
         size_t i = order[place];
         printf("%5.1f%%  transfer output %zu  %s\n", 100 * probabilities[i],
