@@ -88,12 +88,17 @@ fn main() {
         microseconds(baseline),
         microseconds(hashing)
     );
-    for (name, model, list_len) in [
-        ("published templates", &published, usize::MAX),
-        ("published templates, one candidate a call", &published, 1),
-        ("default templates", &default, usize::MAX),
+    // A ranker keeps shared work between calls with one candidate, which shuffling all but defeats.
+    let mut singles: Vec<Vec<&str>> = lists.iter().flatten().map(|&text| vec![text]).collect();
+    let singles_in_order = singles.clone();
+    fastrand::Rng::with_seed(1).shuffle(&mut singles);
+    for (name, model, calls) in [
+        ("published templates", &published, &lists),
+        ("published templates, one candidate a call", &published, &singles_in_order),
+        ("published templates, one candidate a call, all items shuffled", &published, &singles),
+        ("default templates", &default, &lists),
     ] {
-        let ours = ranking_seconds(model, &lists, list_len);
+        let ours = ranking_seconds(model, calls);
         println!(
             "{name}: {:.2} µs, {:.0} times the baseline's speed, {:.1} times xxh3's time",
             microseconds(ours),
@@ -103,7 +108,7 @@ fn main() {
     }
 }
 
-fn ranking_seconds(model_path: &str, lists: &[Vec<&str>], list_len: usize) -> f64 {
+fn ranking_seconds(model_path: &str, lists: &[Vec<&str>]) -> f64 {
     let (path, mut model, mut ranker) = (CString::new(model_path).unwrap(), null_mut(), null_mut());
     // SAFETY: the declarations match the header, and every pointer is NULL or live.
     unsafe {
@@ -116,11 +121,8 @@ fn ranking_seconds(model_path: &str, lists: &[Vec<&str>], list_len: usize) -> f6
         derivation_len: text.len(),
         absent: [0; 6],
     };
-    let lists: Vec<Vec<Candidate>> = lists
-        .iter()
-        .flat_map(|list| list.chunks(list_len))
-        .map(|list| list.iter().map(candidate).collect())
-        .collect();
+    let lists: Vec<Vec<Candidate>> =
+        lists.iter().map(|list| list.iter().map(candidate).collect()).collect();
     let longest = lists.iter().map(Vec::len).max().unwrap();
     let (mut scores, mut probabilities, mut order) =
         (vec![0.0; longest], vec![0.0; longest], vec![0; longest]);

@@ -57,9 +57,12 @@ impl Table<'_> {
         0
     }
 
+    /// Starts loading the key's bucket, and the next: one bucket in seven is full.
     #[inline]
     pub(crate) fn prefetch(self, key: u64) {
-        prefetch(self.0, bucket_of(key, self.0.len()));
+        let home = bucket_of(key, self.0.len());
+        prefetch(self.0, home);
+        prefetch(self.0, home + 1);
     }
 }
 

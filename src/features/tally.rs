@@ -25,8 +25,8 @@ use super::names::NameStore;
 use super::sink::{Sink, Suffix};
 use crate::base::{Recent, Symbol, Table};
 
-/// How many lookups ahead a weight's cache line is asked for.
-const PREFETCH_DISTANCE: usize = 16;
+/// How many lookups ahead a weight's memory is asked for.
+const PREFETCH_DISTANCE: usize = 32;
 
 /// A place in both lists.
 #[derive(Clone, Copy, Default)]

@@ -53,8 +53,7 @@ impl Ranker {
         Self { parts: self.parts.clone(), tokenized: true }
     }
 
-    /// Ranks the candidates for one input. This is much faster than scoring them one by one,
-    /// because what they share is done once.
+    /// Ranks the candidates for one input. What they share is done once.
     pub fn rank(&self, candidates: &[Candidate<'_>]) -> Result<Ranking> {
         let mut ranking = self.score_list(candidates)?;
         ranking.sort()?;
@@ -62,6 +61,7 @@ impl Ranker {
     }
 
     /// One candidate's score. It has the same bits as in any list, unless a neural model rescores.
+    /// It is fastest if the candidates for one input follow each other.
     pub fn score(&self, candidate: &Candidate<'_>) -> Result<f64> {
         Ok(self.score_list(std::slice::from_ref(candidate))?.scores[0])
     }

@@ -89,6 +89,8 @@ pub(crate) struct SharedTrees {
     pub(crate) symbols: SymbolStore,
     nodes: Vec<Node>,
     words: Vec<Word>,
+    /// For each of `words`, a hash of all that a feature can see of it.
+    word_identities: Vec<u64>,
     daughters: Vec<NodeId>,
     /// Every derivation's words from left to right, one derivation after another.
     yields: Vec<WordId>,
@@ -99,6 +101,7 @@ impl SharedTrees {
         self.symbols.clear();
         self.nodes.clear();
         self.words.clear();
+        self.word_identities.clear();
         self.daughters.clear();
         self.yields.clear();
     }
@@ -129,6 +132,11 @@ impl SharedTrees {
     #[inline]
     pub(crate) fn word(&self, id: WordId) -> &Word {
         &self.words[id.0 as usize]
+    }
+
+    #[inline]
+    pub(crate) fn word_identity(&self, id: WordId) -> u64 {
+        self.word_identities[id.0 as usize]
     }
 
     #[inline]
@@ -208,8 +216,10 @@ impl SharedTrees {
         self.yields.push(WordId(self.words.len() as u32));
         self.words.push(word);
         let seen = [word.entry.hash, word.lexical_type.hash, word.form.hash];
+        let identity = seen.into_iter().fold(word.parts.identity, mix);
+        self.word_identities.push(identity);
         self.push(Node {
-            identity: seen.into_iter().fold(length.into(), mix),
+            identity: mix(identity, length.into()),
             shape: label.hash,
             label,
             length,

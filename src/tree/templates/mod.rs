@@ -10,6 +10,7 @@ mod set;
 mod settings;
 mod walker;
 mod word_pairs;
+mod word_sequence;
 
 pub use extras::ExtraTemplate;
 #[cfg(feature = "formats")]

@@ -1,12 +1,9 @@
 //! Redwoods types 10 and 11: n-grams of lexical types or entries, with and without the last word.
 
 use super::redwoods::{END, Head, Redwoods, START};
-use crate::base::{Symbol, mix};
+use crate::base::Symbol;
 use crate::features::{Sink, Suffix};
 use crate::tree::graph::{SharedTrees, WordId};
-
-/// Bits by which a tag's hash turns with each step back.
-const ROLL: u32 = 5;
 
 pub(super) struct Ngrams {
     of_types: bool,
@@ -25,44 +22,25 @@ impl Ngrams {
         Self { of_types, heads: heads.collect() }
     }
 
-    /// The n-grams that end at one position are a block.
+    /// The n-grams that end in `last`: the word after `earlier`, or `None` for the sentence's end.
     #[inline]
-    pub(super) fn emit(&self, trees: &SharedTrees, words: &[WordId], sink: &mut impl Sink) {
-        let Some((first, _)) = self.heads.first() else { return };
-        let order = self.heads.len();
-        // A rolling hash of the last `order` tags. Near the start it has fewer, which tells it apart.
-        let mut window = 0u64;
-        for end in 0..=words.len() {
-            let last =
-                words.get(end).map(|&id| (trees.symbol(trees.word(id).form), self.tag(trees, id)));
-            let (form, tag) = last.unwrap_or((END, END));
-            let leaving =
-                words.get(end.wrapping_sub(order)).map_or(0, |&id| self.tag(trees, id).hash);
-            window = window.rotate_left(ROLL) ^ tag.hash ^ leaving.rotate_left(ROLL * order as u32);
-            if sink.open(mix(form.hash.wrapping_add(first.hash), window)) {
-                self.emit_ending(trees, &words[..end], last, sink);
-                sink.close();
-            }
-        }
-    }
-
-    /// `last` is the form and tag after `earlier`, or `None` for the end of the sentence.
-    #[inline(never)]
-    fn emit_ending(
+    pub(super) fn emit_ending(
         &self,
         trees: &SharedTrees,
         earlier: &[WordId],
-        last: Option<(Symbol<'_>, Symbol<'_>)>,
+        last: Option<WordId>,
         sink: &mut impl Sink,
     ) {
-        let (form, tag) = last.unwrap_or((END, END));
+        let Some((unigram, longer)) = self.heads.split_first() else { return };
+        let form = last.map_or(END, |id| trees.symbol(trees.word(id).form));
+        let tag = last.map_or(END, |id| self.tag(trees, id));
         let mut tags = sink.prepend(tag, Suffix::EMPTY);
         // A marker alone is not a unigram.
         if last.is_some() {
-            count(&self.heads[0], form, tags, sink);
+            count(unigram, form, tags, sink);
         }
         let earlier = earlier.iter().rev().map(|&id| self.tag(trees, id)).chain([START]);
-        for (heads, tag) in self.heads[1..].iter().zip(earlier) {
+        for (heads, tag) in longer.iter().zip(earlier) {
             tags = sink.prepend(tag, tags);
             count(heads, form, tags, sink);
         }

@@ -2,25 +2,23 @@
 
 use std::ops::ControlFlow;
 
-use super::extras::Extras;
 use super::local_trees::{Ancestors, LocalTrees};
-use super::ngrams::Ngrams;
 use super::settings::DerivationTemplates;
-use super::word_pairs;
-use crate::base::{Symbol, hash_text, prefetch};
+use super::word_sequence::WordSequence;
+use crate::base::{Symbol, prefetch};
 use crate::features::{LexicalTypes, Sink, Walker};
 use crate::tree::graph::{Node, NodeId, Word};
 use crate::tree::spelling::Matching;
 use crate::tree::udf::{Labelling, Reader};
 use crate::{Candidate, Result, Structure};
 
-const PREFETCHED_BYTES: usize = 2048;
+const PREFETCHED_BYTES: usize = 8192;
 const CACHE_LINE_BYTES: usize = 64;
 
 pub(super) struct DerivationWalker {
     local_trees: LocalTrees,
-    ngrams: [Ngrams; 2],
-    extras: Extras,
+    word_sequence: WordSequence,
+    with_parts: bool,
     by_entry: bool,
     matching: Matching,
     reader: Reader,
@@ -33,11 +31,8 @@ impl DerivationWalker {
     pub(super) fn new(templates: &DerivationTemplates) -> Self {
         Self {
             local_trees: LocalTrees::new(templates),
-            ngrams: [
-                Ngrams::new(templates.type_ngrams, true),
-                Ngrams::new(templates.entry_ngrams, false),
-            ],
-            extras: Extras::new(&templates.extras),
+            word_sequence: WordSequence::new(templates),
+            with_parts: !templates.extras.is_empty(),
             by_entry: templates.by_entry,
             matching: templates.matching(),
             reader: Reader::default(),
@@ -66,7 +61,7 @@ impl Walker for DerivationWalker {
             lexicon,
             by_entry: self.by_entry,
             matching: self.matching,
-            with_parts: self.extras.any(),
+            with_parts: self.with_parts,
         };
         let top = self.reader.read(text_of(index), &labelling)?;
         self.lone_top = (list.len() == 1).then_some(top);
@@ -86,15 +81,7 @@ impl Walker for DerivationWalker {
             return Ok(());
         }
         self.local_trees.emit(trees, top, &mut self.ancestors, sink);
-        // Many candidates differ only in how they bracket the same words.
-        let words = trees.words_under(trees.node(top));
-        if sink.open(hash_text(bytemuck::cast_slice(words))) {
-            for ngrams in &self.ngrams {
-                ngrams.emit(trees, words, sink);
-            }
-            word_pairs::emit(self.extras, trees, words, sink);
-            sink.close();
-        }
+        self.word_sequence.emit(trees, trees.words_under(trees.node(top)), sink);
         Ok(())
     }
 

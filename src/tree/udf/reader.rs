@@ -194,6 +194,7 @@ impl Reader {
         length: Option<u32>,
         labelling: &Labelling<'_>,
     ) -> Result<NodeId> {
+        labelling.lexicon.places.prefetch(entry.hash);
         let mut terminals = Ok(());
         let (symbols, matching) = (&mut self.trees.symbols, labelling.matching);
         let form = symbols.add_written(
