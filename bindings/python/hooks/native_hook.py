@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +16,10 @@ from packaging.tags import platform_tags
 
 LIBRARIES = ["librealrank.so", "librealrank.dylib", "realrank.dll"]
 COMMANDS = ["realrank", "realrank.exe"]
+# Every manylinux system has these (PEP 600).
+MANYLINUX_LIBRARIES = re.compile(r"(lib(c|dl|gcc_s|m|pthread|rt|util)|ld-linux.*|ld64)\.so\.\d")
+# Rust needs glibc 2.17.
+OLDEST_GLIBC_MINOR = 17
 
 
 class NativeHook(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ignore]
@@ -28,8 +35,48 @@ class NativeHook(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ign
             build_data["force_include"][str(library)] = f"realrank/{library.name}"
         build_data["shared_scripts"][str(command)] = command.name
         # ctypes ties the wheel to a platform, but to no version of Python.
-        build_data["tag"] = f"py3-none-{next(iter(platform_tags()))}"
+        build_data["tag"] = f"py3-none-{platform_tag([library, command])}"
         build_data["pure_python"] = False
+
+
+def platform_tag(binaries: list[Path]) -> str:
+    """On Linux, the oldest manylinux that can load the binaries, if any can."""
+    if sys.platform != "linux":
+        return str(next(iter(platform_tags())))
+    plain = re.sub(r"\W", "_", sysconfig.get_platform())
+    libraries, versions = dynamic_needs(binaries)
+    glibc_versions = [version for version in versions if version.startswith("GLIBC_")]
+    minors = [glibc_minor(version) for version in glibc_versions]
+    if not minors or None in minors or not all(map(MANYLINUX_LIBRARIES.fullmatch, libraries)):
+        return plain
+    minor = max([OLDEST_GLIBC_MINOR, *filter(None, minors)])
+    return plain.replace("linux", f"manylinux_2_{minor}")
+
+
+def dynamic_needs(binaries: list[Path]) -> tuple[set[str], set[str]]:
+    """The shared libraries that ELF files need, and the symbol versions that they need of them."""
+    # It is installed on Linux only.
+    from elftools.elf.elffile import ELFFile
+
+    libraries: set[str] = set()
+    versions: set[str] = set()
+    for path in binaries:
+        with path.open("rb") as file:
+            elf: Any = ELFFile(file)
+            for section in elf.iter_sections("SHT_DYNAMIC"):
+                libraries.update(tag.needed for tag in section.iter_tags("DT_NEEDED"))
+            for section in elf.iter_sections("SHT_GNU_verneed"):
+                for _, needs in section.iter_versions():
+                    versions.update(need.name for need in needs)
+    return libraries, versions
+
+
+def glibc_minor(version: str) -> int | None:
+    """The release 2.N that first had a symbol version, or None if it is not known."""
+    if version == "GLIBC_ABI_DT_RELR":
+        return 36
+    numbered = re.match(r"GLIBC_2\.(\d+)", version)
+    return int(numbered[1]) if numbered else None
 
 
 def cargo_build(root: str) -> Path:
@@ -38,7 +85,7 @@ def cargo_build(root: str) -> Path:
         raise SystemExit(
             "building realrank needs Rust's cargo (https://rustup.rs); a wheel does not"
         )
-    arguments = shlex.split(os.environ.get("REALRANK_CARGO_ARGS", "--release --features neural"))
+    arguments = shlex.split(os.environ.get("REALRANK_CARGO_ARGS", "--release"))
     command = ["cargo", "build", "--locked", "--message-format=json-render-diagnostics", *arguments]
     output = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, check=True).stdout
     for line in output.splitlines():

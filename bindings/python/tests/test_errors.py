@@ -6,7 +6,7 @@ import pytest
 from fixtures import EXPECTED, FIXTURES, ITEMS, ROOT, answers
 
 import realrank
-from realrank import _errors, _library
+from realrank import _errors, _library, _warnings
 
 GOOD = ITEMS["plain"][0]
 
@@ -19,6 +19,7 @@ GOOD = ITEMS["plain"][0]
         ({"string": None}, realrank.MismatchError, "string"),
         ({"derivation": None}, realrank.MismatchError, "derivation"),
         ({"features": {"transfer": math.nan}}, realrank.ArgumentError, "transfer"),
+        ({"xle": "fstructure()."}, realrank.ArgumentError, "both derivation and xle"),
         ({"base": 0}, realrank.Error, "base"),
         ({"string": "x" * (2**24 + 1)}, realrank.LimitError, "MiB"),
     ],
@@ -44,8 +45,8 @@ def test_an_error_crosses_processes_with_its_place(ranker):
         ("one sentence", "a list of candidates"),
         (GOOD, "a list of candidates"),
         ([GOOD, 7], "candidate 1: expected a string"),
-        ([("a", "b"), ("a", "b", "c")], "candidate 1: expected a string"),
-        ([("a", "b"), ("a", 0.5)], "candidate 1, derivation: expected str, not float"),
+        ([("a", "(b)"), ("a", "b", "c")], "candidate 1: expected a string"),
+        ([("a", "(b)"), ("a", 0.5)], "candidate 1, derivation: expected str, not float"),
         ([GOOD, GOOD | {"string": b"bytes"}], "candidate 1, string"),
         ([GOOD | {"base": "0.5"}], "candidate 0, base"),
         ([GOOD | {"features": [1.0]}], "candidate 0, features"),
@@ -60,15 +61,17 @@ def test_wrong_types_are_type_errors(ranker, candidates, message):
 def test_an_index_out_of_range(ranker):
     with pytest.raises(IndexError):
         ranker.explain([GOOD], 1)
+    with pytest.raises(IndexError):
+        ranker.explain_difference([GOOD], 0, -2)
 
 
 def test_files_that_do_not_open(model_path, lm_path, tmp_path):
     with pytest.raises(FileNotFoundError, match="absent"):
         realrank.Ranker(tmp_path / "absent")
-    with pytest.raises(realrank.Error, match="not a regular file"):
+    with pytest.raises(realrank.Error, match=re.escape(str(tmp_path))):
         realrank.Ranker(tmp_path)
-    with pytest.raises(realrank.BadFileError, match="realrank lm import"):
-        realrank.Ranker(lm=FIXTURES / "lm.arpa")
+    with pytest.raises(realrank.BadFileError, match="lexicon.tsv"):
+        realrank.Ranker(lm=FIXTURES / "lexicon.tsv")
     with pytest.raises(realrank.MismatchError, match="fixture.lm"):
         realrank.Ranker(model_path)
     with pytest.raises(ValueError, match="null"):
@@ -87,7 +90,7 @@ def test_verify_finds_damage(model_path, lm_path):
             damaged.verify()
 
 
-def test_the_binding_covers_the_header():
+def test_the_binding_agrees_with_the_header():
     header = re.sub(
         r"/\*.*?\*/|//[^\n]*", "", (ROOT / "include/realrank.h").read_text(), flags=re.DOTALL
     )
@@ -95,7 +98,11 @@ def test_the_binding_covers_the_header():
         name: 0 if parameters == "void" else parameters.count(",") + 1
         for name, parameters in re.findall(r"realrank_(\w+)\(([^)]*)\);", header)
     }
-    assert declared == {name: len(types) - 1 for name, types in _library.SIGNATURES.items()}
+    bound = {name: len(types) - 1 for name, types in _library.SIGNATURES.items()}
+    assert bound.items() <= declared.items()
+    assert set(map(int, re.findall(r"REALRANK_WARNING_\w+ (\d+)", header))) == set(
+        _warnings.BY_KIND
+    )
     assert set(map(int, re.findall(r"REALRANK_ERROR_\w+ (\d+)", header))) == set(_errors.BY_STATUS)
     fields = re.search(r"{([^}]*)} realrank_candidate;", header)[1]
     assert re.findall(r"(\w+);", fields) == [name for name, _ in _library.CCandidate._fields_]

@@ -112,7 +112,7 @@ def test_a_pickle_holds_absolute_paths_and_options(lm_path, monkeypatch):
         assert pickle.loads(pickle.dumps(lm)).path == lm_path
     pickled = pickle.dumps(ranker)
     assert len(pickled) < lm_path.stat().st_size
-    assert pickle.loads(pickled).score("Die Bären.") == ranker.score("Die Bären.")
+    assert pickle.loads(pickled).score("die bären .") == ranker.score("die bären .")
 
 
 def test_a_pickle_refuses_a_file_that_was_replaced(import_model):
@@ -120,6 +120,19 @@ def test_a_pickle_refuses_a_file_that_was_replaced(import_model):
     import_model("1 feature a")
     assert pickle.loads(pickled).score({"features": {"a": 2}}) == 2
     import_model("3 feature a")
+    with pytest.raises(realrank.MismatchError, match="has changed"):
+        pickle.loads(pickled)
+
+
+@pytest.mark.parametrize("changed", ["model", "lexicon"])
+def test_a_pickle_refuses_a_text_that_changed_far_from_its_start(tmp_path, changed):
+    files = {"model": tmp_path / "weights", "lexicon": tmp_path / "lexicon.tsv"}
+    files["model"].write_text("1 1 (0) np n_le\n" + "# padding\n" * 20)
+    files["lexicon"].write_text("".join(f"noun{number}\tn_le\n" for number in range(20)))
+    pickled = pickle.dumps(realrank.Ranker(**files))
+    tree = '(1 np 0 0 2 (2 np 0 0 1 (3 noun1 0 0 1 ("a"))) (4 noun2 0 1 2 ("b")))'
+    assert pickle.loads(pickled).score((None, tree)) == 1
+    files[changed].write_text(files[changed].read_text() + "\n")
     with pytest.raises(realrank.MismatchError, match="has changed"):
         pickle.loads(pickled)
 

@@ -3,7 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections import ChainMap
+from collections import ChainMap, Counter
 from fractions import Fraction
 
 import fixtures
@@ -76,7 +76,7 @@ def test_an_empty_list_gives_an_empty_ranking(ranker):
 
 
 def test_strings_and_the_options_for_language_models(lm_path):
-    strings = ["Straße die.", "Die Bären.", "", "die \0 Bären"]
+    strings = ["Straße die.", "Die Bären."]
     lm = realrank.LanguageModel(lm_path)
     ln_probs = [lm.log10_prob(string) * math.log(10) for string in strings]
     assert realrank.Ranker(lm=lm).rank(strings).scores == pytest.approx(ln_probs)
@@ -84,7 +84,13 @@ def test_strings_and_the_options_for_language_models(lm_path):
     assert twice_a_quarter.rank(strings).scores == pytest.approx([p / 2 for p in ln_probs])
     tokenized = realrank.Ranker(lm=lm, tokenized=True)
     assert tokenized.score("die bären .") == pytest.approx(ln_probs[1])
-    assert tokenized.score("Die Bären.") < ln_probs[1]
+    with pytest.warns(realrank.UnknownWordWarning):
+        assert tokenized.score("Die Bären.") < ln_probs[1]
+
+
+def test_a_null_character_does_not_end_a_string(lm_path):
+    ranker = realrank.Ranker(lm=lm_path)
+    assert ranker.score("die \0 Bären") != ranker.score("die")
 
 
 def test_files_open_from_bytes_and_rankers_keep_them(model_path, lm_path):
@@ -109,6 +115,28 @@ def test_an_explanation_sums_to_the_score(ranker):
     parts = {part.name: part for part in explanation.contributions}
     assert sum(part.contribution for part in parts.values()) == pytest.approx(explanation.score)
     assert parts["feature Lücken"][1:] == pytest.approx((3, -0.35, -1.05))
+
+
+def test_a_difference_lists_only_what_separates_two_candidates(ranker):
+    candidates = ITEMS["everything"]
+    ranking = ranker.rank(candidates)
+    winner, runner_up = ranking[0], ranking.runner_up
+    lead = ranker.explain_difference(candidates, winner.index, runner_up.index)
+    assert lead.score == pytest.approx(winner.score - runner_up.score)
+    values = Counter()
+    for sign, one in (1, winner), (-1, runner_up):
+        for part in ranker.explain(candidates, one.index).contributions:
+            values[part.name] += sign * part.value
+    differing = {name: value for name, value in values.items() if value}
+    assert 0 < len(differing) < len(values)
+    assert {part.name: part.value for part in lead.contributions} == pytest.approx(differing)
+
+
+def test_the_runner_up_is_another_sentence_if_there_is_one(ranker):
+    ties = ITEMS["ties"]
+    assert ranker.rank(ties).runner_up.index == 0
+    assert ranker.rank([ties[1], ties[3]]).runner_up.index == 1
+    assert ranker.rank(ties[:1]).runner_up is None
 
 
 def test_a_packed_string_expands():

@@ -7,7 +7,7 @@ For example::
 """
 
 from . import _library
-from ._candidates import Candidate, CandidateLike, CandidateList, Derivation
+from ._candidates import Candidate, CandidateLike, Derivation
 from ._errors import (
     ArgumentError,
     BadFileError,
@@ -18,11 +18,21 @@ from ._errors import (
     MismatchError,
     ParseError,
 )
-from ._feature_names import UnknownFeatureWarning
+from ._lists import CandidateList
 from ._models import LanguageModel, Model
 from ._packed import expand_packed_string, expand_packed_xle
 from ._ranker import Ranker
 from ._results import Contribution, Explanation, Ranked, Ranking
+from ._warnings import (
+    EmptyStringWarning,
+    IgnoredKeyWarning,
+    MendedFileWarning,
+    RankerWarning,
+    UnknownEntryWarning,
+    UnknownFeatureWarning,
+    UnknownStructureWarning,
+    UnknownWordWarning,
+)
 
 __all__ = [
     "ArgumentError",
@@ -32,19 +42,26 @@ __all__ = [
     "CandidateList",
     "Contribution",
     "Derivation",
+    "EmptyStringWarning",
     "Error",
     "Explanation",
     "FileError",
+    "IgnoredKeyWarning",
     "InternalError",
     "LanguageModel",
     "LimitError",
+    "MendedFileWarning",
     "MismatchError",
     "Model",
     "ParseError",
     "Ranked",
     "Ranker",
+    "RankerWarning",
     "Ranking",
+    "UnknownEntryWarning",
     "UnknownFeatureWarning",
+    "UnknownStructureWarning",
+    "UnknownWordWarning",
     "expand_packed_string",
     "expand_packed_xle",
 ]

@@ -11,12 +11,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import Any, ClassVar, Literal
 
-from ._candidates import columns, derivation_text
+from ._candidates import STRUCTURE_KINDS, derivation_text, type_name
+from ._columns import columns
+from ._errors import ArgumentError
 from ._library import CCandidate, CFeature, encode
 
-WORD: Literal["I", "Q"] = "Q" if ctypes.sizeof(ctypes.c_size_t) == 8 else "I"
+# Python converts a large int to "L" much faster than to "Q", but Windows' "L" is too short.
+WORD: Literal["L", "Q"] = "L" if array("L").itemsize == ctypes.sizeof(ctypes.c_size_t) else "Q"
 _WORD_SIZE = array(WORD).itemsize
 _ZERO = array(WORD, [0])
+_KIND_NAMES = {kind: ctypes.create_string_buffer(kind.encode()) for kind in STRUCTURE_KINDS}
+_KIND_POINTERS = {kind: array(WORD, [ctypes.addressof(name)]) for kind, name in _KIND_NAMES.items()}
 
 
 def _word_slices(struct: type[ctypes.Structure]) -> dict[str, slice]:
@@ -64,29 +69,53 @@ class CandidateArray(_Structs):
     """`realrank_candidate[]`. Its address is valid for as long as this object lives."""
 
     STRUCT, SLICES = CCandidate, _word_slices(CCandidate)
-    feature_names: Iterable[str] = ()
 
     def __init__(self, candidates: Sequence[Any]) -> None:
         super().__init__(len(candidates))
+        structures = {}
         for field, column in columns(candidates).items():
-            if field == "features":
+            if field == "string":
+                self._put_optional_texts("string", field, column)
+            elif field == "features":
                 self._put_features(column)
             elif field == "base":
                 self._put_bases(column)
             else:
-                self._put_optional_texts(field, column)
+                structures[field] = column
+        if len(structures) == 1:
+            ((kind, column),) = structures.items()
+            self._put_optional_texts("structure", kind, column)
+            self._words[self.SLICES["structure_kind"]] = _KIND_POINTERS[kind] * len(column)
+        elif structures:
+            self._put_mixed_structures(structures)
 
-    def _put_optional_texts(self, field: str, column: Sequence[Any]) -> None:
+    def _put_optional_texts(self, c_field: str, field: str, column: Sequence[Any]) -> None:
         try:
             # Plain strings need no Python code for each candidate.
-            self.put_texts(field, list(map(str.encode, column)))
+            self.put_texts(c_field, list(map(str.encode, column)))
             return
         except (TypeError, UnicodeEncodeError):
             pass
-        texts = _converted(field, column, _derivation if field == "derivation" else _text)
-        addresses = self.put_texts(field, [text or b"" for text in texts])
+        self._put_texts_or_null(c_field, _texts(field, column))
+
+    def _put_texts_or_null(self, c_field: str, texts: Sequence[bytes | None]) -> None:
+        addresses = self.put_texts(c_field, [text or b"" for text in texts])
         pairs = zip(texts, addresses, strict=True)
-        self.put_words(field, [0 if text is None else address for text, address in pairs])
+        self.put_words(c_field, [0 if text is None else address for text, address in pairs])
+
+    def _put_mixed_structures(self, structures: Mapping[str, Sequence[Any]]) -> None:
+        texts_by_kind = {kind: _texts(kind, column) for kind, column in structures.items()}
+        texts, kind_pointers = [], []
+        for index, row in enumerate(zip(*texts_by_kind.values(), strict=True)):
+            kinds = [kind for kind in structures if texts_by_kind[kind][index] is not None]
+            if len(kinds) > 1:
+                error = ArgumentError(f"candidate {index}: it has both {kinds[0]} and {kinds[1]}")
+                error.candidate = index
+                raise error
+            texts.append(next((text for text in row if text is not None), None))
+            kind_pointers.append(_KIND_POINTERS[kinds[0]][0] if kinds else 0)
+        self._put_texts_or_null("structure", texts)
+        self.put_words("structure_kind", kind_pointers)
 
     def _put_bases(self, column: Sequence[Any]) -> None:
         self.put_64_bits("base", "d", [base or 0.0 for base in _converted("base", column, _number)])
@@ -105,7 +134,6 @@ class CandidateArray(_Structs):
         sizes = [count * ctypes.sizeof(CFeature) for count in counts[:-1]]
         self.put_words("features", list(accumulate(sizes, initial=structs.address)))
         self.put_words("feature_count", counts)
-        self.feature_names = dict.fromkeys(chain.from_iterable(filter(None, column)))
 
 
 def _converted(field: str, column: Sequence[Any], convert: Callable[[Any], Any]) -> list[Any]:
@@ -119,9 +147,13 @@ def _converted(field: str, column: Sequence[Any], convert: Callable[[Any], Any])
     return values
 
 
+def _texts(field: str, column: Sequence[Any]) -> list[bytes | None]:
+    return _converted(field, column, _derivation if field == "derivation" else _text)
+
+
 def _text(value: Any) -> bytes:
     if not isinstance(value, str):
-        raise TypeError(f"expected str, not {type(value).__name__}")
+        raise TypeError(f"expected str, not {type_name(value)}")
     return encode(value)
 
 
@@ -136,5 +168,5 @@ def _number(value: Any) -> float:
 
 def _features(value: Any) -> list[tuple[bytes, float]]:
     if not isinstance(value, Mapping):
-        raise TypeError(f"expected a mapping from names to numbers, not {type(value).__name__}")
+        raise TypeError(f"expected a mapping from names to numbers, not {type_name(value)}")
     return [(_text(name), _number(number)) for name, number in value.items()]

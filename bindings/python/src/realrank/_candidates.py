@@ -1,11 +1,11 @@
-"""The forms in which callers give candidates, and their conversion to columns."""
+"""The forms in which callers give one candidate."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import dataclasses
+from collections.abc import Mapping
 from importlib import import_module
-from itertools import repeat
-from operator import countOf
 from typing import Any, Protocol
+
+from ._errors import NotAPairError
 
 
 class Derivation(Protocol):
@@ -14,7 +14,7 @@ class Derivation(Protocol):
     def to_udx(self, indent: Any = ...) -> str: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class Candidate:
     """One realisation, reading or translation. Give the parts that the ranker needs."""
 
@@ -30,6 +30,7 @@ class Candidate:
     """A natural-log score that is added as it is. All of a list have one, or none."""
     name: str | None = None
     """A label, which has no effect on the score."""
+    # Any further field is a kind of structure, under the name that the library has for it.
 
 
 CandidateLike = (
@@ -37,109 +38,71 @@ CandidateLike = (
 )
 """A sentence, a derivation, a pair of the two, or a mapping with `Candidate`'s fields as keys."""
 
-CandidateList = Iterable[CandidateLike] | Mapping[str, Any]
-"""Candidates, PyDelphin's response from ACE, or an item of realrank's JSON Lines."""
-
-_FIELDS = ("string", "derivation", "xle", "features", "base")
-# PyDelphin says `surface`, or `SENT` when it reads ACE's plain output.
-_STRING_KEYS = ("string", "surface", "SENT")
-
-
-def listed(candidates: CandidateList) -> list[Any]:
-    """The candidates in a list of their own, which no other thread can change."""
-    if type(candidates) is list:
-        return candidates.copy()
-    if isinstance(candidates, Mapping):
-        if "results" in candidates:
-            return _results(candidates)
-        if "candidates" in candidates:
-            return list(candidates["candidates"])
-    elif not isinstance(candidates, str | bytes) and not hasattr(candidates, "to_udx"):
-        return list(candidates)
-    raise TypeError(f"expected a list of candidates, not one {type(candidates).__name__}")
+FIELDS = tuple(field.name for field in dataclasses.fields(Candidate) if field.name != "name")
+"""Those that bear on the score."""
+STRUCTURE_KINDS = tuple(field for field in FIELDS if field not in ("string", "features", "base"))
+PYDELPHIN_STRING_KEYS = ("surface", "SENT")
+"""The second is what it says when it reads ACE's plain output."""
 
 
-def _results(response: Any) -> list[Any]:
-    results = response.results() if hasattr(response, "results") else response["results"]
-    # A parser's readings share the input as their sentence.
-    sentence = response.get("surface") or response.get("input")
-    return [
-        type(result)(result, surface=sentence)
-        if "derivation" in result and _string(result) is None
-        else result
-        for result in results
-    ]
-
-
-def columns(candidates: Sequence[Any]) -> dict[str, Sequence[Any]]:
-    """A column for each field that some candidate has.
-
-    The usual lists are converted without a call of a Python function for each candidate.
-    """
-    if not candidates:
-        return {}
-    kind = type(candidates[0])
-    found: dict[str, Sequence[Any]] | None = None
-    if countOf(map(type, candidates), kind) == len(candidates):
-        found = _uniform_columns(candidates, kind)
-    if found is None:
-        rows = map(fields, candidates, range(len(candidates)))
-        found = dict(zip(_FIELDS, zip(*rows, strict=True), strict=True))
-    for field, column in list(found.items()):
-        if column[0] is None and _is_all_none(column):
-            del found[field]
-    return found
-
-
-def _uniform_columns(candidates: Sequence[Any], kind: type) -> dict[str, Sequence[Any]] | None:
-    if kind is str:
-        return {"string": candidates}
-    if kind is tuple:
-        try:
-            strings, derivations = zip(*candidates, strict=True)
-        except ValueError:
-            return None
-        return {"string": strings, "derivation": derivations}
-    if kind is Candidate:
-        # For slots, comprehensions are faster than attrgetter.
-        return {
-            "string": [one.string for one in candidates],
-            "derivation": [one.derivation for one in candidates],
-            "xle": [one.xle for one in candidates],
-            "features": [one.features for one in candidates],
-            "base": [one.base for one in candidates],
-        }
-    if kind is dict and (keys := set().union(*candidates)).isdisjoint(_STRING_KEYS[1:]):
-        return {key: list(map(dict.get, candidates, repeat(key))) for key in _FIELDS if key in keys}
-    return None
-
-
-def _is_all_none(column: Sequence[Any]) -> bool:
-    # Not count(None), which would compare, and a numpy array's answer is no truth value.
-    return not [value for value in column if value is not None]
-
-
-def fields(candidate: Any, index: int) -> tuple[Any, ...]:
+def as_mapping(candidate: Any, index: int) -> Mapping[str, Any]:
+    """The candidate with `Candidate`'s fields as keys."""
     if isinstance(candidate, dict | Mapping):
-        get = candidate.get
-        return _string(candidate), get("derivation"), get("xle"), get("features"), get("base")
+        return _renamed_if_from_pydelphin(candidate)
     if isinstance(candidate, Candidate):
-        return tuple(getattr(candidate, field) for field in _FIELDS)
+        return {field: getattr(candidate, field) for field in FIELDS}
     if isinstance(candidate, str):
-        return candidate, None, None, None, None
+        return {"string": candidate}
     # PyDelphin's derivations are tuples too.
     if hasattr(candidate, "to_udx"):
-        return None, candidate, None, None, None
-    if isinstance(candidate, tuple | list) and len(candidate) == 2:
-        return candidate[0], candidate[1], None, None, None
-    raise TypeError(
+        return {"derivation": candidate}
+    if not isinstance(candidate, tuple | list):
+        raise TypeError(_wrong_form(index, type_name(candidate)))
+    if len(candidate) != 2:
+        found = f"a {type_name(candidate)} of {len(candidate)}"
+        raise TypeError(f"{_wrong_form(index, found)}; {_REMEDY_FOR_WORDS}")
+    string, derivation = candidate
+    if isinstance(derivation, str) and derivation.lstrip()[:1] not in ("(", ""):
+        error = NotAPairError(
+            f"candidate {index}: {derivation[:40]!r} is not a derivation, which begins with '(', "
+            f"so this is no (string, derivation) pair; {_REMEDY_FOR_WORDS}"
+        )
+        error.candidate, error.offset = index, 0
+        raise error
+    return {"string": string, "derivation": derivation}
+
+
+_REMEDY_FOR_WORDS = 'join words with " ".join(words), and rank one list of sentences at a time'
+
+
+def _wrong_form(index: int, found: str) -> str:
+    return (
         f"candidate {index}: expected a string, a derivation, a (string, derivation) pair, "
-        f"a mapping or a Candidate, not {type(candidate).__name__}"
+        f"a mapping or a Candidate, not {found}"
     )
 
 
-def _string(candidate: Mapping[str, Any]) -> Any:
-    for key in _STRING_KEYS:
+def type_name(value: object) -> str:
+    """For messages. NaN has a name of its own, since it is how pandas fills an empty cell."""
+    is_nan = isinstance(value, float) and value != value
+    return "NaN" if is_nan else type(value).__name__
+
+
+def _renamed_if_from_pydelphin(candidate: Mapping[str, Any]) -> Mapping[str, Any]:
+    if "string" in candidate:
+        return candidate
+    string = string_of(candidate)
+    if string is None and not hasattr(candidate, "derivation"):
+        return candidate
+    renamed = {**candidate, "string": string}
+    # A result may hold other views of its derivation, such as a labelled "tree".
+    if (derivation := renamed.get("derivation")) is not None:
+        renamed.update(dict.fromkeys(STRUCTURE_KINDS), derivation=derivation)
+    return renamed
+
+
+def string_of(candidate: Mapping[str, Any]) -> Any:
+    for key in ("string", *PYDELPHIN_STRING_KEYS):
         if key in candidate:
             return candidate[key]
     return None

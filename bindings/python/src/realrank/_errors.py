@@ -22,6 +22,10 @@ class ParseError(Error, ValueError):
     """A broken derivation, XLE term or packed string, or text that is not valid Unicode."""
 
 
+class NotAPairError(ParseError, TypeError):
+    """The second of two strings is no derivation: it is a broken one, or the two are words."""
+
+
 class BadFileError(Error, ValueError):
     """A model or language model file that is cut, damaged, foreign or too new."""
 

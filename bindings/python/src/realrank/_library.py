@@ -29,6 +29,9 @@ class CCandidate(ctypes.Structure):
         ("feature_count", c_size_t),
         ("base", c_double),
         ("has_base", c_int64),
+        ("structure_kind", c_void_p),
+        ("structure", c_void_p),
+        ("structure_len", c_size_t),
     ]
 
 
@@ -50,8 +53,9 @@ FALLIBLE: dict[str, list[Any]] = {
     "model_open": [c_char_p, c_void_p],
     "model_verify": [c_void_p],
     "model_weight": [c_void_p, *_TEXT, c_void_p, c_void_p],
-    "options_set_neural": [c_void_p, c_char_p],
+    "options_set": [c_void_p, c_char_p, c_char_p],
     "ranker_explain": [c_void_p, *_CANDIDATES, c_size_t, c_void_p],
+    "ranker_explain_difference": [c_void_p, *_CANDIDATES, c_size_t, c_size_t, c_void_p],
     "ranker_new": [c_void_p, c_void_p, c_size_t, c_void_p, c_void_p],
     "ranker_rank": [c_void_p, *_CANDIDATES, c_void_p, c_void_p, c_void_p],
     "ranker_score": [c_void_p, c_void_p, c_size_t, c_void_p],
@@ -63,6 +67,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "error_free": [None, c_void_p],
     "error_message": [c_char_p, c_void_p],
     "error_offset": [c_int64, c_void_p],
+    "error_spell_options_like": [None, c_void_p, c_char_p],
     "explanation_count": [c_size_t, c_void_p],
     "explanation_feature": [c_void_p, c_void_p, c_size_t, c_void_p, c_void_p, c_void_p, c_void_p],
     "explanation_free": [None, c_void_p],
@@ -75,13 +80,13 @@ SIGNATURES: dict[str, list[Any]] = {
     "model_free": [None, c_void_p],
     "options_free": [None, c_void_p],
     "options_new": [c_void_p],
-    "options_set_lm_weight": [None, c_void_p, c_double],
-    "options_set_neural_best": [None, c_void_p, c_size_t],
-    "options_set_neural_weight": [None, c_void_p, c_double],
-    "options_set_tokenized": [None, c_void_p, c_int32],
     "ranker_free": [None, c_void_p],
     "ranker_knows_feature": [c_int32, c_void_p, *_TEXT],
+    "ranker_next_warning": [c_void_p, c_void_p],
     "version": [c_char_p],
+    "warning_about": [c_int32, c_void_p],
+    "warning_free": [None, c_void_p],
+    "warning_message": [c_char_p, c_void_p],
     **{name: [c_int32, *parameters, c_void_p] for name, parameters in FALLIBLE.items()},
 }
 
@@ -140,6 +145,7 @@ def create(function: Callable[..., int], free: Callable[..., None], *arguments: 
 
 
 def _exception(status: int, error: Handle) -> Error:
+    c.realrank_error_spell_options_like(error, b"option_name=")
     exception = BY_STATUS.get(status, Error)(c.realrank_error_message(error).decode())
     candidate, offset = c.realrank_error_candidate(error), c.realrank_error_offset(error)
     exception.candidate = candidate if candidate >= 0 else None
@@ -156,8 +162,9 @@ def decode(address: int, length: int) -> str:
     return ctypes.string_at(address, length).decode()
 
 
-def encode_path(path: StrPath) -> bytes:
-    encoded = os.fsencode(path)
+def encode_terminated(text: StrPath) -> bytes:
+    """A path or an option, which C reads up to the first null byte."""
+    encoded = os.fsencode(text)
     if b"\0" in encoded:
-        raise ValueError(f"the path {path!r} has a null byte")
+        raise ValueError(f"{text!r} has a null byte")
     return encoded

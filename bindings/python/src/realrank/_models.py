@@ -1,25 +1,14 @@
 """The two kinds of mapped file."""
 
-import os
 from ctypes import byref, c_double, c_int32
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from ._errors import MismatchError
-from ._library import Handle, StrPath, c, call, create, encode, encode_path
+from ._library import Handle, StrPath, c, call, create, encode, encode_terminated
+from ._origin import Origin, for_pickle
 from ._resource import Resource
 
 _File = TypeVar("_File", bound="MappedFile")
-
-# A file's first bytes hold the checksum of all the rest.
-_PREAMBLE_BYTES = 64
-
-
-class Origin(NamedTuple):
-    """What another process needs to map the same file."""
-
-    path: Path
-    preamble: bytes
 
 
 class MappedFile(Resource):
@@ -27,16 +16,13 @@ class MappedFile(Resource):
     _origin: Origin | None = None
 
     def __init__(self, path: StrPath) -> None:
-        """Maps the file, in the same short time at any size."""
-        # Python's own FileNotFoundError is what callers expect.
-        os.stat(path)
-        self._handle = self._create("open", encode_path(path))
-        with open(path, "rb") as file:
-            self._origin = Origin(Path(path).absolute(), file.read(_PREAMBLE_BYTES))
+        """Maps one of realrank's files, in the same short time at any size, or reads a text."""
+        self._origin = Origin.of(path)
+        self._handle = self._create("open", encode_terminated(path))
 
     @classmethod
     def from_bytes(cls: type[_File], content: bytes | bytearray | memoryview) -> _File:
-        """Opens a copy of a file's content. The result has no path, so it cannot be pickled."""
+        """Opens a copy of one of realrank's files. The result has no path, so cannot be pickled."""
         content = content if isinstance(content, bytes) else memoryview(content).tobytes()
         opened = cls.__new__(cls)
         opened._handle = cls._create("from_bytes", content, len(content))
@@ -68,21 +54,17 @@ class MappedFile(Resource):
         return create(cls._function(verb), cls._function("free"), *arguments)
 
 
-def for_pickle(origin: Origin | None) -> Origin:
-    if origin is None:
-        raise TypeError("cannot pickle what was opened from bytes; open it from a file")
-    return origin
-
-
 def reopen(kind: type[_File], origin: Origin) -> _File:
     opened = kind(origin.path)
-    if opened._origin != origin:
-        raise MismatchError(f"{origin.path}: the file has changed since the pickled one was opened")
+    origin.check_unchanged(opened._origin)
     return opened
 
 
 class Model(MappedFile):
-    """A log-linear model, as `realrank train` and `realrank model import` write it."""
+    """A log-linear model: realrank's own file, a .mem file or a list of weights.
+
+    For a text that needs a lexicon or an encoding, give `Ranker` the path.
+    """
 
     _C_TYPE = "model"
 
@@ -94,7 +76,7 @@ class Model(MappedFile):
 
 
 class LanguageModel(MappedFile):
-    """An n-gram language model, as `realrank lm build` and `realrank lm import` write it."""
+    """An n-gram language model: realrank's own file or an ARPA file."""
 
     _C_TYPE = "lm"
 

@@ -1,21 +1,21 @@
 """The ranker."""
 
 import operator
-import os
 from array import array
-from collections.abc import Iterable
-from ctypes import byref, c_double, c_size_t, c_void_p
+from collections.abc import Callable, Iterable
+from ctypes import byref, c_double, c_size_t
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ._c_array import WORD, CandidateArray
-from ._candidates import CandidateLike, CandidateList, listed
-from ._errors import ArgumentError
-from ._feature_names import FeatureNames
-from ._library import CANDIDATE_SIZE, Handle, StrPath, c, call, create, decode, encode, encode_path
-from ._models import LanguageModel, Model, Origin, for_pickle, reopen
+from ._candidates import CandidateLike
+from ._library import CANDIDATE_SIZE, Handle, StrPath, c, call, decode, encode
+from ._lists import CandidateList, listed
+from ._models import LanguageModel, Model
+from ._options import Options, open_ranker
 from ._resource import Resource
 from ._results import Contribution, Explanation, Ranking
+from ._warnings import BY_KIND, RankerWarning, warn
 
 _LmLike = LanguageModel | StrPath
 _DOUBLE, _INDEX = array("d", [0]), array(WORD, [0])
@@ -33,17 +33,24 @@ class Ranker(Resource):
         model: Model | StrPath | None = None,
         lm: _LmLike | Iterable[_LmLike] | None = None,
         *,
+        lexicon: StrPath | Iterable[StrPath] | None = None,
+        encoding: str | None = None,
         lm_weight: float | None = None,
         tokenized: bool = False,
         neural: StrPath | None = None,
         neural_weight: float | None = None,
         neural_best: int | None = None,
+        **options: Any,
     ) -> None:
         """Opens the parts that are given as paths. Closing the others does not affect the ranker.
 
         Args:
-            model: The log-linear model.
-            lm: One language model or several. All that the model was trained with must be there.
+            model: The log-linear model: realrank's own file, a .mem file or a list of weights.
+            lm: One language model or several: realrank's own files or ARPA files. All that the
+                model was trained with must be there.
+            lexicon: One file or several with the lexical types for a .mem file or a list of
+                weights: a table, TDL files or a grammar's top file.
+            encoding: The encoding of such a model and its lexicon, such as "latin1".
             lm_weight: The weight of ln P from each language model that the model was not trained
                 with. Such a language model needs it; without a model it is 1.
             tokenized: Split strings at white space only, not as each language model's file says.
@@ -51,35 +58,28 @@ class Ranker(Resource):
             neural_weight: The weight of its ln P, in place of the trained weight or 1.
             neural_best: How many distinct strings it sees, in place of the trained number.
                 Untrained, it is 12 with a model and all without one.
+            options: Any other option that the library has: `some_option=` is the command's
+                `--some-option`. A list sets it repeatedly, and None leaves it alone.
         """
-        if lm is None or isinstance(lm, LanguageModel | str | bytes | os.PathLike):
-            lm = [] if lm is None else [lm]
-        lms = [one if isinstance(one, LanguageModel) else LanguageModel(one) for one in lm]
-        if model is not None and not isinstance(model, Model):
-            model = Model(model)
-        folder = None if neural is None else Path(neural).absolute()
-        self._options = _Options(lm_weight, tokenized, folder, neural_weight, neural_best)
-        self._model_origins = [model._origin] if model else []
-        self._lm_origins = [one._origin for one in lms]
-        self._feature_names = FeatureNames()
-        lm_handles = [one._live() for one in lms]
-        self._handle = create(
-            c.realrank_ranker_new,
-            c.realrank_ranker_free,
-            model._live() if model else None,
-            (c_void_p * len(lms))(*(handle.pointer for handle in lm_handles)),
-            len(lms),
-            self._options.to_c(),
-        )
+        single = {
+            "model": model,
+            "encoding": encoding,
+            "lm_weight": lm_weight,
+            "tokenized": bool(tokenized),
+            "neural": None if neural is None else Path(neural),
+            "neural_weight": neural_weight,
+            "neural_best": neural_best,
+        }
+        self._handle, self._options = open_ranker(single, {"lm": lm, "lexicon": lexicon, **options})
+        _pass_on_warnings(self._handle)
 
     def rank(self, candidates: CandidateList) -> Ranking:
         """Ranks the candidates for one input. What they share is done once."""
         given = listed(candidates)
-        structs, count = self._to_c(given), len(given)
+        structs, count = CandidateArray(given), len(given)
         scores, probabilities, order = _DOUBLE * count, _DOUBLE * count, _INDEX * count
-        call(
+        self._call(
             c.realrank_ranker_rank,
-            self._live(),
             structs.address,
             count,
             CANDIDATE_SIZE,
@@ -91,73 +91,75 @@ class Ranker(Resource):
 
     def score(self, candidate: CandidateLike) -> float:
         """One candidate's score: the same as in any list, unless a neural model rescores."""
-        structs, score = self._to_c([candidate]), c_double()
-        call(c.realrank_ranker_score, self._live(), structs.address, CANDIDATE_SIZE, byref(score))
+        structs, score = CandidateArray([candidate]), c_double()
+        self._call(c.realrank_ranker_score, structs.address, CANDIDATE_SIZE, byref(score))
         return score.value
 
     def explain(self, candidates: CandidateList, index: int) -> Explanation:
         """Explains the score that `candidates[index]` has in this list."""
-        given = listed(candidates)
-        if not -len(given) <= index < len(given):
-            raise IndexError(f"there is no candidate {index} in a list of {len(given)}")
-        structs = self._to_c(given)
-        explanation = create(
-            c.realrank_ranker_explain,
-            c.realrank_explanation_free,
-            self._live(),
-            structs.address,
-            len(given),
-            CANDIDATE_SIZE,
-            operator.index(index) % len(given),
-        )
-        features = range(c.realrank_explanation_count(explanation))
-        contributions = [_contribution(explanation, feature) for feature in features]
-        return Explanation(c.realrank_explanation_score(explanation), contributions)
+        return self._explain(c.realrank_ranker_explain, candidates, index)
+
+    def explain_difference(self, candidates: CandidateList, index: int, other: int) -> Explanation:
+        """Explains why `candidates[index]` is ahead of `candidates[other]`.
+
+        It lists the features in which they differ, each with the first one's value less the
+        other's. The score is the gap between them.
+        """
+        return self._explain(c.realrank_ranker_explain_difference, candidates, index, other)
 
     def knows_feature(self, name: str) -> bool:
         """Whether the model has a weight for your feature of this name."""
         text = encode(name)
         return bool(c.realrank_ranker_knows_feature(self._live(), text, len(text)))
 
-    def _to_c(self, candidates: list[Any]) -> CandidateArray:
-        structs = CandidateArray(candidates)
-        if structs.feature_names:
-            self._feature_names.check(structs.feature_names, self.knows_feature)
-        return structs
+    def _explain(
+        self, function: Callable[..., int], candidates: CandidateList, *indices: int
+    ) -> Explanation:
+        given = listed(candidates)
+        for index in indices:
+            if not -len(given) <= index < len(given):
+                raise IndexError(f"there is no candidate {index} in a list of {len(given)}")
+        structs, explanation = CandidateArray(given), Handle(c.realrank_explanation_free)
+        self._call(
+            function,
+            structs.address,
+            len(given),
+            CANDIDATE_SIZE,
+            *(operator.index(index) % len(given) for index in indices),
+            byref(explanation.pointer),
+        )
+        features = range(c.realrank_explanation_count(explanation))
+        contributions = [_contribution(explanation, feature) for feature in features]
+        return Explanation(c.realrank_explanation_score(explanation), contributions)
 
-    def __getstate__(self) -> Any:
+    def _call(self, function: Callable[..., int], *arguments: object) -> None:
+        ranker = self._live()
+        try:
+            call(function, ranker, *arguments)
+            _pass_on_warnings(ranker)
+        finally:
+            # A traceback that someone keeps must not keep the ranker open.
+            del ranker
+
+    def __getstate__(self) -> Options:
         self._live()
-        models = list(map(for_pickle, self._model_origins))
-        return models, list(map(for_pickle, self._lm_origins)), self._options
+        self._options.check_picklable()
+        return self._options
 
-    def __setstate__(self, state: tuple[list[Origin], list[Origin], "_Options"]) -> None:
-        models, lms, options = state
-        model = reopen(Model, models[0]) if models else None
-        Ranker.__init__(self, model, [reopen(LanguageModel, lm) for lm in lms], **options._asdict())
+    def __setstate__(self, options: Options) -> None:
+        self._handle, self._options = options.reopen(), options
+        _pass_on_warnings(self._handle)
 
 
-class _Options(NamedTuple):
-    lm_weight: float | None
-    tokenized: bool
-    neural: Path | None
-    neural_weight: float | None
-    neural_best: int | None
-
-    def to_c(self) -> Handle:
-        options = Handle(c.realrank_options_free, c.realrank_options_new())
-        c.realrank_options_set_tokenized(options, bool(self.tokenized))
-        if self.lm_weight is not None:
-            c.realrank_options_set_lm_weight(options, c_double(self.lm_weight))
-        if self.neural is not None:
-            call(c.realrank_options_set_neural, options, encode_path(self.neural))
-        if self.neural_weight is not None:
-            c.realrank_options_set_neural_weight(options, c_double(self.neural_weight))
-        if self.neural_best is not None:
-            best = c_size_t(self.neural_best)
-            if best.value != self.neural_best:
-                raise ArgumentError(f"neural_best is {self.neural_best}; give a number of strings")
-            c.realrank_options_set_neural_best(options, best)
-        return options
+def _pass_on_warnings(ranker: Handle) -> None:
+    try:
+        while address := c.realrank_ranker_next_warning(ranker):
+            warning = Handle(c.realrank_warning_free, address)
+            category = BY_KIND.get(c.realrank_warning_about(warning), RankerWarning)
+            warn(category, c.realrank_warning_message(warning).decode())
+    finally:
+        # A warning may be raised as an exception, whose traceback must not keep the ranker open.
+        del ranker
 
 
 def _contribution(explanation: Handle, index: int) -> Contribution:

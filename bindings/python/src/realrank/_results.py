@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, overload
 
-from ._candidates import fields
+from ._candidates import as_mapping
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Ranked:
     @property
     def string(self) -> str | None:
         """Its sentence, whichever form the candidate has."""
-        string: str | None = fields(self.candidate, self.index)[0]
+        string: str | None = as_mapping(self.candidate, self.index).get("string")
         return string
 
 
@@ -52,6 +52,14 @@ class Ranking:
     def order(self) -> list[int]:
         """The candidates' indices, best first. Ties keep the input's order."""
         return self._order.tolist()
+
+    @property
+    def runner_up(self) -> Ranked | None:
+        """The best candidate with another sentence than the winner's, or else the second."""
+        if len(self) < 2:
+            return None
+        winning_string = self[0].string
+        return next((one for one in self if one.string != winning_string), self[1])
 
     def __repr__(self) -> str:
         return f"<realrank.Ranking {list(self)}>"
@@ -87,7 +95,7 @@ class Contribution(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """Why a candidate has its score."""
+    """Why a candidate has its score, or its lead over another."""
 
     score: float
     contributions: list[Contribution]

@@ -1,0 +1,90 @@
+"""The forms in which callers give a list of candidates."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
+
+from ._candidates import FIELDS, CandidateLike, string_of
+
+
+class Table(Protocol):
+    """A data frame of pandas or Polars, or a table of PyArrow, with a candidate in each row."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+CandidateList = Iterable[CandidateLike] | Mapping[str, Any] | Table
+"""Candidates, a table of them, PyDelphin's response from ACE, or an item of JSON Lines."""
+
+# No sentence begins with a bracket, has a bracketed quotation, and ends with two brackets.
+_DERIVATION = re.compile(r'\s*\((?=.*\(\s*").*\)\s*\)\s*', re.DOTALL)
+# What pandas.json_normalize makes of {"features": {"transfer": …}}.
+_FEATURE_COLUMN = "features."
+
+
+def listed(candidates: Any) -> list[Any]:
+    """The candidates in a list of their own, which no other thread can change."""
+    if type(candidates) is list:
+        return candidates.copy()
+    if _is_one_candidate(candidates):
+        raise TypeError(
+            f"expected a list of candidates, not one {type(candidates).__name__}; "
+            "put a single candidate in a list"
+        )
+    if hasattr(candidates, "columns"):
+        return [_with_features_gathered(row) for row in _rows(candidates)]
+    # A row of a data frame has keys too, without being a mapping.
+    if hasattr(candidates, "keys"):
+        if "results" in candidates:
+            return _results(candidates)
+        if "candidates" in candidates:
+            return listed(candidates["candidates"])
+        if isinstance(candidates, Mapping) or any(field in candidates for field in FIELDS):
+            raise TypeError(
+                f"expected a list of candidates, not one {type(candidates).__name__} without the "
+                'key "candidates"; give a list that has a string or a mapping for each candidate'
+            )
+    # The elements of an array are of its library's own types.
+    return list(candidates.tolist() if hasattr(candidates, "tolist") else candidates)
+
+
+def _is_one_candidate(value: Any) -> bool:
+    if isinstance(value, str | bytes | bytearray) or hasattr(value, "to_udx"):
+        return True
+    if isinstance(value, tuple) and len(value) == 2 and isinstance(value[1], str):
+        return _DERIVATION.fullmatch(value[1]) is not None
+    is_iterable = isinstance(value, Iterable) or hasattr(value, "__getitem__")
+    return not is_iterable or getattr(value, "ndim", None) == 0
+
+
+def _rows(table: Any) -> Any:
+    """A dict for each row, with None in the empty cells."""
+    if hasattr(table, "to_dicts"):
+        return table.to_dicts()
+    if hasattr(table, "to_pylist"):
+        return table.to_pylist()
+    if hasattr(table, "notna"):
+        return table.astype(object).where(table.notna(), None).to_dict("records")
+    raise TypeError(f"cannot read the rows of a {type(table).__name__}; give a list of them")
+
+
+def _with_features_gathered(row: dict[Any, Any]) -> dict[Any, Any]:
+    features = {
+        column.removeprefix(_FEATURE_COLUMN): value
+        for column, value in row.items()
+        if isinstance(column, str) and column.startswith(_FEATURE_COLUMN) and value is not None
+    }
+    return row | {"features": {**(row.get("features") or {}), **features}} if features else row
+
+
+def _results(response: Any) -> list[Any]:
+    results = response.results() if hasattr(response, "results") else response["results"]
+    # A parser's readings share the input as their sentence.
+    sentence = response.get("surface") or response.get("input")
+    return [
+        type(result)(result, surface=sentence)
+        if isinstance(result, dict) and "derivation" in result and string_of(result) is None
+        else result
+        for result in listed(results)
+    ]
