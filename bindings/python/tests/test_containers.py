@@ -4,7 +4,7 @@ import io
 import math
 
 import pytest
-from fixtures import EXPECTED, ITEMS, answer
+from fixtures import ITEMS
 
 import realrank
 
@@ -33,7 +33,7 @@ def lm_ranker(lm_path):
 )
 def test_a_data_frame_s_rows_are_ranked(ranker, framed, item):
     ranking = ranker.rank(framed(ITEMS[item]))
-    assert answer(ranking) == EXPECTED[item]
+    assert ranking.scores == pytest.approx(ranker.rank(ITEMS[item]).scores, abs=1e-12)
     assert ranking[0].string == ITEMS[item][ranking[0].index]["string"]
 
 

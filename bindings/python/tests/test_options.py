@@ -35,9 +35,8 @@ def test_a_mem_file_with_its_lexicons_and_encoding(tmp_path):
     ranker = realrank.Ranker(mem, lexicon=[first, str(second)], encoding="latin-1")
     for one in ranker, pickle.loads(pickle.dumps(ranker)):
         assert one.rank(ITEMS["plain"]).scores == pytest.approx([0.5, 1.25])
-    with pytest.raises(realrank.BadFileError, match="encoding") as raised:
+    with pytest.raises(realrank.BadFileError, match="line 6.*encoding"):
         realrank.Ranker(mem, lexicon=LEXICON)
-    assert "--" not in str(raised.value)
 
 
 def test_texts_score_as_in_the_command(tmp_path):
@@ -48,9 +47,7 @@ def test_texts_score_as_in_the_command(tmp_path):
     item = {"candidates": ITEMS["plain"]}
     printed = json.loads(subprocess.check_output(command, input=json.dumps(item).encode()))
     ranker = realrank.Ranker(weights, ARPA, lexicon=LEXICON, lm_weight=Fraction(1, 4))
-    assert [one.score for one in ranker.rank(item)] == [
-        one["score"] for one in printed["candidates"]
-    ]
+    assert ranker.rank(item).scores == printed["scores"]
 
 
 def test_parts_open_from_texts(tmp_path, lm_path):

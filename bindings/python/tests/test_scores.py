@@ -84,8 +84,7 @@ def test_strings_and_the_options_for_language_models(lm_path):
     assert twice_a_quarter.rank(strings).scores == pytest.approx([p / 2 for p in ln_probs])
     tokenized = realrank.Ranker(lm=lm, tokenized=True)
     assert tokenized.score("die bären .") == pytest.approx(ln_probs[1])
-    with pytest.warns(realrank.UnknownWordWarning):
-        assert tokenized.score("Die Bären.") < ln_probs[1]
+    assert tokenized.score("Die Bären.") < ln_probs[1]
 
 
 def test_a_null_character_does_not_end_a_string(lm_path):

@@ -30,8 +30,8 @@ def test_each_ranker_warns_once_of_each_unknown_feature(ranker, model_path, lm_p
             assert ranker.score(having("Lucken")) == ranker.score(GOOD)
             ranker.explain([having("third", "Lucken")], 0)
         realrank.Ranker(model_path, lm_path).score(having("third"))
-    names = [message[message.index("(") :] for message in said(caught)]
-    assert names == ["(tranfser)", "(Lucken)", "(third)", "(third)"]
+    assert [one.message.name for one in caught] == ["tranfser", "Lucken", "third", "third"]
+    assert "tranfser" in said(caught)[0]
 
 
 def test_threads_that_meet_a_feature_together_warn_once(ranker):

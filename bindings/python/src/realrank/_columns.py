@@ -72,7 +72,7 @@ def _checked(keys: set[Any]) -> set[Any]:
         )
     for key in keys - _KNOWN_KEYS:
         if (field := _resembled_field(key)) and field not in keys:
-            warn(IgnoredKeyWarning, f"the key {key!r} is ignored; is it {field!r}?")
+            warn(IgnoredKeyWarning(f"the key {key!r} is ignored; is it {field!r}?"))
     return keys
 
 

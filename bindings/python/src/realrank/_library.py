@@ -85,6 +85,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "ranker_next_warning": [c_void_p, c_void_p],
     "version": [c_char_p],
     "warning_about": [c_int32, c_void_p],
+    "warning_feature": [c_void_p, c_void_p, c_void_p],
     "warning_free": [None, c_void_p],
     "warning_message": [c_char_p, c_void_p],
     **{name: [c_int32, *parameters, c_void_p] for name, parameters in FALLIBLE.items()},

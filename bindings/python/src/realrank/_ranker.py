@@ -15,7 +15,7 @@ from ._models import LanguageModel, Model
 from ._options import Options, open_ranker
 from ._resource import Resource
 from ._results import Contribution, Explanation, Ranking
-from ._warnings import BY_KIND, RankerWarning, warn
+from ._warnings import BY_KIND, RankerWarning, UnknownFeatureWarning, warn
 
 _LmLike = LanguageModel | StrPath
 _DOUBLE, _INDEX = array("d", [0]), array(WORD, [0])
@@ -154,12 +154,20 @@ class Ranker(Resource):
 def _pass_on_warnings(ranker: Handle) -> None:
     try:
         while address := c.realrank_ranker_next_warning(ranker):
-            warning = Handle(c.realrank_warning_free, address)
-            category = BY_KIND.get(c.realrank_warning_about(warning), RankerWarning)
-            warn(category, c.realrank_warning_message(warning).decode())
+            warn(_warning(Handle(c.realrank_warning_free, address)))
     finally:
         # A warning may be raised as an exception, whose traceback must not keep the ranker open.
         del ranker
+
+
+def _warning(handle: Handle) -> RankerWarning:
+    category = BY_KIND.get(c.realrank_warning_about(handle), RankerWarning)
+    warning = category(c.realrank_warning_message(handle).decode())
+    if isinstance(warning, UnknownFeatureWarning):
+        length = c_size_t()
+        name = c.realrank_warning_feature(handle, byref(length))
+        warning.name = decode(name, length.value)
+    return warning
 
 
 def _contribution(explanation: Handle, index: int) -> Contribution:

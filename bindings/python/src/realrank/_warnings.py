@@ -9,7 +9,10 @@ class RankerWarning(UserWarning):
 
 
 class UnknownFeatureWarning(RankerWarning):
-    """The model has no weight for some of your features, which therefore count for nothing."""
+    """The model has no weight for one of your features, which therefore counts for nothing."""
+
+    name: str
+    """The feature's name."""
 
 
 class UnknownEntryWarning(RankerWarning):
@@ -46,9 +49,9 @@ BY_KIND: dict[int, type[RankerWarning]] = {
 }
 
 
-def warn(category: type[RankerWarning], message: str) -> None:
+def warn(warning: RankerWarning) -> None:
     """Warns at the line that called into this package."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
+    warnings.warn(warning, stacklevel=level)
