@@ -32,7 +32,7 @@ pub(crate) trait Sink {
 
     /// Starts a block of features that `identity`, a hash, determines wholly. Blocks may nest.
     ///
-    /// Returns `false` if the sink remembers this block from the same item. The sink has then
+    /// Returns `false` if the sink remembers this block. The sink has then
     /// counted it again, and the template skips it and does not call [`Self::close`].
     fn open(&mut self, identity: u64) -> bool;
 

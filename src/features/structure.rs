@@ -59,7 +59,7 @@ pub(crate) trait TemplateSet: Display {
 }
 
 /// A [`TemplateSet`] at work, with one thread's buffers. What it has read stays until
-/// [`Self::forget`], so that the candidates of an item can share it.
+/// [`Self::forget`], so that later candidates can share it.
 pub(crate) trait Walker: Send {
     /// Stands for a structure in the walker's buffers.
     type Structure;

@@ -202,6 +202,14 @@ fn surface_len(text: &[u8]) -> Option<usize> {
         field.parse::<f64>().is_ok() || field.eq_ignore_ascii_case("nil")
     };
     let text = &text[..text.len().min(MAX_SURFACE_BYTES)];
+    // In `odd[name 0.0 0 1 (` the bracket never closes, and a later `]` is another node's.
+    let head = text.split(|&byte| byte == b'(').next().unwrap_or_default();
+    let mut fields = head.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());
+    let is_open_name =
+        fields.next().is_some_and(|name| memchr::memchr2(b']', b'"', name).is_none());
+    if is_open_name && fields.clone().count() == 3 && fields.all(is_number) {
+        return None;
+    }
     memchr::memchr_iter(b']', text).map(|bracket| bracket + 1).find(|&end| {
         let mut fields = text[end..].split(|&byte| byte.is_ascii_whitespace() || byte == b'(');
         let ends_name = fields.next().is_some_and(|rest| matches!(rest, [] | [b'@', ..]));

@@ -47,6 +47,12 @@ fn a_name_may_hold_bars_and_a_generic_entry_any_text() {
 }
 
 #[test]
+fn a_bracket_that_never_closes_does_not_reach_into_a_later_node() {
+    let tree = r#"(1 s 0 0 2 (2 odd[name 0.0 0 1 ("x")) (3 generic["y"] 0.0 1 2 ("y")))"#;
+    assert_eq!(flat(tree), "0:s 1:odd[name=x 1:generic=y");
+}
+
+#[test]
 fn a_subtree_may_recur_within_one_tree() {
     let word = r#"(5 very_deg 0.0 -1 -1 ("very" -1 -1))"#;
     let tree = format!("(9 ap 0.0 -1 0 {word} (8 ap 0.0 -1 0 {word} {word}))");
