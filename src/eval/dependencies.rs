@@ -55,7 +55,7 @@ fn percent(part: f64, whole: f64) -> f64 {
 }
 
 /// The triples of an item's readings, each triple as a number.
-pub(super) struct Readings {
+pub(super) struct ReadingTriples {
     /// The relation of each numbered triple.
     relations: Vec<String>,
     /// Each reading's triples, sorted.
@@ -64,7 +64,7 @@ pub(super) struct Readings {
     closest_gold: Vec<usize>,
 }
 
-impl Readings {
+impl ReadingTriples {
     /// `None` unless every candidate is an XLE reading and one is gold.
     pub fn of(item: &Item) -> Result<Option<Self>> {
         let candidates = &item.candidates;
@@ -79,7 +79,7 @@ impl Readings {
             let (closest, _) = gold
                 .iter()
                 .map(|&index| (index, count(triples, &readings.triples[index]).f_score()))
-                .max_by(|a, b| a.1.total_cmp(&b.1))
+                .max_by(|(_, one), (_, other)| one.total_cmp(other))
                 .expect("a reading is gold");
             readings.closest_gold.push(closest);
         }

@@ -1,7 +1,7 @@
 //! How good each candidate of an item is, and what a ranking of them earns.
 
 use super::bleu::BleuCounts;
-use super::dependencies::{Readings, RelationCounts};
+use super::dependencies::{ReadingTriples, RelationCounts};
 use super::measure::{Measure, Outcome};
 use super::strings::{StringMeasures, largest};
 use super::ties::{Tiers, Ties, winners};
@@ -23,7 +23,7 @@ pub struct MeasuredItem {
     pub(super) is_nbest: bool,
     gold: Vec<f64>,
     strings: Option<StringMeasures>,
-    readings: Option<Readings>,
+    readings: Option<ReadingTriples>,
 }
 
 impl MeasuredItem {
@@ -40,7 +40,7 @@ impl MeasuredItem {
             is_nbest: item.is_nbest,
             gold: item.candidates.iter().map(|candidate| f64::from(candidate.gold)).collect(),
             strings: StringMeasures::of(item).map_err(|error| item.locate(error))?,
-            readings: Readings::of(item).map_err(|error| item.locate(error))?,
+            readings: ReadingTriples::of(item).map_err(|error| item.locate(error))?,
         })
     }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::spelling::{needs_space, without_marks};
 use crate::base::limits::{MAX_CANDIDATES, MAX_DEPTH, MAX_STRUCTURE_BYTES, MAX_UNPACKED_BYTES};
 use crate::base::memory;
 use crate::{Error, Result};
@@ -12,28 +13,31 @@ const BYTES_PER_STRING: usize = 160;
 
 /// The different strings that a packed string stands for, the last alternation turning fastest.
 ///
-/// White space becomes one space, or none between a brace or bar and punctuation. The strings are
-/// counted and measured first, and too many or too large ones are refused.
+/// White space becomes one space, or none between a brace or bar and punctuation, and the
+/// tokenizer's marks are applied. The strings are counted and measured first, and too many or too
+/// large ones are refused.
 pub fn expand(text: &str) -> Result<Vec<String>> {
-    let steps = compile(text.trim_start_matches('\u{feff}'))?;
+    let program = compile(text.trim_start_matches('\u{feff}'))?;
+    let has_marks = text.contains(['^', '_']);
     let (mut strings, mut seen) = (Vec::new(), FxHashSet::default());
     let mut string = String::new();
-    // Where to go on: the step, the length of the string so far, and whether a space is due.
+    // Where to go on: the instruction, the length of the string so far, and whether a space is due.
     let mut pending = vec![(0, 0, false)];
     while let Some((mut at, length, mut space_is_due)) = pending.pop() {
         string.truncate(length);
-        while let Some(step) = steps.get(at) {
+        while let Some(instruction) = program.get(at) {
             at += 1;
-            match *step {
-                Step::Text(text) => space_is_due = append(&mut string, text, space_is_due),
-                Step::Alternative { next } => {
+            match *instruction {
+                Instruction::Text(text) => space_is_due = append(&mut string, text, space_is_due),
+                Instruction::Alternative { next } => {
                     pending.extend(next.map(|next| (next, string.len(), space_is_due)));
                 }
-                Step::Jump(to) => at = to,
+                Instruction::Jump(to) => at = to,
             }
         }
-        if seen.insert(xxh3_128(string.as_bytes())) {
-            strings.push(string.clone());
+        let spelt = if has_marks { without_marks(&string) } else { string.clone() };
+        if seen.insert(xxh3_128(spelt.as_bytes())) {
+            strings.push(spelt);
         }
     }
     Ok(strings)
@@ -51,17 +55,10 @@ fn append(string: &mut String, text: &str, space_is_due: bool) -> bool {
     text.ends_with(char::is_whitespace)
 }
 
-/// Whether print has a space between the text `before` and the next `token`.
-pub(crate) fn needs_space(before: &str, token: &str) -> bool {
-    let closes = token.starts_with(['.', ',', ';', ':', '!', '?', ')', ']', '…'])
-        && !token.contains(char::is_alphanumeric);
-    let is_clitic = matches!(token, "'s" | "’s" | "n't" | "n’t");
-    !(before.is_empty() || before.ends_with(['(', '[', '¿', '¡']) || closes || is_clitic)
-}
-
-enum Step<'a> {
+/// A packed string is compiled into a program that is run once for each string.
+enum Instruction<'a> {
     Text(&'a str),
-    /// Starts an alternative, and knows the step at which the next one starts.
+    /// Starts an alternative, and knows the instruction at which the next one starts.
     Alternative {
         next: Option<usize>,
     },
@@ -94,54 +91,64 @@ impl Size {
 }
 
 /// An alternation whose closing brace is still to come.
-struct Open {
+struct OpenAlternation {
     offset: usize,
-    /// The step at which its current alternative starts.
+    /// The instruction at which its current alternative starts.
     alternative: usize,
     jumps: Vec<usize>,
     before: Size,
     finished: Size,
 }
 
-fn compile(text: &str) -> Result<Vec<Step<'_>>> {
+fn compile(text: &str) -> Result<Vec<Instruction<'_>>> {
     if text.len() > MAX_STRUCTURE_BYTES {
         return Err(too_long());
     }
     memory::check_for_text(text.len())?;
-    let (mut steps, mut open) = (Vec::new(), Vec::<Open>::new());
+    let (mut program, mut open) = (Vec::new(), Vec::<OpenAlternation>::new());
     let (mut size, mut start) = (Size::of_text(0), 0);
     for offset in memchr::memchr3_iter(b'{', b'|', b'}', text.as_bytes()) {
-        steps.extend((start < offset).then(|| Step::Text(&text[start..offset])));
+        if start < offset {
+            program.push(Instruction::Text(&text[start..offset]));
+        }
         size = size.then(Size::of_text(offset + 1 - start));
         start = offset + 1;
-        size = mark(text.as_bytes()[offset], offset, size, &mut steps, &mut open)?;
+        size = compile_delimiter(text.as_bytes()[offset], offset, size, &mut program, &mut open)?;
     }
     if let Some(unclosed) = open.last() {
         return Err(Error::syntax("this `{` is never closed").at_offset(unclosed.offset));
     }
-    steps.push(Step::Text(&text[start..]));
+    program.push(Instruction::Text(&text[start..]));
     size = size.then(Size::of_text(text.len() - start));
     if size.bytes > MAX_UNPACKED_BYTES as f64 {
         return Err(too_large(size.strings as usize, "strings"));
     }
-    memory::check_available(size.bytes as usize + size.strings as usize * BYTES_PER_STRING)?;
-    Ok(steps)
+    // Ending a string in NUL for a host may double its buffer.
+    memory::check_available(2 * size.bytes as usize + size.strings as usize * BYTES_PER_STRING)?;
+    Ok(program)
 }
 
-/// Compiles a brace or bar. `size` is that of the current alternative, before it and after it.
-fn mark(
+/// Compiles a brace or bar. It takes the size of the alternative that is being read, and returns
+/// that of the one in which reading goes on.
+fn compile_delimiter(
     byte: u8,
     offset: usize,
     mut size: Size,
-    steps: &mut Vec<Step<'_>>,
-    open: &mut Vec<Open>,
+    program: &mut Vec<Instruction<'_>>,
+    open: &mut Vec<OpenAlternation>,
 ) -> Result<Size> {
     let mut current = if byte == b'{' {
-        Open { offset, alternative: 0, jumps: Vec::new(), before: size, finished: Size::NONE }
+        OpenAlternation {
+            offset,
+            alternative: 0,
+            jumps: Vec::new(),
+            before: size,
+            finished: Size::NONE,
+        }
     } else {
         let stray = || Error::syntax(format!("this `{}` has no `{{` before it", char::from(byte)));
         let current = open.pop().ok_or_else(|| stray().at_offset(offset))?;
-        Open { finished: current.finished.or(size), ..current }
+        OpenAlternation { finished: current.finished.or(size), ..current }
     };
     size = current.before.then(current.finished);
     if size.strings > MAX_CANDIDATES as f64 {
@@ -150,16 +157,16 @@ fn mark(
         return Err(Error::limit(cause));
     }
     if byte == b'}' {
-        current.jumps.iter().for_each(|&jump| steps[jump] = Step::Jump(steps.len()));
+        current.jumps.iter().for_each(|&jump| program[jump] = Instruction::Jump(program.len()));
         return Ok(size);
     }
     if byte == b'|' {
-        current.jumps.push(steps.len());
-        steps.push(Step::Jump(0));
-        steps[current.alternative] = Step::Alternative { next: Some(steps.len()) };
+        current.jumps.push(program.len());
+        program.push(Instruction::Jump(0));
+        program[current.alternative] = Instruction::Alternative { next: Some(program.len()) };
     }
-    open.push(Open { alternative: steps.len(), ..current });
-    steps.push(Step::Alternative { next: None });
+    open.push(OpenAlternation { alternative: program.len(), ..current });
+    program.push(Instruction::Alternative { next: None });
     if open.len() > MAX_DEPTH {
         let cause = format!("braces are nested deeper than the limit of {MAX_DEPTH} levels");
         return Err(Error::limit(cause).at_offset(offset));

@@ -7,6 +7,7 @@ use realrank::lfg::xle::readings;
 use realrank::{Candidate, LanguageModel, Model, Ranker, Structure};
 
 use crate::common::{Scratch, fails, json_lines, project, run, shared};
+use crate::notation::term;
 
 fn example_model(folder: &Scratch) -> (String, String) {
     let (example, model) = (project("examples/binoculars.pl"), folder.path("xle.model"));
@@ -61,6 +62,35 @@ fn derivations_are_refused_by_an_lfg_model() {
         &["rank", &project("examples/hiking.jsonl"), "--model", &model],
         &["needs an XLE structure"],
     );
+}
+
+#[test]
+fn labelling_keeps_the_selected_reading_the_only_gold_one() {
+    let folder = Scratch::new();
+    let references = folder.write("references.txt", "Kim watched birds with binoculars.\n");
+    let example = project("examples/binoculars.pl");
+    let output = folder.path("labelled.jsonl");
+    run(&["treebank", "label", &example, "--references", &references, "--keep-all", "-o", &output]);
+    let item = parse_item(std::fs::read_to_string(output).unwrap().trim_end(), 1).unwrap();
+    assert_eq!(Vec::from_iter(item.candidates.iter().map(|it| it.gold)), [false, true]);
+}
+
+#[test]
+fn a_candidate_without_a_tree_is_refused_wherever_a_long_list_is_cut() {
+    let folder = Scratch::new();
+    let (_, model) = example_model(&folder);
+    let ranker = Ranker::builder().model(Model::open(model).unwrap()).build().unwrap();
+    // Each of these has so many different words that the ranker starts afresh after it.
+    let words: String = (0..20_000).map(|number| format!("(N w{number}) ")).collect();
+    let (large, treeless) = (term("", &format!("(S {words})")), term("0 PRED sleep<", ""));
+    for place in 0..3 {
+        let mut terms = [large.as_str(); 3];
+        terms[place] = &treeless;
+        let list = terms.map(|term| Candidate::from_string("x").structure(Structure::Xle(term)));
+        let error = ranker.rank(&list).unwrap_err();
+        assert!(error.to_string().contains("no c-structure"), "{error}");
+        assert_eq!(error.candidate(), Some(place));
+    }
 }
 
 /// Rewrites the numbers of variables, and reverses each list of facts.

@@ -4,11 +4,14 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
+mod grammars;
 mod notation;
 mod packed_strings;
 mod packing;
 mod real_exports;
+mod spelling;
 mod terms;
+mod version1;
 
 use realrank::lfg::xle::outline;
 
@@ -27,7 +30,7 @@ fn drawn(term: &str) -> String {
 
 /// A term whose facts are given in full.
 fn packed(choices: &str, equivalences: &str, constraints: &str, tree: &str) -> String {
-    format!("fstructure('A sentence',[],[{choices}],[{equivalences}],[{constraints}],[{tree}]).")
+    format!("fstructure('a sentence',[],[{choices}],[{equivalences}],[{constraints}],[{tree}]).")
 }
 
 #[track_caller]

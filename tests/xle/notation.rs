@@ -36,7 +36,7 @@ impl Writer {
         if let Some(first) = tokens.next() {
             self.node(first, "0", &mut tokens);
         }
-        format!("fstructure('A sentence',[],[],[],\n[{constraints}],\n[{}]).\n", self.take_facts())
+        format!("fstructure('a sentence',[],[],[],\n[{constraints}],\n[{}]).\n", self.take_facts())
     }
 
     fn take_facts(&mut self) -> String {

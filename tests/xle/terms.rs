@@ -52,7 +52,7 @@ fn an_invented_comma_is_not_in_the_string() {
 fn words_come_from_terminals_or_the_sentence_where_nothing_better_exists() {
     assert_eq!(string(&tree("subtree(2,'N',-,1) terminal(1,'sheep',[1])")), "sheep");
     assert_eq!(string(&tree("subtree(2,'N',-,1) terminal(1,'sheep',[])")), "sheep");
-    assert_eq!(string(&tree("")), "A sentence");
+    assert_eq!(string(&tree("")), "a sentence");
     assert_eq!(drawn(&tree("")), "");
 }
 
@@ -87,7 +87,8 @@ fn layout_changes_nothing() {
 
 #[test]
 fn unknown_facts_and_projections_are_passed_over() {
-    let extra = "cf(1,subsume(var(1),var(2))), cf(1,novel([a,')'],f(-1.5e3))), cf(1,flag),
+    let extra = "cf(1,subsume(var(1),var(2))), cf(1,novel([a,')'],f(-1.5e3))), cf(1,flag % why)
+),
         cf(1,eq(proj(var(0),'o::'),var(90))), cf(1,in_set('Mark',var(90))),
         cf(1,eq(attr(var(0),'PRED')";
     let text = example()

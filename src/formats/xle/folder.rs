@@ -6,13 +6,13 @@ use crate::base::files::plain_extension;
 use crate::{Error, Result};
 
 /// A file, or a subfolder of files, that is one item.
-pub(super) struct Source {
+pub(super) struct ExportPath {
     pub(super) id: String,
     pub(super) path: PathBuf,
     pub(super) is_folder: bool,
 }
 
-impl Source {
+impl ExportPath {
     fn new(path: PathBuf) -> Self {
         let is_folder = path.is_dir();
         let mut id = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -50,11 +50,11 @@ fn is_export(path: &Path) -> bool {
     plain_extension(path).is_some_and(|extension| extension.eq_ignore_ascii_case("pl"))
 }
 
-fn list(folder: &Path) -> Result<Vec<Source>> {
+fn list(folder: &Path) -> Result<Vec<ExportPath>> {
     let locate = |error: std::io::Error| Error::from(error).in_file(folder);
     let mut sources = Vec::new();
     for entry in std::fs::read_dir(folder).map_err(locate)? {
-        let source = Source::new(entry.map_err(locate)?.path());
+        let source = ExportPath::new(entry.map_err(locate)?.path());
         if !source.id.starts_with('.') && (source.is_folder || is_export(&source.path)) {
             sources.push(source);
         }

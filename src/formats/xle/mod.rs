@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::folder::Source;
+use self::folder::ExportPath;
 use crate::base::files::{self, Encoding};
 use crate::base::limits::{MAX_CANDIDATES, MAX_STRUCTURE_BYTES, MAX_UNPACKED_BYTES};
 use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
@@ -32,7 +32,7 @@ pub fn read_items(
     options: &XleOptions,
 ) -> Result<impl Iterator<Item = Result<Item>> + Send + use<>> {
     let encoding = options.encoding;
-    let sources = Source::find(path)?;
+    let sources = ExportPath::find(path)?;
     let correct = match &options.correct {
         Some(correct) => counterparts(&sources, correct)?,
         None => Vec::new(),
@@ -52,13 +52,13 @@ pub fn read_items(
 }
 
 /// The correct readings of each source.
-fn counterparts(sources: &[Source], correct: &Path) -> Result<Vec<Source>> {
-    let found = Source::find(correct)?;
+fn counterparts(sources: &[ExportPath], correct: &Path) -> Result<Vec<ExportPath>> {
+    let found = ExportPath::find(correct)?;
     if sources.len() == 1 && !correct.is_dir() {
         return Ok(found);
     }
     let mut by_id: FxHashMap<_, _> = found.into_iter().map(|it| (it.id.clone(), it)).collect();
-    let missing = |source: &Source| {
+    let missing = |source: &ExportPath| {
         Error::mismatch(format!("there are no correct readings named {}", source.id))
             .with_remedy("give a folder with a file of the same name for each item")
             .in_file(correct)
@@ -66,7 +66,7 @@ fn counterparts(sources: &[Source], correct: &Path) -> Result<Vec<Source>> {
     sources.iter().map(|source| by_id.remove(&source.id).ok_or_else(|| missing(source))).collect()
 }
 
-fn read_candidates(source: &Source, encoding: Encoding) -> Result<Vec<ItemCandidate>> {
+fn read_candidates(source: &ExportPath, encoding: Encoding) -> Result<Vec<ItemCandidate>> {
     let exports = read_exports(source, encoding)?;
     let terms = measure(&exports).map_err(|error| error.in_file(&source.path))?;
     let mut candidates = Vec::new();
@@ -88,7 +88,7 @@ fn read_candidates(source: &Source, encoding: Encoding) -> Result<Vec<ItemCandid
 }
 
 struct Export {
-    file: Source,
+    file: ExportPath,
     text: String,
 }
 
@@ -98,7 +98,7 @@ impl Export {
     }
 }
 
-fn read_exports(source: &Source, encoding: Encoding) -> Result<Vec<Export>> {
+fn read_exports(source: &ExportPath, encoding: Encoding) -> Result<Vec<Export>> {
     let (mut exports, mut bytes) = (Vec::new(), 0);
     for file in source.files()? {
         let text = read_text(&file.path, encoding).map_err(|error| error.in_file(&file.path))?;

@@ -1,10 +1,9 @@
 //! Labels, attributes and words, each stored once and known by a small number.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
-use crate::base::hash_text;
+use crate::base::{StoredSymbol, Symbol, SymbolStore, hash_text};
+use crate::features::quote;
 
 /// A text in [`Atoms`]. Its number depends on the order of the input, so no result may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,23 +19,36 @@ impl Atom {
 /// Like features, atoms are told apart by their 64-bit hashes.
 #[derive(Default)]
 pub(crate) struct Atoms {
-    texts: String,
-    ranges: Vec<Range<usize>>,
+    store: SymbolStore,
+    /// By atom.
+    spellings: Vec<Spellings>,
     by_hash: FxHashMap<u64, Atom>,
+}
+
+struct Spellings {
+    plain: StoredSymbol,
+    /// The same, or in quotes if it would not be one word of a feature's name.
+    in_features: StoredSymbol,
 }
 
 impl Atoms {
     pub(crate) fn clear(&mut self) {
-        self.texts.clear();
-        self.ranges.clear();
+        self.store.clear();
+        self.spellings.clear();
         self.by_hash.clear();
     }
 
     pub(crate) fn intern(&mut self, text: &str) -> Atom {
-        *self.by_hash.entry(hash_text(text.as_bytes())).or_insert_with(|| {
-            self.ranges.push(self.texts.len()..self.texts.len() + text.len());
-            self.texts.push_str(text);
-            Atom(self.ranges.len() as u32 - 1)
+        let symbol = Symbol::new(text);
+        *self.by_hash.entry(symbol.hash).or_insert_with(|| {
+            let plain = self.store.add(symbol);
+            let in_features = if needs_quotes(text) {
+                self.store.add_written(|out| quote(text, out), |quoted| Symbol::new(quoted).hash)
+            } else {
+                plain
+            };
+            self.spellings.push(Spellings { plain, in_features });
+            Atom(self.spellings.len() as u32 - 1)
         })
     }
 
@@ -44,12 +56,31 @@ impl Atoms {
         self.by_hash.get(&hash_text(text.as_bytes())).copied()
     }
 
+    #[inline]
     pub(crate) fn text(&self, atom: Atom) -> &str {
-        &self.texts[self.ranges[atom.index()].clone()]
+        self.store.get(self.spellings[atom.index()].plain).text
     }
 
-    /// The texts of all atoms but the first `skipped`.
-    pub(crate) fn texts_from(&self, skipped: usize) -> impl Iterator<Item = &str> {
-        self.ranges[skipped..].iter().map(|range| &self.texts[range.clone()])
+    /// The atom as one word of a feature's name.
+    #[inline]
+    pub(crate) fn symbol(&self, atom: Atom) -> Symbol<'_> {
+        self.store.get(self.spellings[atom.index()].in_features)
     }
+
+    pub(crate) fn len(&self) -> usize {
+        self.spellings.len()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.store.bytes()
+    }
+}
+
+/// Appends `text` as one word of a feature's name.
+pub(crate) fn write_symbol(text: &str, out: &mut String) {
+    if needs_quotes(text) { quote(text, out) } else { out.push_str(text) }
+}
+
+fn needs_quotes(text: &str) -> bool {
+    text.is_empty() || text.bytes().any(|byte| byte <= b' ' || byte == b'"')
 }

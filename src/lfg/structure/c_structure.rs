@@ -4,19 +4,20 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
+use super::atoms::{Atom, Atoms};
+use super::f_structure::{FStructure, Value};
 use super::tree_facts::{Content, TreeFacts};
-use super::{Atom, Atoms};
 use crate::base::limits::MAX_DEPTH;
 use crate::{Error, Result};
 
 /// A stretch of the sentence, counted in words. Punctuation takes no room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Span {
+pub(crate) struct WordSpan {
     pub(crate) start: u32,
     pub(crate) end: u32,
 }
 
-impl Span {
+impl WordSpan {
     #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.start == self.end
@@ -49,7 +50,7 @@ pub(crate) struct Node {
     pub(crate) depth: usize,
     /// The index after the last node below it.
     pub(crate) end: usize,
-    pub(crate) words: Span,
+    pub(crate) words: WordSpan,
     tokens_before: usize,
     /// How many pairs of [`CStructure::phi`] belong to earlier nodes.
     phi_before: usize,
@@ -65,7 +66,7 @@ pub(crate) struct Token {
 
 /// What building has learnt about an entry of the facts.
 #[derive(Clone, Copy, Default)]
-struct Link {
+struct EntryState {
     /// The entries of its partial node and last daughter.
     daughters: [Option<u32>; 2],
     is_mentioned: bool,
@@ -82,9 +83,9 @@ pub(crate) struct CStructure {
     tokens: Vec<Token>,
     word_count: u32,
     entry_of: FxHashMap<u64, u32>,
-    links: Vec<Link>,
+    entry_states: Vec<EntryState>,
     /// Each token, with its place once a leaf has named it.
-    token_of: FxHashMap<u64, (Token, Option<Span>)>,
+    token_of: FxHashMap<u64, (Token, Option<WordSpan>)>,
     /// Entries to visit, with their mothers' nodes.
     pending: Vec<(u32, Option<usize>)>,
 }
@@ -116,14 +117,29 @@ impl CStructure {
         successors(within(node + 1), move |&sister| within(self.nodes[sister].end))
     }
 
-    /// The pairs of [`Self::phi`] for one node: nearly always one.
+    /// The variables that a node maps to: nearly always one.
     #[inline]
-    pub(crate) fn variables_of(&self, node: usize) -> &[(usize, u64)] {
+    pub(crate) fn variables_of(&self, node: usize) -> impl ExactSizeIterator<Item = u64> {
         let before = |node| self.nodes.get(node).map_or(self.phi.len(), |it: &Node| it.phi_before);
-        &self.phi[before(node)..before(node + 1)]
+        self.phi[before(node)..before(node + 1)].iter().map(|&(_, variable)| variable)
     }
 
-    /// The tokens that no leaf before `node` has named, and one at or below it does.
+    /// The f-structures that a node maps to.
+    #[inline]
+    pub(crate) fn values_of(&self, node: usize, graph: &FStructure) -> impl Iterator<Item = Value> {
+        self.variables_of(node).filter_map(|variable| graph.value_of(variable))
+    }
+
+    /// The outermost f-structure: that of the root, else `var(0)`.
+    pub(crate) fn outermost(&self, graph: &FStructure) -> Option<Value> {
+        let mut variables = self.variables_of(0);
+        match (variables.next(), variables.next()) {
+            (Some(only), None) => graph.value_of(only),
+            _ => graph.value_of(0),
+        }
+    }
+
+    /// The tokens at or below `node`. One that several leaves share belongs to the first.
     pub(crate) fn tokens_of(&self, node: usize) -> &[Token] {
         let after = self.nodes.get(self.nodes[node].end);
         let end = after.map_or(self.tokens.len(), |after| after.tokens_before);
@@ -133,27 +149,29 @@ impl CStructure {
     /// Resolves ids, and checks that no node has two mothers, so that every walk ends.
     fn link(&mut self, facts: &TreeFacts) -> Result<()> {
         self.entry_of.clear();
-        self.links.clear();
+        self.entry_states.clear();
         for (index, entry) in (0..).zip(&facts.entries) {
             let first = *self.entry_of.entry(entry.id).or_insert(index);
             let is_repeat = first != index;
             if is_repeat && !facts.agree(entry, &facts.entries[first as usize]) {
                 return Err(broken(entry.id, "is defined in two ways"));
             }
-            self.links.push(Link { is_mentioned: is_repeat, ..Link::default() });
+            self.entry_states.push(EntryState { is_mentioned: is_repeat, ..EntryState::default() });
         }
         for (index, entry) in facts.entries.iter().enumerate() {
             let Content::Daughters(ids) = entry.content else { continue };
-            if self.entry_of.len() < self.links.len() && self.entry_of[&entry.id] != index as u32 {
+            if self.entry_of.len() < self.entry_states.len()
+                && self.entry_of[&entry.id] != index as u32
+            {
                 continue;
             }
             for (side, id) in ids.into_iter().enumerate() {
                 let Some(id) = id else { continue };
                 let daughter = *self.entry_of.get(&id).ok_or_else(|| broken(id, "is missing"))?;
-                if std::mem::replace(&mut self.links[daughter as usize].is_mentioned, true) {
+                if std::mem::replace(&mut self.entry_states[daughter as usize].is_mentioned, true) {
                     return Err(broken(id, "has two mothers, or is part of a cycle"));
                 }
-                self.links[index].daughters[side] = Some(daughter);
+                self.entry_states[index].daughters[side] = Some(daughter);
             }
         }
         Ok(())
@@ -162,7 +180,8 @@ impl CStructure {
     fn root(&self, facts: &TreeFacts) -> Result<Option<u32>> {
         let mut subtrees =
             (0..).zip(&facts.entries).filter(|(_, it)| matches!(it.content, Content::Daughters(_)));
-        let mut roots = subtrees.clone().filter(|(at, _)| !self.links[*at as usize].is_mentioned);
+        let mut roots =
+            subtrees.clone().filter(|(at, _)| !self.entry_states[*at as usize].is_mentioned);
         match (roots.next(), roots.next(), subtrees.next()) {
             (Some((_, one)), Some((_, other)), _) => {
                 Err(broken(other.id, &format!("is a second root, beside node {}", one.id)))
@@ -202,7 +221,7 @@ impl CStructure {
         let (label, tokens_before) = (entry.label, self.tokens.len());
         let (is_leaf, words) = match &entry.content {
             Content::Tokens(ids) => (true, self.place(&facts.token_ids[ids.clone()], label, atoms)),
-            Content::Daughters(_) => (false, Span::default()),
+            Content::Daughters(_) => (false, WordSpan::default()),
         };
         let (end, phi_before) = (node + 1, 0);
         self.nodes.push(Node {
@@ -215,7 +234,7 @@ impl CStructure {
             tokens_before,
             phi_before,
         });
-        self.links[index as usize].node = Some(node as u32);
+        self.entry_states[index as usize].node = Some(node as u32);
 
         // The last daughter comes first, so the stack returns them from left to right.
         let mut part = Some(index);
@@ -224,7 +243,7 @@ impl CStructure {
             if current != index && matches!(entry.content, Content::Tokens(_)) {
                 return Err(broken(entry.id, "is a terminal where a partial node belongs"));
             }
-            let [earlier, last] = self.links[current as usize].daughters;
+            let [earlier, last] = self.entry_states[current as usize].daughters;
             self.pending.extend(last.map(|last| (last, Some(node))));
             part = earlier;
         }
@@ -232,18 +251,18 @@ impl CStructure {
     }
 
     /// The words of a leaf. Its own form stands in for a token that has no surface form.
-    fn place(&mut self, token_ids: &[u64], form: Atom, atoms: &Atoms) -> Span {
+    fn place(&mut self, token_ids: &[u64], form: Atom, atoms: &Atoms) -> WordSpan {
         let own = Token { form, has_width: true };
         let mut append = |token: Token| {
             self.tokens.push(token);
             let start = self.word_count;
             self.word_count += u32::from(atoms.text(token.form).contains(char::is_alphanumeric));
-            Span { start, end: self.word_count }
+            WordSpan { start, end: self.word_count }
         };
         if token_ids.is_empty() && self.token_of.is_empty() {
             return append(own);
         }
-        token_ids.iter().fold(Span::default(), |words, &id| {
+        token_ids.iter().fold(WordSpan::default(), |words, &id| {
             let (token, place) = self.token_of.entry(id).or_insert((own, None));
             words.join(*place.get_or_insert_with(|| append(*token)))
         })
@@ -252,13 +271,13 @@ impl CStructure {
     fn index_phi(&mut self, facts: &TreeFacts) {
         self.phi.clear();
         self.phi.extend(facts.phi.iter().filter_map(|(id, variable)| {
-            Some((self.links[*self.entry_of.get(id)? as usize].node? as usize, *variable))
+            Some((self.entry_states[*self.entry_of.get(id)? as usize].node? as usize, *variable))
         }));
-        self.phi.sort_unstable_by_key(|pair| pair.0);
+        self.phi.sort_unstable_by_key(|&(node, _)| node);
         let mut before = 0;
         for (index, node) in self.nodes.iter_mut().enumerate() {
             node.phi_before = before;
-            before += self.phi[before..].iter().take_while(|pair| pair.0 == index).count();
+            before += self.phi[before..].iter().take_while(|&&(node, _)| node == index).count();
         }
     }
 }

@@ -5,7 +5,8 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
-use super::{Atom, Atoms, is_bookkeeping};
+use super::atoms::{Atom, Atoms};
+use super::attributes::is_bookkeeping;
 
 /// A node of the graph: an f-structure, a set, an atom or a predicate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -40,7 +41,9 @@ pub(crate) struct FStructure {
     edges: Vec<Edge>,
     edge_of: FxHashMap<(Value, Atom), u32>,
     variables: FxHashMap<u64, Value>,
+    /// Each set with each of its members.
     members: Vec<(Value, Value)>,
+    /// Each predicate with each of its arguments.
     arguments: Vec<(Value, Value)>,
     equalities: Vec<(Value, Value)>,
 }
@@ -98,7 +101,9 @@ impl FStructure {
         self.edges.iter_mut().for_each(|edge| edge.value = root(edge.value));
         self.variables.values_mut().for_each(|value| *value = root(*value));
         for pairs in [&mut self.members, &mut self.arguments] {
-            pairs.iter_mut().for_each(|pair| *pair = (root(pair.0), root(pair.1)));
+            for (owner, part) in pairs.iter_mut() {
+                (*owner, *part) = (root(*owner), root(*part));
+            }
             pairs.sort_unstable();
             pairs.dedup();
         }
@@ -162,8 +167,8 @@ impl FStructure {
     }
 
     pub(crate) fn members(&self, set: Value) -> impl ExactSizeIterator<Item = Value> {
-        let rest = &self.members[self.members.partition_point(|pair| pair.0 < set)..];
-        rest[..rest.partition_point(|pair| pair.0 == set)].iter().map(|pair| pair.1)
+        let rest = &self.members[self.members.partition_point(|&(owner, _)| owner < set)..];
+        rest[..rest.partition_point(|&(owner, _)| owner == set)].iter().map(|&(_, member)| member)
     }
 
     pub(crate) fn has_member(&self, set: Value, member: Value) -> bool {
@@ -192,38 +197,4 @@ fn root(classes: &[Class], mut value: Value) -> Value {
         value = classes[value.index()].parent;
     }
     value
-}
-
-/// Finds the values that can be reached from some others, in time that follows their number.
-#[derive(Default)]
-pub(crate) struct Walk {
-    found: Vec<Value>,
-    is_found: Vec<bool>,
-}
-
-impl Walk {
-    /// `starts` and all that repeating `step` leads to, each once, breadth first.
-    pub(crate) fn reach<Next: IntoIterator<Item = Value>>(
-        &mut self,
-        starts: impl IntoIterator<Item = Value>,
-        mut step: impl FnMut(Value) -> Next,
-    ) -> &[Value] {
-        self.found.drain(..).for_each(|value| self.is_found[value.index()] = false);
-        starts.into_iter().for_each(|value| self.add(value));
-        let mut done = 0;
-        while let Some(&value) = self.found.get(done) {
-            step(value).into_iter().for_each(|value| self.add(value));
-            done += 1;
-        }
-        &self.found
-    }
-
-    fn add(&mut self, value: Value) {
-        if self.is_found.len() <= value.index() {
-            self.is_found.resize(value.index() + 1, false);
-        }
-        if !std::mem::replace(&mut self.is_found[value.index()], true) {
-            self.found.push(value);
-        }
-    }
 }

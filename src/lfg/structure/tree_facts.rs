@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use super::Atom;
+use super::atoms::Atom;
 
 /// A `subtree` or `terminal` fact.
+#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) id: u64,
     pub(super) label: Atom,
     pub(super) content: Content,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Content {
     /// The partial node that holds the earlier daughters, and the last daughter.
     Daughters([Option<u64>; 2]),
@@ -20,13 +21,14 @@ pub(super) enum Content {
 }
 
 /// A `surfaceform` fact.
+#[derive(Clone, Copy)]
 pub(super) struct SurfaceForm {
     pub(super) token: u64,
     pub(super) form: Atom,
     pub(super) has_width: bool,
 }
 
-/// The facts of one reading, from which a [`CStructure`](super::CStructure) is built.
+/// The facts of a term. Those of one reading are what a c-structure is built from.
 #[derive(Default)]
 pub(crate) struct TreeFacts {
     pub(super) entries: Vec<Entry>,
@@ -68,6 +70,31 @@ impl TreeFacts {
 
     pub(crate) fn add_phi(&mut self, node: u64, variable: u64) {
         self.phi.push((node, variable));
+    }
+
+    /// How many `subtree` and `terminal` facts there are.
+    pub(crate) fn node_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn surface_form_count(&self) -> usize {
+        self.surface_forms.len()
+    }
+
+    /// Adds the `subtree` or `terminal` fact that came at `index` among those of `other`.
+    pub(crate) fn copy_node(&mut self, other: &Self, index: usize) {
+        let entry = &other.entries[index];
+        match &entry.content {
+            Content::Daughters(_) => self.entries.push(entry.clone()),
+            Content::Tokens(tokens) => {
+                self.add_terminal(entry.id, entry.label);
+                other.token_ids[tokens.clone()].iter().for_each(|&token| self.add_token(token));
+            }
+        }
+    }
+
+    pub(crate) fn copy_surface_form(&mut self, other: &Self, index: usize) {
+        self.surface_forms.push(other.surface_forms[index]);
     }
 
     /// Whether two entries state the same fact.

@@ -1,20 +1,32 @@
 //! The `cs_` templates. Leaves have no category, so only `cs_num_children` sees them.
 
-use super::tally::Tally;
+use super::catalog::{
+    CS_ADJACENT_LABEL, CS_CONJ_NONPAR, CS_EMBEDDED, CS_LABEL, CS_NUM_CHILDREN, CS_RIGHT_BRANCH,
+    CS_SUB_LABEL, CS_SUB_RULE,
+};
+use super::emitter::Emitter;
 use crate::Result;
-use crate::base::Symbol;
 use crate::base::mix;
 use crate::features::Sink;
 use crate::lfg::structure::{Atom, CStructure, FStructure};
 
-const LABEL: Symbol<'_> = Symbol::constant("cs_label");
-const NUM_CHILDREN: Symbol<'_> = Symbol::constant("cs_num_children");
-const ADJACENT_LABEL: Symbol<'_> = Symbol::constant("cs_adjacent_label");
-const SUB_LABEL: Symbol<'_> = Symbol::constant("cs_sub_label");
-const EMBEDDED: Symbol<'_> = Symbol::constant("cs_embedded");
-const RIGHT_BRANCH: Symbol<'_> = Symbol::constant("cs_right_branch");
-const CONJ_NONPAR: Symbol<'_> = Symbol::constant("cs_conj_nonpar");
-const SUB_RULE: Symbol<'_> = Symbol::constant("cs_sub_rule");
+/// A value of `n` in `cs_embedded` and `cs_conj_nonpar`.
+pub(super) struct Depth {
+    pub(super) levels: u32,
+    pub(super) digits: Atom,
+}
+
+/// A node above the current one.
+struct Ancestor {
+    node: usize,
+    /// How many nodes of its category there are up to it, in pre-order.
+    count_so_far: usize,
+}
+
+struct Conjunct {
+    coordination: usize,
+    node: usize,
+}
 
 /// What the walk over a tree has seen of one category.
 #[derive(Clone, Copy, Default)]
@@ -29,11 +41,11 @@ struct Seen {
 pub(super) struct TreeCounter {
     /// By atom.
     seen: Vec<Seen>,
-    /// The nodes above the current one, each with the count of its category up to itself.
-    open: Vec<(usize, usize)>,
-    daughters: Vec<Atom>,
-    /// Each coordination with each of its conjuncts.
-    conjuncts: Vec<(usize, usize)>,
+    ancestors: Vec<Ancestor>,
+    /// The category of the current node, then those of its daughters.
+    rule: Vec<Atom>,
+    conjuncts: Vec<Conjunct>,
+    /// By node: a hash of the labels in its top levels.
     shapes: Vec<u64>,
 }
 
@@ -42,26 +54,26 @@ impl TreeCounter {
         &mut self,
         tree: &CStructure,
         graph: &FStructure,
-        depths: &[(u32, Atom)],
-        tally: &mut Tally<'_, impl Sink>,
+        depths: &[Depth],
+        out: &mut Emitter<'_, impl Sink>,
     ) -> Result<()> {
-        self.seen.resize(tally.symbols.len(), Seen::default());
+        self.seen.resize(out.atoms.len(), Seen::default());
         tree.nodes.iter().for_each(|node| self.seen[node.label.index()] = Seen::default());
-        self.open.clear();
+        self.ancestors.clear();
         self.conjuncts.clear();
         for (index, node) in tree.nodes.iter().enumerate().filter(|(_, node)| !node.is_leaf) {
-            self.close_nodes(node.depth, tree, depths, tally);
-            self.count_ancestors(index, tree, tally)?;
-            self.count_local_tree(index, tree, tally);
-            self.find_conjuncts(index, tree, graph, tally)?;
+            self.close_nodes(node.depth, tree, depths, out);
+            self.count_ancestors(index, tree, out)?;
+            self.count_local_tree(index, tree, out);
+            self.find_conjuncts(index, tree, graph, out)?;
         }
-        self.close_nodes(0, tree, depths, tally);
+        self.close_nodes(0, tree, depths, out);
         for node in &tree.nodes {
             let seen = std::mem::take(&mut self.seen[node.label.index()]);
-            tally.add(&[LABEL], [node.label], seen.count);
-            tally.add(&[NUM_CHILDREN], [node.label], seen.children);
+            out.add(CS_LABEL, [node.label], seen.count);
+            out.add(CS_NUM_CHILDREN, [node.label], seen.children);
         }
-        self.count_unlike_conjuncts(tree, depths, tally);
+        self.count_unlike_conjuncts(tree, depths, out);
         Ok(())
     }
 
@@ -70,17 +82,17 @@ impl TreeCounter {
         &mut self,
         index: usize,
         tree: &CStructure,
-        tally: &mut Tally<'_, impl Sink>,
+        out: &mut Emitter<'_, impl Sink>,
     ) -> Result<()> {
         let label = tree.nodes[index].label;
         let seen = &mut self.seen[label.index()];
         // In pre-order, an ancestor that comes before the last such node has that one below it.
-        for &(ancestor, _) in self.open.iter().rev().take_while(|it| it.0 >= seen.last_node) {
-            tally.budget.spend_on_features(1)?;
-            tally.count(&[SUB_LABEL], [tree.nodes[ancestor].label, label]);
+        for ancestor in self.ancestors.iter().rev().take_while(|it| it.node >= seen.last_node) {
+            out.budget.spend_on_features(1)?;
+            out.count(CS_SUB_LABEL, [tree.nodes[ancestor.node].label, label]);
         }
         (seen.count, seen.last_node) = (seen.count + 1, index);
-        self.open.push((index, seen.count));
+        self.ancestors.push(Ancestor { node: index, count_so_far: seen.count });
         Ok(())
     }
 
@@ -88,14 +100,14 @@ impl TreeCounter {
         &mut self,
         depth: usize,
         tree: &CStructure,
-        depths: &[(u32, Atom)],
-        tally: &mut Tally<'_, impl Sink>,
+        depths: &[Depth],
+        out: &mut Emitter<'_, impl Sink>,
     ) {
-        for (index, count_before) in self.open.drain(depth..) {
-            let label = tree.nodes[index].label;
-            let below = self.seen[label.index()].count - count_before;
-            for &(_, digits) in depths.iter().take_while(|it| it.0 as usize <= below) {
-                tally.count(&[EMBEDDED], [label, digits]);
+        for Ancestor { node, count_so_far } in self.ancestors.drain(depth..) {
+            let label = tree.nodes[node].label;
+            let below = self.seen[label.index()].count - count_so_far;
+            for depth in depths.iter().take_while(|depth| depth.levels as usize <= below) {
+                out.count(CS_EMBEDDED, [label, depth.digits]);
             }
         }
     }
@@ -104,27 +116,28 @@ impl TreeCounter {
         &mut self,
         index: usize,
         tree: &CStructure,
-        tally: &mut Tally<'_, impl Sink>,
+        out: &mut Emitter<'_, impl Sink>,
     ) {
         let label = tree.nodes[index].label;
-        self.daughters.clear();
+        self.rule.clear();
+        self.rule.push(label);
         let (mut children, mut last) = (0, index);
         for daughter in tree.daughters(index) {
             (children, last) = (children + 1, daughter);
             let daughter = &tree.nodes[daughter];
             if !daughter.is_leaf {
-                self.daughters.push(daughter.label);
+                self.rule.push(daughter.label);
                 if self.seen[daughter.label.index()].last_mother.replace(index) != Some(index) {
-                    tally.count(&[ADJACENT_LABEL], [label, daughter.label]);
+                    out.count(CS_ADJACENT_LABEL, [label, daughter.label]);
                 }
             }
         }
         self.seen[label.index()].children += children;
-        if !self.daughters.is_empty() {
-            tally.add_sequence(&[SUB_RULE, tally.symbol(label)], self.daughters.iter().copied(), 1);
+        if self.rule.len() > 1 {
+            out.add(CS_SUB_RULE, self.rule.iter().copied(), 1);
         }
         if children > 1 && tree.daughters(last).any(|below| !tree.nodes[below].is_leaf) {
-            tally.count(&[RIGHT_BRANCH], []);
+            out.count(CS_RIGHT_BRANCH, []);
         }
     }
 
@@ -134,17 +147,17 @@ impl TreeCounter {
         index: usize,
         tree: &CStructure,
         graph: &FStructure,
-        tally: &mut Tally<'_, impl Sink>,
+        out: &mut Emitter<'_, impl Sink>,
     ) -> Result<()> {
-        if self.daughters.len() < 2 {
+        let daughters = &self.rule[1..];
+        if daughters.len() < 2 {
             return Ok(());
         }
-        let values = |node| tree.variables_of(node).iter().filter_map(|it| graph.value_of(it.1));
-        for set in values(index).filter(|&set| graph.members(set).len() > 0) {
+        for set in tree.values_of(index, graph).filter(|&set| graph.members(set).len() > 0) {
             for daughter in tree.daughters(index) {
-                tally.budget.spend(1 + tree.variables_of(daughter).len())?;
-                if values(daughter).any(|member| graph.has_member(set, member)) {
-                    self.conjuncts.push((index, daughter));
+                out.budget.spend(1 + tree.variables_of(daughter).len())?;
+                if tree.values_of(daughter, graph).any(|member| graph.has_member(set, member)) {
+                    self.conjuncts.push(Conjunct { coordination: index, node: daughter });
                 }
             }
         }
@@ -155,8 +168,8 @@ impl TreeCounter {
     fn count_unlike_conjuncts(
         &mut self,
         tree: &CStructure,
-        depths: &[(u32, Atom)],
-        tally: &mut Tally<'_, impl Sink>,
+        depths: &[Depth],
+        out: &mut Emitter<'_, impl Sink>,
     ) {
         if self.conjuncts.is_empty() {
             return;
@@ -164,25 +177,29 @@ impl TreeCounter {
         self.shapes.clear();
         self.shapes.resize(tree.nodes.len(), 0);
         let mut level = 0;
-        for &(depth, digits) in depths {
-            while level < depth {
+        for depth in depths {
+            while level < depth.levels {
                 level += 1;
-                self.deepen_shapes(tree, level, tally);
+                self.deepen_shapes(tree, level, out);
             }
-            let coordinations = self.conjuncts.chunk_by(|one, other| one.0 == other.0);
-            let shape = |conjunct: &(usize, usize)| self.shapes[conjunct.1];
+            let coordinations =
+                self.conjuncts.chunk_by(|one, other| one.coordination == other.coordination);
+            let shape = |conjunct: &Conjunct| self.shapes[conjunct.node];
             let unlike =
                 coordinations.filter(|all| all.iter().any(|it| shape(it) != shape(&all[0])));
-            tally.add(&[CONJ_NONPAR], [digits], unlike.count());
+            out.add(CS_CONJ_NONPAR, [depth.digits], unlike.count());
         }
     }
 
     /// A node comes before its daughters, so it reads their shapes of the last round.
-    fn deepen_shapes(&mut self, tree: &CStructure, level: u32, tally: &Tally<'_, impl Sink>) {
+    fn deepen_shapes(&mut self, tree: &CStructure, level: u32, out: &Emitter<'_, impl Sink>) {
         for (index, node) in tree.nodes.iter().enumerate().filter(|(_, node)| !node.is_leaf) {
-            let below = tree.daughters(index).filter(|&it| level > 1 && !tree.nodes[it].is_leaf);
-            let own = tally.symbol(node.label).hash;
-            self.shapes[index] = below.fold(own, |shape, it| mix(shape, self.shapes[it]));
+            let mut shape = out.symbol(node.label).hash;
+            if level > 1 {
+                let below = tree.daughters(index).filter(|&it| !tree.nodes[it].is_leaf);
+                shape = below.fold(shape, |shape, daughter| mix(shape, self.shapes[daughter]));
+            }
+            self.shapes[index] = shape;
         }
     }
 }

@@ -1,41 +1,55 @@
 //! The `fs_` templates, `lex_subcat` and `verb_arg`.
 
-use super::LfgTemplates;
-use super::grammar::lists;
+use std::collections::BTreeSet;
+
+use super::atom_counts::AtomCounts;
+use super::budget::Budget;
+use super::catalog::{
+    FS_ADJ_ATTRS, FS_ATTR_VAL, FS_ATTRS, FS_AUNT_SUB_ATTRS, FS_SUB_ATTRS, LEX_SUBCAT, VERB_ARG,
+};
+use super::emitter::{Emitter, feature_value};
 use super::phrases::Phrases;
-use super::property::Lists;
-use super::tally::{AtomCounts, Budget, Tally};
+use super::settings::{ListedProperty, Lists};
 use crate::Result;
 use crate::base::Symbol;
 use crate::features::{Sink, symbols_of};
-use crate::lfg::structure::{Atom, Atoms, FStructure, Value, Walk};
+use crate::lfg::structure::{Atom, Atoms, FStructure, Traversal, Value};
 
-const ATTRS: Symbol<'_> = Symbol::constant("fs_attrs");
-const ATTR_VAL: Symbol<'_> = Symbol::constant("fs_attr_val");
-const ADJ_ATTRS: Symbol<'_> = Symbol::constant("fs_adj_attrs");
-const SUB_ATTRS: Symbol<'_> = Symbol::constant("fs_sub_attrs");
-const AUNT_SUB_ATTRS: Symbol<'_> = Symbol::constant("fs_auntsubattrs");
-const LEX_SUBCAT: Symbol<'_> = Symbol::constant("lex_subcat");
-const VERB_ARG: Symbol<'_> = Symbol::constant("verb_arg");
 /// The length of a list of one attribute.
 const ONE: Symbol<'_> = Symbol::constant("1");
 
-/// An attribute, its owner and its value.
-type Edge = (Atom, Value, Value);
+/// One occurrence of an attribute.
+#[derive(Clone, Copy)]
+struct Occurrence {
+    attribute: Atom,
+    owner: Value,
+    value: Value,
+}
+
+/// Two functions of one f-structure.
+struct Sisters {
+    aunt: Atom,
+    parent: Occurrence,
+}
+
+impl Sisters {
+    fn functions(&self) -> (Atom, Atom) {
+        (self.aunt, self.parent.attribute)
+    }
+}
 
 #[derive(Default)]
 pub(super) struct GraphCounter {
     /// Sorted by attribute.
-    edges: Vec<Edge>,
-    /// A function, and the edge of another function of the same f-structure.
-    aunts: Vec<(Atom, Edge)>,
+    occurrences: Vec<Occurrence>,
+    sisters: Vec<Sisters>,
     inside: Inside,
 }
 
 /// Counts the attributes anywhere inside some values, each occurrence once.
 #[derive(Default)]
 struct Inside {
-    walk: Walk,
+    traversal: Traversal,
     counts: AtomCounts,
 }
 
@@ -48,7 +62,7 @@ impl Inside {
     ) -> Result<&AtomCounts> {
         self.counts.clear();
         let mut steps = 0;
-        self.walk.reach(values, |value| {
+        self.traversal.reach(values, |value| {
             graph.attributes(value).for_each(|(attribute, _)| self.counts.increment(attribute));
             steps += 1 + graph.parts(value).count();
             graph.parts(value)
@@ -64,23 +78,24 @@ impl GraphCounter {
         &mut self,
         graph: &FStructure,
         phrases: &Phrases,
-        atoms: &Atoms,
-        templates: &LfgTemplates,
-        tally: &mut Tally<'_, impl Sink>,
+        listed: &BTreeSet<ListedProperty>,
+        out: &mut Emitter<'_, impl Sink>,
     ) -> Result<()> {
-        self.edges.clear();
+        self.occurrences.clear();
         for &owner in &phrases.values {
-            self.edges.extend(graph.attributes(owner).map(|(name, value)| (name, owner, value)));
+            let occurrence = |(attribute, value)| Occurrence { attribute, owner, value };
+            self.occurrences.extend(graph.attributes(owner).map(occurrence));
         }
-        self.edges.sort_unstable_by_key(|edge| edge.0);
-        self.count_attributes(graph, tally)?;
-        self.count_aunts(graph, phrases, tally)?;
-        count_predicates(phrases, tally);
-        for property in &templates.listed {
-            let count = self.evaluate(&property.lists, graph, phrases, atoms, &mut tally.budget)?;
+        self.occurrences.sort_unstable_by_key(|occurrence| occurrence.attribute);
+        self.count_attributes(graph, out)?;
+        self.count_aunts(graph, phrases, out)?;
+        count_predicates(phrases, out);
+        for property in listed {
+            let count =
+                self.evaluate(&property.lists, graph, phrases, out.atoms, &mut out.budget)?;
             if count > 0 {
                 let name: Vec<_> = symbols_of(&property.name).map(Symbol::new).collect();
-                tally.add(&name, [], count);
+                out.sink.count_symbols(&name, feature_value(count));
             }
         }
         Ok(())
@@ -89,49 +104,54 @@ impl GraphCounter {
     fn count_attributes(
         &mut self,
         graph: &FStructure,
-        tally: &mut Tally<'_, impl Sink>,
+        out: &mut Emitter<'_, impl Sink>,
     ) -> Result<()> {
-        for edges in self.edges.chunk_by(|one, other| one.0 == other.0) {
-            let attribute = edges[0].0;
-            tally.add(&[ATTRS], [attribute], edges.len());
-            for edge in edges {
-                for &value in self.inside.walk.reach([edge.2], |set| graph.members(set)) {
-                    tally.budget.spend_on_features(1 + graph.parts(value).count())?;
-                    if let Some(atom) = graph.atom(value) {
-                        tally.count(&[ATTR_VAL], [attribute, atom]);
+        for same in self.occurrences.chunk_by(|one, other| one.attribute == other.attribute) {
+            let attribute = same[0].attribute;
+            let values = same.iter().map(|occurrence| occurrence.value);
+            out.add(FS_ATTRS, [attribute], same.len());
+            for value in values.clone() {
+                for &member in self.inside.traversal.reach([value], |set| graph.members(set)) {
+                    out.budget.spend_on_features(1 + graph.parts(member).count())?;
+                    if let Some(atom) = graph.atom(member) {
+                        out.count(FS_ATTR_VAL, [attribute, atom]);
                     }
-                    graph
-                        .attributes(value)
-                        .for_each(|it| tally.count(&[ADJ_ATTRS], [attribute, it.0]));
+                    for (inner, _) in graph.attributes(member) {
+                        out.count(FS_ADJ_ATTRS, [attribute, inner]);
+                    }
                 }
             }
-            let values = edges.iter().map(|edge| edge.2);
-            for (inner, count) in self.inside.of(values, graph, &mut tally.budget)?.iter() {
-                tally.add(&[SUB_ATTRS], [attribute, inner], count);
+            for (inner, count) in self.inside.of(values, graph, &mut out.budget)?.iter() {
+                out.add(FS_SUB_ATTRS, [attribute, inner], count);
             }
         }
         Ok(())
     }
 
-    /// The data instantiates the three lists with one grammatical function each.
+    /// Counts `fs_auntsubattrs` with one grammatical function in each of its three lists.
     fn count_aunts(
         &mut self,
         graph: &FStructure,
         phrases: &Phrases,
-        tally: &mut Tally<'_, impl Sink>,
+        out: &mut Emitter<'_, impl Sink>,
     ) -> Result<()> {
-        let functions = |owner| graph.attributes(owner).filter(|it| phrases.is_function(it.0));
-        self.aunts.clear();
-        for &edge in self.edges.iter().filter(|edge| phrases.is_function(edge.0)) {
-            let sisters = functions(edge.1).filter(|sister| sister.0 != edge.0);
-            self.aunts.extend(sisters.map(|sister| (sister.0, edge)));
+        self.sisters.clear();
+        for &parent in self.occurrences.iter().filter(|it| phrases.is_function(it.attribute)) {
+            for (aunt, _) in graph.attributes(parent.owner) {
+                if aunt != parent.attribute && phrases.is_function(aunt) {
+                    self.sisters.push(Sisters { aunt, parent });
+                }
+            }
         }
-        self.aunts.sort_unstable_by_key(|&(aunt, parent)| (aunt, parent.0));
-        for pairs in self.aunts.chunk_by(|one, other| (one.0, one.1.0) == (other.0, other.1.0)) {
-            let (aunt, parent) = (tally.symbol(pairs[0].0), tally.symbol(pairs[0].1.0));
-            let inside = self.inside.of(pairs.iter().map(|it| it.1.2), graph, &mut tally.budget)?;
-            for (descendant, count) in inside.iter().filter(|it| phrases.is_function(it.0)) {
-                tally.add(&[AUNT_SUB_ATTRS, ONE, aunt, ONE, parent, ONE], [descendant], count);
+        self.sisters.sort_unstable_by_key(Sisters::functions);
+        for same in self.sisters.chunk_by(|one, other| one.functions() == other.functions()) {
+            let (aunt, parent) = (out.symbol(same[0].aunt), out.symbol(same[0].parent.attribute));
+            let values = same.iter().map(|sisters| sisters.parent.value);
+            for (descendant, count) in self.inside.of(values, graph, &mut out.budget)?.iter() {
+                if phrases.is_function(descendant) {
+                    let lists = [ONE, aunt, ONE, parent, ONE, out.symbol(descendant)];
+                    out.add_symbols(FS_AUNT_SUB_ATTRS, lists, feature_value(count));
+                }
             }
         }
         Ok(())
@@ -139,41 +159,46 @@ impl GraphCounter {
 
     fn evaluate(
         &mut self,
-        it: &Lists,
+        lists: &Lists,
         graph: &FStructure,
         phrases: &Phrases,
         atoms: &Atoms,
         budget: &mut Budget,
     ) -> Result<usize> {
-        let among = |names: &[String], atom: Atom| lists(names, atoms.text(atom));
-        Ok(match it {
-            Lists::Attributes(names) => self.edges.iter().filter(|it| among(names, it.0)).count(),
+        let among = |names: &[String], atom: Atom| names.iter().any(|it| it == atoms.text(atom));
+        let occurrences = self.occurrences.iter();
+        Ok(match lists {
+            Lists::Attributes(names) => occurrences.filter(|it| among(names, it.attribute)).count(),
             Lists::Frames { lemma, frames } => {
                 let Some(lemma) = atoms.find(lemma) else { return Ok(0) };
                 let uses = phrases.all.iter().filter(|phrase| phrase.lemma == Some(lemma));
                 uses.filter(|phrase| phrase.frame.is_some_and(|it| among(frames, it))).count()
             }
             Lists::Aunts { aunts, parents, descendants } => {
-                let has_aunt = |edge: &Edge| {
-                    let mut sisters = aunts.iter().filter_map(|aunt| atoms.find(aunt));
-                    sisters.any(|aunt| aunt != edge.0 && graph.get(edge.1, aunt).is_some())
+                let has_aunt = |parent: &Occurrence| {
+                    aunts.iter().filter_map(|aunt| atoms.find(aunt)).any(|aunt| {
+                        aunt != parent.attribute && graph.get(parent.owner, aunt).is_some()
+                    })
                 };
-                let starts = self.edges.iter().filter(|it| among(parents, it.0) && has_aunt(it));
-                let inside = self.inside.of(starts.map(|edge| edge.2), graph, budget)?;
-                inside.iter().filter(|it| among(descendants, it.0)).map(|it| it.1).sum()
+                let starts = occurrences.filter(|it| among(parents, it.attribute) && has_aunt(it));
+                let inside = self.inside.of(starts.map(|parent| parent.value), graph, budget)?;
+                let wanted = inside.iter().filter(|&(inner, _)| among(descendants, inner));
+                wanted.map(|(_, count)| count).sum()
             }
         })
     }
 }
 
-fn count_predicates(phrases: &Phrases, tally: &mut Tally<'_, impl Sink>) {
+fn count_predicates(phrases: &Phrases, out: &mut Emitter<'_, impl Sink>) {
     for phrase in &phrases.all {
         let Some(lemma) = phrase.lemma else { continue };
         if let Some(frame) = phrase.frame {
-            tally.count(&[LEX_SUBCAT], [lemma, frame]);
+            out.count(LEX_SUBCAT, [lemma, frame]);
         }
-        for link in phrases.links(phrase).iter().filter(|link| phrase.is_verb && link.is_argument) {
-            tally.count(&[VERB_ARG], [lemma, link.function]);
+        if phrase.is_verb {
+            for argument in phrases.links(phrase).iter().filter(|link| link.is_argument) {
+                out.count(VERB_ARG, [lemma, argument.function]);
+            }
         }
     }
 }

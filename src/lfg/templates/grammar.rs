@@ -55,58 +55,55 @@ pub struct LfgClass {
 pub(super) const OTHER: &str = "other";
 
 impl LfgGrammar {
-    /// ParGram's conventions, but for what the JSON file at `path` says.
-    #[cfg(feature = "formats")]
-    #[doc(hidden)]
-    pub fn read(path: Option<&std::path::Path>) -> crate::Result<Self> {
-        let Some(path) = path else { return Ok(Self::default()) };
-        serde_json::from_str(&crate::base::files::read_text(path)?)
-            .map_err(|error| crate::Error::syntax(error).in_file(path))
-    }
-
     pub(super) fn is_function(&self, attribute: &str) -> bool {
-        attribute == CONJUNCT || lists(&self.functions, attribute)
+        attribute == CONJUNCT || self.functions.iter().any(|listed| listed == attribute)
     }
 }
 
-pub(super) fn lists(names: &[String], name: &str) -> bool {
-    names.iter().any(|listed| listed == name)
-}
-
-const FUNCTIONS: &str = "SUBJ, OBJ, OBJ-TH, OBJth, OBJben, OBJ2, OBL, OBL-AG, OBL-BEN, OBL-COMPAR, \
-    OBL-DIR, OBL-LOC, OBL-PART, OBL-TH, COMP, COMP-EX, XCOMP, XCOMP-PRED, PREDLINK, ADJUNCT, \
-    ADJUNCT-QT, XADJUNCT, ADJ-GEN, ADJ-REL, APP, APP-CLAUSE, MOD, NAME-MOD";
-const PREPOSITION: &str = "PTYPE, PFORM";
-const PRONOUN: &str = "PRON-TYPE, NTYPE NSYN=pronoun";
-const PROPER: &str = "NTYPE NSYN=proper";
-const COMMON: &str = "NTYPE NSYN=common";
-const DEFINITE: &str = "SPEC DET DET-TYPE=def, SPEC DET DET-TYPE=demon, SPEC POSS, DEF=+";
-const INDEFINITE: &str = "SPEC DET DET-TYPE=indef, DEF=-";
-const COORDINATION: &str = "COORD, COORD-FORM";
+#[rustfmt::skip]
+const FUNCTIONS: &[&str] = &[
+    "SUBJ", "OBJ", "OBJ-TH", "OBJth", "OBJben", "OBJ2", "OBL", "OBL-AG", "OBL-BEN", "OBL-COMPAR",
+    "OBL-DIR", "OBL-LOC", "OBL-PART", "OBL-TH", "COMP", "COMP-EX", "XCOMP", "XCOMP-PRED",
+    "PREDLINK", "ADJUNCT", "ADJUNCT-QT", "XADJUNCT", "ADJ-GEN", "ADJ-REL", "APP", "APP-CLAUSE",
+    "MOD", "NAME-MOD",
+];
+const PREPOSITION: &[&str] = &["PTYPE", "PFORM"];
+const PRONOUN: &[&str] = &["PRON-TYPE", "NTYPE NSYN=pronoun"];
+const PROPER: &[&str] = &["NTYPE NSYN=proper"];
+const COMMON: &[&str] = &["NTYPE NSYN=common"];
+const DEFINITE: &[&str] =
+    &["SPEC DET DET-TYPE=def", "SPEC DET DET-TYPE=demon", "SPEC POSS", "DEF=+"];
+const INDEFINITE: &[&str] = &["SPEC DET DET-TYPE=indef", "DEF=-"];
+const COORDINATION: &[&str] = &["COORD", "COORD-FORM"];
 
 impl Default for LfgGrammar {
     fn default() -> Self {
         Self {
             functions: list(FUNCTIONS),
-            adjuncts: list("ADJUNCT, XADJUNCT"),
-            compound_parts: list("MOD"),
-            open_complements: list("XCOMP"),
-            displaced: list("TOPIC, TOPIC-REL, FOCUS, FOCUS-INT"),
+            adjuncts: list(&["ADJUNCT", "XADJUNCT"]),
+            compound_parts: list(&["MOD"]),
+            open_complements: list(&["XCOMP"]),
+            displaced: list(&["TOPIC", "TOPIC-REL", "FOCUS", "FOCUS-INT"]),
             frame: "CHECK _SUBCAT-FRAME".to_owned(),
-            marker: list("COMP-FORM, PFORM, PRON-FORM, PRED"),
-            verb: list("VTYPE"),
-            passive: list("PASSIVE=+"),
+            marker: list(&["COMP-FORM", "PFORM", "PRON-FORM", "PRED"]),
+            verb: list(&["VTYPE"]),
+            passive: list(&["PASSIVE=+"]),
             preposition: list(PREPOSITION),
-            relative_clause: list("CLAUSE-TYPE=rel, ADJUNCT-TYPE=rel, PRON-REL, TOPIC-REL"),
+            relative_clause: list(&[
+                "CLAUSE-TYPE=rel",
+                "ADJUNCT-TYPE=rel",
+                "PRON-REL",
+                "TOPIC-REL",
+            ]),
             parts_of_speech: classes(&[
                 ("coord", COORDINATION),
-                ("verb", "VTYPE"),
+                ("verb", &["VTYPE"]),
                 ("preposition", PREPOSITION),
                 ("pronoun", PRONOUN),
                 ("proper", PROPER),
-                ("common", "NTYPE"),
-                ("adjective", "ATYPE"),
-                ("adverb", "ADV-TYPE"),
+                ("common", &["NTYPE"]),
+                ("adjective", &["ATYPE"]),
+                ("adverb", &["ADV-TYPE"]),
             ]),
             noun_phrases: classes(&[
                 ("Common", COMMON),
@@ -114,33 +111,33 @@ impl Default for LfgGrammar {
                 ("Pronoun", PRONOUN),
                 ("Def", DEFINITE),
                 ("Indef", INDEFINITE),
-                ("Human", "HUMAN=+"),
+                ("Human", &["HUMAN=+"]),
                 ("Coord", COORDINATION),
             ]),
             phrase_kinds: classes(&[
-                ("clause", "VTYPE, CLAUSE-TYPE"),
+                ("clause", &["VTYPE", "CLAUSE-TYPE"]),
                 ("prepositional", PREPOSITION),
                 ("coord", COORDINATION),
-                ("reflexive", "PRON-TYPE=refl"),
-                ("relative", "PRON-TYPE=rel, PRON-TYPE=int"),
-                ("demonstrative", "PRON-TYPE=demon, SPEC DET DET-TYPE=demon"),
-                ("quantified", "PRON-TYPE=quant, SPEC QUANT"),
+                ("reflexive", &["PRON-TYPE=refl"]),
+                ("relative", &["PRON-TYPE=rel", "PRON-TYPE=int"]),
+                ("demonstrative", &["PRON-TYPE=demon", "SPEC DET DET-TYPE=demon"]),
+                ("quantified", &["PRON-TYPE=quant", "SPEC QUANT"]),
                 ("pronoun", PRONOUN),
                 ("proper", PROPER),
                 ("definite", DEFINITE),
                 ("indefinite", INDEFINITE),
-                ("bare", "NTYPE"),
-                ("adjective", "ATYPE"),
+                ("bare", &["NTYPE"]),
+                ("adjective", &["ATYPE"]),
             ]),
         }
     }
 }
 
-fn list(items: &str) -> Vec<String> {
-    items.split(", ").map(str::to_owned).collect()
+fn list(items: &[&str]) -> Vec<String> {
+    items.iter().copied().map(str::to_owned).collect()
 }
 
-fn classes(table: &[(&str, &str)]) -> Vec<LfgClass> {
+fn classes(table: &[(&str, &[&str])]) -> Vec<LfgClass> {
     table
         .iter()
         .map(|&(name, tests)| LfgClass { name: name.to_owned(), tests: list(tests) })

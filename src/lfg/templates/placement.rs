@@ -1,15 +1,15 @@
 //! Where one candidate's tree puts the phrases of the f-structure.
 
 use super::phrases::Phrases;
-use crate::lfg::structure::{CStructure, FStructure, Span};
+use crate::lfg::structure::{CStructure, FStructure, WordSpan};
 
 /// The place of a phrase. Both spans are empty if it has no words, like a null pronoun.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place {
     /// Covers all the nodes that map to it.
-    pub(super) extent: Span,
+    pub(super) extent: WordSpan,
     /// Covers the leaves that map to it, such as its noun and determiner.
-    pub(super) own: Span,
+    pub(super) own: WordSpan,
 }
 
 #[derive(Default)]
@@ -26,9 +26,8 @@ impl Placement {
         self.places.resize(phrases.all.len(), Place::default());
         self.phrase_of.clear();
         for (index, node) in tree.nodes.iter().enumerate() {
-            let variables = tree.variables_of(index).iter();
             let (mut first, mut is_only) = (None, true);
-            for phrase in variables.filter_map(|it| phrases.of_value(graph.value_of(it.1)?)) {
+            for phrase in tree.values_of(index, graph).filter_map(|value| phrases.of_value(value)) {
                 is_only &= *first.get_or_insert(phrase) == phrase;
                 let place = &mut self.places[phrase];
                 place.extent = place.extent.join(node.words);

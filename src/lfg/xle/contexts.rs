@@ -176,7 +176,9 @@ impl<'a> Contexts<'a> {
         let (mut order, mut path) = (vec![ALWAYS], Vec::new());
         is_done[ALWAYS] = true;
         for start in choices.chain(all) {
-            path.extend((!is_done[start]).then_some(start));
+            if !is_done[start] {
+                path.push(start);
+            }
             while let Some(&gate) = path.last() {
                 is_open[gate] = true;
                 if let Gate::Undefined(offset) = self.gates[gate] {
@@ -198,7 +200,8 @@ impl<'a> Contexts<'a> {
     }
 
     fn undefined(&self, gate: Context) -> Error {
-        let name = self.named.iter().find(|(_, known)| **known == gate).map_or("", |it| it.0);
+        let name =
+            self.named.iter().find(|(_, known)| **known == gate).map_or("", |(name, _)| name);
         Error::syntax(format!("no choice or definition names the context {}", excerpt(name)))
     }
 }

@@ -48,9 +48,9 @@ impl<'a> Cursor<'a> {
         self.at
     }
 
-    /// The text from `start` to the end of the last token.
+    /// The text from `start` to here.
     pub(super) fn since(&self, start: usize) -> &'a str {
-        self.text[start..self.at].trim_ascii_end()
+        &self.text[start..self.at]
     }
 
     /// Moves to the next `literal`, if there is one.

@@ -3,7 +3,7 @@
 use super::unpacked::Analysis;
 use crate::Result;
 use crate::base::{hash_text, mix};
-use crate::lfg::structure::{Atom, Value, Walk, outermost};
+use crate::lfg::structure::{Atom, Traversal, Value};
 
 /// How far around each value its hash looks.
 const ROUNDS: usize = 8;
@@ -19,21 +19,23 @@ impl Fingerprint {
     pub(crate) fn of(term: &str) -> Result<Self> {
         let Analysis { atoms, graph, tree } = Analysis::read(term)?;
         let hash = |atom: Atom| hash_text(atoms.text(atom).as_bytes());
-        let mut walk = Walk::default();
-        let values = walk.reach(outermost(&tree, &graph), |value| graph.parts(value));
+        let mut traversal = Traversal::default();
+        let values = traversal.reach(tree.outermost(&graph), |value| graph.parts(value));
         let mut colours = vec![0; graph.size()];
         for _ in 0..ROUNDS {
             let earlier = colours.clone();
             let colour = |value: Value| earlier[value.index()];
             for &value in values {
-                let attributes = graph.attributes(value).map(|it| mix(hash(it.0), colour(it.1)));
+                let attributes = graph
+                    .attributes(value)
+                    .map(|(attribute, inner)| mix(hash(attribute), colour(inner)));
                 let members = graph.members(value).map(|member| mix(1, colour(member)));
                 let own = graph.atom(value).map_or(2, hash);
                 colours[value.index()] = mix(own, sum(attributes.chain(members)));
             }
         }
         let nodes = tree.nodes.iter().enumerate().map(|(index, node)| {
-            let values = tree.variables_of(index).iter().filter_map(|it| graph.value_of(it.1));
+            let values = tree.values_of(index, &graph);
             let colour = values.map(|value| colours[value.index()]).max().unwrap_or(0);
             mix(mix(hash(node.label), node.depth as u64), colour)
         });

@@ -6,14 +6,15 @@ mod facts;
 #[cfg(feature = "formats")]
 mod fingerprint;
 mod odometer;
-mod packed;
+mod packed_term;
+mod readings;
 mod surface;
 mod triples;
 mod unpacked;
 
-pub use packed::{Reading, readings};
+pub use readings::{Reading, readings};
 pub use surface::outline;
 pub use triples::{Triple, dependency_triples};
 pub(crate) use unpacked::UnpackedTerm;
 #[cfg(feature = "formats")]
-pub(crate) use {cursor::too_long, fingerprint::Fingerprint, packed::MeasuredTerm};
+pub(crate) use {cursor::too_long, fingerprint::Fingerprint, readings::MeasuredTerm};

@@ -1,9 +1,7 @@
 //! An f-structure as a bag of dependencies, for comparing two readings.
 
 use super::unpacked::Analysis;
-use crate::lfg::structure::{
-    CONJUNCT, FStructure, PREDICATE, Value, Walk, is_bookkeeping, outermost,
-};
+use crate::lfg::structure::{CONJUNCT, FStructure, PREDICATE, Traversal, Value, is_bookkeeping};
 use crate::{Error, Result};
 
 /// The name of a coordination, which has no predicate.
@@ -28,16 +26,16 @@ pub struct Triple {
 /// its noun. `CHECK` and attributes that start with `_` are left out.
 pub fn dependency_triples(text: &str) -> Result<Vec<Triple>> {
     let analysis = Analysis::read(text)?;
-    let root = outermost(&analysis.tree, &analysis.graph);
+    let root = analysis.tree.outermost(&analysis.graph);
     let (names, graph) = (analysis.names(root), &analysis.graph);
     let mut bag = Bag {
         graph,
         names: &names,
         room: 16 * text.len(),
         triples: Vec::new(),
-        walk: Walk::default(),
+        traversal: Traversal::default(),
     };
-    let (mut all, mut inner) = (Walk::default(), Walk::default());
+    let (mut all, mut inner) = (Traversal::default(), Traversal::default());
     let unnamed_parts = |value| analysis.parts(value).filter(|part| names[part.index()].is_none());
     for &owner in all.reach(root, |value| analysis.parts(value)) {
         let Some(head) = names[owner.index()] else { continue };
@@ -57,7 +55,7 @@ struct Bag<'a> {
     /// Bytes and steps left. Many heads can share one large value, whose triples they all get.
     room: usize,
     triples: Vec<Triple>,
-    walk: Walk,
+    traversal: Traversal,
 }
 
 impl Bag<'_> {
@@ -69,8 +67,9 @@ impl Bag<'_> {
         values: impl IntoIterator<Item = Value>,
     ) -> Result<()> {
         let name = |value: Value| self.names[value.index()];
-        let members = |set| self.graph.members(set).take_while(move |_| name(set).is_none());
-        let found = self.walk.reach(values, members);
+        let members =
+            |set| name(set).is_none().then(|| self.graph.members(set)).into_iter().flatten();
+        let found = self.traversal.reach(values, members);
         let mut cost = found.len();
         for dependent in found.iter().filter_map(|&value| name(value)) {
             cost += relation.len() + head.len() + dependent.len();
@@ -96,7 +95,7 @@ impl Analysis {
         let Self { atoms, graph, .. } = self;
         let predicate = atoms.find(PREDICATE);
         let mut names = vec![None; graph.size()];
-        for &value in Walk::default().reach(root, |value| self.parts(value)) {
+        for &value in Traversal::default().reach(root, |value| self.parts(value)) {
             let lemma = predicate.and_then(|it| graph.get(value, it)).unwrap_or(value);
             names[value.index()] = (graph.atom(lemma).map(|atom| atoms.text(atom)))
                 .or_else(|| graph.is_coordination(value, atoms).then_some(COORDINATION))

@@ -111,9 +111,10 @@ pub(super) struct Analysis {
 
 impl Analysis {
     pub(super) fn read(text: &str) -> Result<Self> {
-        let (mut term, mut it) = (UnpackedTerm::open(text)?, Self::default());
-        term.read_f_structure(&mut it.atoms, &mut it.graph)?;
-        term.read_c_structure(&mut it.atoms, &mut TreeFacts::default(), &mut it.tree)?;
-        Ok(it)
+        let mut term = UnpackedTerm::open(text)?;
+        let Self { mut atoms, mut graph, mut tree } = Self::default();
+        term.read_f_structure(&mut atoms, &mut graph)?;
+        term.read_c_structure(&mut atoms, &mut TreeFacts::default(), &mut tree)?;
+        Ok(Self { atoms, graph, tree })
     }
 }

@@ -10,11 +10,12 @@ mod structures;
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::scratch::LfgScratch;
-use super::{LfgGrammar, LfgTemplates};
+use super::grammar::LfgGrammar;
+use super::settings::LfgTemplates;
+use super::walker::LfgWalker;
 use crate::Result;
 use crate::base::Symbol;
-use crate::features::{Key, Sink, Suffix, TemplateId};
+use crate::features::{Key, Sink, Suffix, TemplateId, Walker};
 
 type Counts = BTreeMap<String, i32>;
 
@@ -60,14 +61,9 @@ impl Sink for Names {
 }
 
 impl Names {
-    fn of(
-        &mut self,
-        templates: &LfgTemplates,
-        term: &str,
-        scratch: &mut LfgScratch,
-    ) -> Result<Counts> {
-        scratch.read(term)?;
-        templates.emit(term.len(), scratch, self)?;
+    fn of(&mut self, term: &str, walker: &mut LfgWalker) -> Result<Counts> {
+        walker.read_term(term)?;
+        walker.walk(term.len(), self)?;
         self.parts.clear();
         let mut counts = Counts::new();
         self.counted.drain(..).for_each(|(name, value)| *counts.entry(name).or_default() += value);
@@ -80,7 +76,7 @@ fn all_templates() -> LfgTemplates {
 }
 
 fn counts(templates: &LfgTemplates, term: &str) -> Counts {
-    Names::default().of(templates, term, &mut LfgScratch::default()).unwrap()
+    Names::default().of(term, &mut LfgWalker::new(templates)).unwrap()
 }
 
 /// `expected` lists all the features of `template`, as `parameters=count` with `;` between them.

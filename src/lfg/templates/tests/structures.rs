@@ -6,7 +6,9 @@ use super::notation::{Writer, term};
 use super::{Names, all_templates, assert_counts, counts, samples};
 use crate::base::Symbol;
 use crate::base::limits::MAX_DEPTH;
-use crate::features::Sink;
+use crate::features::{Sink, Walker};
+use crate::lfg::templates::catalog::group_of;
+use crate::lfg::templates::walker::LfgWalker;
 use crate::lfg::templates::{LfgGrammar, LfgGroup, LfgTemplates};
 use crate::{ErrorKind, Result};
 
@@ -39,27 +41,27 @@ fn odd_atoms_are_one_symbol_each() {
 fn a_shared_f_structure_is_counted_once_and_changes_no_count() {
     let templates = all_templates();
     let terms = [samples::extraposed(), samples::gift(), samples::adjacent(), samples::gift()];
-    let (mut names, mut scratch) = (Names::default(), LfgScratch::default());
+    let (mut names, mut walker) = (Names::default(), LfgWalker::new(&templates));
     for term in &terms {
-        assert_eq!(names.of(&templates, term, &mut scratch).unwrap(), counts(&templates, term));
+        assert_eq!(names.of(term, &mut walker).unwrap(), counts(&templates, term));
     }
     assert_eq!(names.groups.len(), 2);
     for term in &terms {
-        let forgetful = Names::default().of(&templates, term, &mut scratch);
+        let forgetful = Names::default().of(term, &mut walker);
         assert_eq!(forgetful.unwrap(), counts(&templates, term));
     }
 }
 
 #[test]
-fn scratch_serves_more_f_structures_than_it_remembers_and_survives_errors() {
+fn a_walker_serves_more_f_structures_than_it_remembers_and_survives_errors() {
     let templates = all_templates();
-    let (mut names, mut scratch) = (Names::default(), LfgScratch::default());
+    let (mut names, mut walker) = (Names::default(), LfgWalker::new(&templates));
     for round in 0..30 {
         let term = term(&format!("0 PRED word{}<", round % 7), "(S x)");
-        assert!(names.of(&templates, &term[..round * 5], &mut scratch).is_err());
-        assert_eq!(names.of(&templates, &term, &mut scratch).unwrap(), counts(&templates, &term));
+        assert!(names.of(&term[..round * 5], &mut walker).is_err());
+        assert_eq!(names.of(&term, &mut walker).unwrap(), counts(&templates, &term));
         if round % 11 == 0 {
-            scratch.clear();
+            walker.forget();
         }
     }
 }
@@ -71,11 +73,11 @@ fn each_feature_comes_from_its_own_group() {
         let names = samples::ALL.map(|(facts, tree)| counts(&templates, &term(facts, tree)));
         assert!(!names[1].is_empty());
         for name in names.iter().flat_map(|counts| counts.keys()) {
-            assert_eq!(LfgGroup::of_feature(name), Some(group), "{name}");
+            assert_eq!(group_of(name), Some(group), "{name}");
         }
         assert_eq!(group.name().parse::<LfgGroup>().unwrap(), group);
     }
-    assert_eq!(LfgGroup::of_feature("GEN_WORD_COUNT %X"), None);
+    assert_eq!(group_of("GEN_WORD_COUNT %X"), None);
 }
 
 #[test]
@@ -102,8 +104,6 @@ fn a_candidate_without_a_tree_is_refused_only_where_it_could_be_misranked() {
     );
 }
 
-use crate::lfg::templates::scratch::LfgScratch;
-
 /// Counts without keeping anything.
 struct Total(u64);
 
@@ -125,9 +125,9 @@ impl Sink for Total {
 fn total(text: String) -> Result<u64> {
     let run = move || {
         let mut total = Total(0);
-        let mut scratch = LfgScratch::default();
-        scratch.read(&text)?;
-        all_templates().emit(text.len(), &mut scratch, &mut total).map(|()| total.0)
+        let mut walker = LfgWalker::new(&all_templates());
+        walker.read_term(&text)?;
+        walker.walk(text.len(), &mut total).map(|()| total.0)
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap()
 }
