@@ -19,7 +19,6 @@ from ._library import CCandidate, CFeature, encode
 # Python converts a large int to "L" much faster than to "Q", but Windows' "L" is too short.
 WORD: Literal["L", "Q"] = "L" if array("L").itemsize == ctypes.sizeof(ctypes.c_size_t) else "Q"
 _WORD_SIZE = array(WORD).itemsize
-_ZERO = array(WORD, [0])
 _KIND_NAMES = {kind: ctypes.create_string_buffer(kind.encode()) for kind in STRUCTURE_KINDS}
 _KIND_POINTERS = {kind: array(WORD, [ctypes.addressof(name)]) for kind, name in _KIND_NAMES.items()}
 
@@ -36,9 +35,15 @@ class _Structs:
 
     STRUCT: ClassVar[type[ctypes.Structure]]
     SLICES: ClassVar[dict[str, slice]]
+    ZEROS: ClassVar["array[int]"]
+    """One struct's worth."""
+
+    def __init_subclass__(cls) -> None:
+        cls.SLICES = _word_slices(cls.STRUCT)
+        cls.ZEROS = array(WORD, bytes(ctypes.sizeof(cls.STRUCT)))
 
     def __init__(self, count: int) -> None:
-        self._words = _ZERO * (count * ctypes.sizeof(self.STRUCT) // _WORD_SIZE)
+        self._words = self.ZEROS * count
         self._pointees: list[object] = []
         self.address = self._words.buffer_info()[0]
 
@@ -50,25 +55,25 @@ class _Structs:
         first, step = getattr(self.STRUCT, field).offset // 8, ctypes.sizeof(self.STRUCT) // 8
         view[first::step] = array(code, values)
 
-    def put_texts(self, field: str, texts: Sequence[bytes]) -> list[int]:
-        """Returns the address of each text."""
-        joined, lengths = ctypes.c_char_p(b"".join(texts)), list(map(len, texts))
-        self._pointees.append(joined)
-        addresses = list(accumulate(lengths, initial=int.from_bytes(joined, sys.byteorder)))
+    def put_texts(self, field: str, joined: bytes, lengths: list[int]) -> list[int]:
+        """Takes the texts end to end, and returns the address of each."""
+        pointer = ctypes.c_char_p(joined)
+        self._pointees.append(pointer)
+        addresses = list(accumulate(lengths, initial=int.from_bytes(pointer, sys.byteorder)))
         del addresses[-1]
-        self.put_words(field, addresses)
-        self.put_words(field + "_len", lengths)
+        self._words[self.SLICES[field]] = array(WORD, addresses)
+        self._words[self.SLICES[field + "_len"]] = array(WORD, lengths)
         return addresses
 
 
 class _FeatureArray(_Structs):
-    STRUCT, SLICES = CFeature, _word_slices(CFeature)
+    STRUCT = CFeature
 
 
 class CandidateArray(_Structs):
     """`realrank_candidate[]`. Its address is valid for as long as this object lives."""
 
-    STRUCT, SLICES = CCandidate, _word_slices(CCandidate)
+    STRUCT = CCandidate
 
     def __init__(self, candidates: Sequence[Any]) -> None:
         super().__init__(len(candidates))
@@ -90,16 +95,21 @@ class CandidateArray(_Structs):
             self._put_mixed_structures(structures)
 
     def _put_optional_texts(self, c_field: str, field: str, column: Sequence[Any]) -> None:
+        # Plain strings need no Python code for each candidate, and ASCII only one encoding.
         try:
-            # Plain strings need no Python code for each candidate.
-            self.put_texts(c_field, list(map(str.encode, column)))
-            return
+            if all(map(str.isascii, column)):
+                joined, lengths = "".join(column).encode(), list(map(len, column))
+            else:
+                joined, lengths = _end_to_end(list(map(str.encode, column)))
         except (TypeError, UnicodeEncodeError):
             pass
+        else:
+            self.put_texts(c_field, joined, lengths)
+            return
         self._put_texts_or_null(c_field, _texts(field, column))
 
     def _put_texts_or_null(self, c_field: str, texts: Sequence[bytes | None]) -> None:
-        addresses = self.put_texts(c_field, [text or b"" for text in texts])
+        addresses = self.put_texts(c_field, *_end_to_end([text or b"" for text in texts]))
         pairs = zip(texts, addresses, strict=True)
         self.put_words(c_field, [0 if text is None else address for text, address in pairs])
 
@@ -128,12 +138,16 @@ class CandidateArray(_Structs):
             return
         names, values = zip(*chain.from_iterable(lists), strict=True)
         structs = _FeatureArray(len(names))
-        structs.put_texts("name", names)
+        structs.put_texts("name", *_end_to_end(names))
         structs.put_64_bits("value", "d", values)
         self._pointees.append(structs)
         sizes = [count * ctypes.sizeof(CFeature) for count in counts[:-1]]
         self.put_words("features", list(accumulate(sizes, initial=structs.address)))
         self.put_words("feature_count", counts)
+
+
+def _end_to_end(texts: Sequence[bytes]) -> tuple[bytes, list[int]]:
+    return b"".join(texts), list(map(len, texts))
 
 
 def _converted(field: str, column: Sequence[Any], convert: Callable[[Any], Any]) -> list[Any]:

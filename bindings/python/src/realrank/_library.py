@@ -135,7 +135,7 @@ def call(function: Callable[..., int], *arguments: object) -> None:
     if status:
         # A traceback that someone keeps must not keep the handles open.
         del arguments
-        raise _exception(status, Handle(c.realrank_error_free, error.value))
+        raise exception(status, error)
 
 
 def create(function: Callable[..., int], free: Callable[..., None], *arguments: object) -> Handle:
@@ -145,13 +145,15 @@ def create(function: Callable[..., int], free: Callable[..., None], *arguments: 
     return handle
 
 
-def _exception(status: int, error: Handle) -> Error:
+def exception(status: int, pointer: c_void_p) -> Error:
+    """Converts a failed call's error, and frees it."""
+    error = Handle(c.realrank_error_free, pointer.value)
     c.realrank_error_spell_options_like(error, b"option_name=")
-    exception = BY_STATUS.get(status, Error)(c.realrank_error_message(error).decode())
+    converted = BY_STATUS.get(status, Error)(c.realrank_error_message(error).decode())
     candidate, offset = c.realrank_error_candidate(error), c.realrank_error_offset(error)
-    exception.candidate = candidate if candidate >= 0 else None
-    exception.offset = offset if offset >= 0 else None
-    return exception
+    converted.candidate = candidate if candidate >= 0 else None
+    converted.offset = offset if offset >= 0 else None
+    return converted
 
 
 def encode(text: str) -> bytes:

@@ -3,13 +3,13 @@
 import operator
 from array import array
 from collections.abc import Callable, Iterable
-from ctypes import byref, c_double, c_size_t
+from ctypes import byref, c_double, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
 from ._c_array import WORD, CandidateArray
 from ._candidates import CandidateLike
-from ._library import CANDIDATE_SIZE, Handle, StrPath, c, call, decode, encode
+from ._library import CANDIDATE_SIZE, Handle, StrPath, c, decode, encode, exception
 from ._lists import CandidateList, listed
 from ._models import LanguageModel, Model
 from ._options import Options, open_ranker
@@ -133,9 +133,10 @@ class Ranker(Resource):
         return Explanation(c.realrank_explanation_score(explanation), contributions)
 
     def _call(self, function: Callable[..., int], *arguments: object) -> None:
-        ranker = self._live()
+        ranker, error = self._live(), c_void_p()
         try:
-            call(function, ranker, *arguments)
+            if status := function(ranker, *arguments, byref(error)):
+                raise exception(status, error)
             _pass_on_warnings(ranker)
         finally:
             # A traceback that someone keeps must not keep the ranker open.
