@@ -13,6 +13,7 @@ fn a_name_or_test_that_could_never_match_is_refused() {
         (r#"{"verb": [""]}"#, "`verb`", "no attribute"),
         (r#"{"passive": ["PASSIVE="]}"#, "`passive`", "no value"),
         (r#"{"passive": ["PASSIVE==+"]}"#, "`passive`", "more than one `=`"),
+        (r#"{"verb": ["VTYPE."]}"#, "`verb`", "not plain"),
         (r#"{"frame": "(^ FRAME)"}"#, "`frame`", "not plain"),
         (r#"{"noun_phrases": [{"name": "A", "tests": ["B!=c"]}]}"#, "`noun_phrases`", "not plain"),
     ] {

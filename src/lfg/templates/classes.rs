@@ -57,7 +57,7 @@ impl Classifier<'_> {
         }
     }
 
-    /// Shows `visit` each phrase that passes `test`, with its index and the value at the path's end.
+    /// Shows `visit` each phrase that passes `test`, with its index and the path's value.
     fn follow(&mut self, test: &PathTest, mut visit: impl FnMut(usize, &mut Phrase, Value)) {
         // A name that is not among the atoms occurs nowhere in the f-structure.
         self.path.clear();

@@ -62,7 +62,7 @@ fn attribute_fault(attribute: &str) -> Option<&'static str> {
         Some(SEVERAL)
     } else if attribute.is_empty() || attribute.contains(char::is_whitespace) {
         Some("must be one attribute, without spaces")
-    } else if attribute.contains(['=', '!', '~', '(', ')', '^']) {
+    } else if attribute.contains(['=', '!', '~', '(', ')', '^']) || attribute.ends_with('.') {
         Some("is not plain: write attributes with spaces between them, and `=value` only in a test")
     } else {
         None

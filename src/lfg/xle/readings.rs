@@ -17,7 +17,7 @@ const MAX_STEPS: usize = 150_000_000;
 /// One reading of a term.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reading {
-    /// Its tokens in the order of its tree, spelt as in print. Without a tree, the term's own sentence.
+    /// Its tokens in the order of its tree, spelt as in print. Without a tree, the term's sentence.
     pub string: String,
     /// A term with this reading alone.
     pub term: String,
