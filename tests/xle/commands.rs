@@ -80,8 +80,8 @@ fn a_candidate_without_a_tree_is_refused_wherever_a_long_list_is_cut() {
     let folder = Scratch::new();
     let (_, model) = example_model(&folder);
     let ranker = Ranker::builder().model(Model::open(model).unwrap()).build().unwrap();
-    // Each of these has so many different words that the ranker starts afresh after it.
-    let words: String = (0..20_000).map(|number| format!("(N w{number}) ")).collect();
+    // Each of these has so many different categories that the ranker starts afresh after it.
+    let words: String = (0..20_000).map(|number| format!("(N{number} w) ")).collect();
     let (large, treeless) = (term("", &format!("(S {words})")), term("0 PRED sleep<", ""));
     for place in 0..3 {
         let mut terms = [large.as_str(); 3];
