@@ -21,8 +21,10 @@
  *           model is in use it starts no threads, and a forked child may go on using any handle.
  * Limits    1,000,000 candidates a list, 16 MiB a string or structure, 10,000 levels of nesting.
  * Memory    What grows with a list or a text is reserved first, and REALRANK_ERROR_LIMIT says that
- *           it cannot be had. The process still aborts if it lacks the last few megabytes, or
- *           runs out while it reads a model's text, explains a score or runs a neural model.
+ *           it cannot be had. The process can still abort if a call starts with under 2 MiB to
+ *           spare, or if memory runs out because of another thread, or while the library reads a
+ *           text file, explains a score, keeps unknown names of many kilobytes for a warning, or
+ *           runs a neural model.
  *
  * cbindgen writes this file from src/ffi: UPDATE_HEADER=1 cargo test --test c_abi header
  */

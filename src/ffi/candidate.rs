@@ -147,7 +147,9 @@ unsafe fn structure_of<'a>(raw: &realrank_candidate) -> Result<Option<Structure<
             // SAFETY: the caller's promise.
             let name = unsafe { terminated(raw.structure_kind, "structure_kind") }?;
             let unknown = || Error::argument(format!("there is no kind of structure {name:?}"));
-            let kind = name.to_str().and_then(StructureKind::named).ok_or_else(unknown)?;
+            // Compared as bytes, to spare each candidate a check for UTF-8.
+            let mut kinds = StructureKind::ALL.iter().copied();
+            let kind = kinds.find(|kind| name == kind.name()).ok_or_else(unknown)?;
             (kind, raw.structure, raw.structure_len, "structure")
         }
         (true, true, _) => return Err(Error::argument("it has both a derivation and an XLE term")),

@@ -1,9 +1,9 @@
 /* Checks that a call under any cap on memory succeeds or gives REALRANK_ERROR_LIMIT.
  *
- *     memory DIGITS
+ *     memory DIGITS PERCENT
  *
  * Lists have 10^DIGITS candidates, and a long text has about ten bytes for each of those. Run it in
- * the folder `files`. Each cap is tried in a child, and grows until the call succeeds. */
+ * the folder `files`. Each cap is tried in a child, and grows by PERCENT until the call succeeds. */
 #define _GNU_SOURCE
 #include <math.h>
 #include <sys/resource.h>
@@ -18,7 +18,7 @@
 /* The header promises nothing to a process that has less to spare before the call. */
 static const size_t LEAST_SPARE_BYTES = 2 << 20;
 
-static size_t digits, count;
+static size_t digits, percent, count;
 static realrank_candidate *candidates;
 static realrank_ranker *ranker;
 static realrank_lm *lm;
@@ -53,7 +53,7 @@ static realrank_status status_under_cap(realrank_status (*call)(void), size_t sp
 static void sweep(realrank_status (*call)(void), const char *what) {
     size_t spare = LEAST_SPARE_BYTES;
     while (status_under_cap(call, spare, what) != REALRANK_OK) {
-        spare += spare / 16;
+        spare += spare / 100 * percent;
         require(spare < count * 8000, what, __LINE__);
     }
     require(spare > LEAST_SPARE_BYTES, what, __LINE__);
@@ -149,8 +149,9 @@ static void packed_lists(void) {
 }
 
 int main(int argc, char **argv) {
-    REQUIRE(argc == 2);
+    REQUIRE(argc == 3);
     digits = atoi(argv[1]);
+    percent = atoi(argv[2]);
     count = round(pow(10, digits));
     candidates = calloc(count, SIZE);
     text = calloc(count, 64);

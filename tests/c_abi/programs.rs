@@ -54,19 +54,24 @@ fn run_contract(flags: &[&str], runner: &[&str]) {
 }
 
 /// The shell joins the streams, so that anything that the library prints is seen.
-fn run_under_memory_caps(digits: &str) {
-    run_checks("memory.c", &[], &["sh", "-c", r#""$0" "$1" 2>&1 || echo failed"#], &[digits]);
+fn run_under_memory_caps(digits: &str, percent: &str) {
+    run_checks(
+        "memory.c",
+        &[],
+        &["sh", "-c", r#""$0" "$@" 2>&1 || echo failed"#],
+        &[digits, percent],
+    );
 }
 
 #[test]
 fn too_little_memory_gives_a_status() {
-    run_under_memory_caps("5");
+    run_under_memory_caps("5", "6");
 }
 
 #[test]
-#[ignore = "takes a gigabyte, and minutes in a debug build"]
+#[ignore = "needs a gigabyte of memory"]
 fn too_little_memory_for_the_longest_list_gives_a_status() {
-    run_under_memory_caps("6");
+    run_under_memory_caps("6", "50");
 }
 
 #[test]

@@ -25,9 +25,8 @@ final class CandidateStructs {
         long kindAddress = 0;
         for (Candidate candidate : candidates) {
             arena.putText(struct, candidate.string());
-            // The fields `derivation` and `xle` stay empty, because `structure` takes any kind.
-            arena.putText(struct, null);
-            arena.putText(struct, null);
+            // `derivation` and `xle` stay empty, because `structure` takes any kind.
+            struct.putLong(0).putLong(0).putLong(0).putLong(0);
             struct.putLong(writeFeatures(arena, candidate.features()));
             struct.putLong(candidate.features().size());
             Double base = candidate.base();
