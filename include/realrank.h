@@ -98,7 +98,7 @@ typedef struct {
     // 1 if `base` is set. All candidates of a list have a base score, or none.
     int64_t has_base;
     // Or else a structure of any kind, with the NUL-terminated name that JSON Lines has for that
-    // kind: "derivation" or "xle".
+    // kind: "derivation", "xle" or "tree". A tree's words stand for a missing string.
     const char *structure_kind;
     const char *structure;
     size_t structure_len;

@@ -4,9 +4,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::limits::check_text_bytes;
+use crate::base::memory;
 use crate::features::{NumericNames, TemplateSet};
 use crate::lfg::templates::LfgTemplates;
+use crate::tree::brackets;
 use crate::tree::templates::DerivationTemplates;
+use crate::{Result, Structure};
 
 /// Which structure a model looks at, and for what.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +20,7 @@ pub enum Templates {
     /// None: only the string and the caller's numbers count.
     #[default]
     NoStructure,
-    /// DELPH-IN derivations.
+    /// DELPH-IN derivations, and bracketed trees.
     Derivation(DerivationTemplates),
     /// XLE's c- and f-structures.
     Lfg(LfgTemplates),
@@ -83,13 +87,26 @@ impl fmt::Display for Templates {
     }
 }
 
+/// The string of a candidate that has none, for the kinds whose words spell it.
+pub(crate) fn sentence(structure: Structure<'_>) -> Result<Option<String>> {
+    match structure {
+        Structure::Tree(text) => {
+            check_text_bytes(text.len())?;
+            memory::check_available(text.len())?;
+            brackets::sentence(text).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
 /// The tree that the report draws for a structure.
 #[cfg(feature = "train")]
 pub(crate) fn outline(
     structure: &crate::data::ItemStructure,
-) -> crate::Result<Vec<crate::data::TreeNode>> {
+) -> Result<Vec<crate::data::TreeNode>> {
     match structure.kind {
         crate::StructureKind::Derivation => crate::tree::udf::outline(&structure.text),
         crate::StructureKind::Xle => crate::lfg::xle::outline(&structure.text),
+        crate::StructureKind::Tree => brackets::outline(&structure.text),
     }
 }

@@ -39,6 +39,7 @@
 //! | `formats` | models as text and ARPA files, as in [`Model::import`] |
 //! | `neural-scoring` | [`lm::neural`], and rescoring with it |
 //! | `neural` | that, and downloading by name in the command |
+//! | `starter` | the built-in English models of [`RankerBuilder::starter`] |
 //! | `train` | training and evaluation, for the command |
 //! | `cli` (default) | the `realrank` command, with all of these |
 
@@ -64,6 +65,7 @@ pub mod neural;
 #[doc(hidden)]
 pub mod rank;
 mod scorers;
+mod strings;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub mod train;

@@ -8,17 +8,20 @@ pub enum StructureKind {
     Derivation,
     /// XLE's c- and f-structure.
     Xle,
+    /// A bracketed tree, as the Penn Treebank and NLTK write them.
+    Tree,
 }
 
 impl StructureKind {
     /// Every kind.
-    pub const ALL: &[Self] = &[Self::Derivation, Self::Xle];
+    pub const ALL: &[Self] = &[Self::Derivation, Self::Xle, Self::Tree];
 
     /// What JSON Lines, the C ABI and the bindings call it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Derivation => "derivation",
             Self::Xle => "xle",
+            Self::Tree => "tree",
         }
     }
 
@@ -32,6 +35,7 @@ impl StructureKind {
         match self {
             Self::Derivation => "a derivation",
             Self::Xle => "an XLE structure",
+            Self::Tree => "a bracketed tree",
         }
     }
 }
@@ -47,6 +51,8 @@ pub enum Structure<'a> {
     DerivationBytes(&'a [u8]),
     /// An XLE Prolog term, `fstructure(…).`, with one reading.
     Xle(&'a str),
+    /// A bracketed tree: `(S (NP (NN Dogs)) (VP (VB bark)))`. Its words stand for a missing string.
+    Tree(&'a str),
 }
 
 impl<'a> Structure<'a> {
@@ -55,6 +61,7 @@ impl<'a> Structure<'a> {
         match kind {
             StructureKind::Derivation => Self::Derivation(text),
             StructureKind::Xle => Self::Xle(text),
+            StructureKind::Tree => Self::Tree(text),
         }
     }
 
@@ -64,19 +71,20 @@ impl<'a> Structure<'a> {
         match self {
             Self::Derivation(_) | Self::DerivationBytes(_) => StructureKind::Derivation,
             Self::Xle(_) => StructureKind::Xle,
+            Self::Tree(_) => StructureKind::Tree,
         }
     }
 
     #[inline]
     pub(crate) fn bytes(self) -> &'a [u8] {
         match self {
-            Self::Derivation(text) | Self::Xle(text) => text.as_bytes(),
+            Self::Derivation(text) | Self::Xle(text) | Self::Tree(text) => text.as_bytes(),
             Self::DerivationBytes(bytes) => bytes,
         }
     }
 }
 
-/// A node of a derivation or c-structure. A tree is a list of them in pre-order.
+/// A node of a derivation, a c-structure or a bracketed tree. A tree is a list of them in pre-order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TreeNode {
     /// The number of nodes above it.

@@ -24,6 +24,7 @@ pub(crate) enum FeatureKind {
     Caller,
 }
 
+#[cfg(feature = "formats")]
 impl FeatureKind {
     pub(crate) fn is_count(self) -> bool {
         matches!(self, Self::Count(_))

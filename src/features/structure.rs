@@ -14,7 +14,8 @@ use crate::{Candidate, Result, StructureKind};
 
 /// The templates that a model has for one kind of structure. They are stored in its file.
 pub(crate) trait TemplateSet: Display {
-    fn kind(&self) -> StructureKind;
+    /// The kinds that its walker reads.
+    fn kinds(&self) -> &'static [StructureKind];
 
     /// Fails if the templates are beyond the limits.
     fn walker(&self) -> Result<Box<dyn AnyWalker>>;
@@ -64,7 +65,7 @@ pub(crate) trait Walker: Send {
     /// Stands for a structure in the walker's buffers.
     type Structure;
 
-    /// Reads the structure of `list[index]`, which is of this walker's kind.
+    /// Reads the structure of `list[index]`, which is of one of the set's kinds.
     fn read(
         &mut self,
         list: &[Candidate<'_>],

@@ -41,7 +41,7 @@ pub struct realrank_candidate {
     /// 1 if `base` is set. All candidates of a list have a base score, or none.
     pub has_base: i64,
     /// Or else a structure of any kind, with the NUL-terminated name that JSON Lines has for that
-    /// kind: "derivation" or "xle".
+    /// kind: "derivation", "xle" or "tree". A tree's words stand for a missing string.
     pub structure_kind: *const c_char,
     pub structure: *const c_char,
     pub structure_len: usize,

@@ -10,6 +10,7 @@ use crate::features::{
     TemplateSet,
 };
 use crate::kinds::Templates;
+use crate::strings::{StringTemplates, StringWalker};
 use crate::{Candidate, Error, Result};
 
 /// What a string of nothing but white space loses. Every word costs something, so it would
@@ -23,6 +24,9 @@ const RUN_SIZE: usize = 1 << 15;
 /// The same for lists of one candidate, whose work is kept because the next is likely to be for
 /// the same input. It is less, because the work of earlier inputs stays until then too.
 const LONE_RUN_SIZE: usize = 1 << 14;
+
+/// The most that a byte of a string can give, which is when it is a punctuation mark.
+const STRING_FEATURES_PER_BYTE: usize = 10;
 
 /// Where a word count comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +52,7 @@ impl WordCount {
 #[derive(Debug)]
 pub(crate) struct Extractor {
     pub(crate) templates: Templates,
+    pub(crate) string_templates: StringTemplates,
     pub(crate) lms: Vec<Arc<dyn StringScorer>>,
     pub(crate) word_count: WordCount,
     pub(crate) uses_base: bool,
@@ -57,6 +62,7 @@ pub(crate) struct Extractor {
 #[derive(Default)]
 pub(crate) struct Workspace<const NAMES: bool> {
     walker: Option<Box<dyn AnyWalker>>,
+    string_walker: Option<StringWalker>,
     tally: Tally<NAMES>,
     /// The scores of every candidate by the first language model, then by the second, and so on.
     string_scores: Vec<StringScore>,
@@ -89,7 +95,14 @@ pub(crate) struct Run<'a, 'list, const NAMES: bool> {
 
 impl Extractor {
     pub(crate) fn reads_strings(&self) -> bool {
-        !self.lms.is_empty() || self.word_count != WordCount::NotNeeded
+        !self.lms.is_empty()
+            || self.word_count != WordCount::NotNeeded
+            || !self.string_templates.is_empty()
+    }
+
+    /// Whether any template fills the tally.
+    pub(crate) fn counts_something(&self) -> bool {
+        self.templates.set().is_some() || !self.string_templates.is_empty()
     }
 
     /// Hands `consume` the features of the whole list, run by run.
@@ -105,7 +118,8 @@ impl Extractor {
         for<'tally> &'tally mut Tally<NAMES>: Into<AnyTally<'tally>>,
     {
         Candidate::check_list(list)?;
-        let Workspace { walker, tally, string_scores, largest_size, is_run_open } = workspace;
+        let Workspace { walker, string_walker, tally, string_scores, largest_size, is_run_open } =
+            workspace;
         // A name keeps the spelling that it first had, which an earlier list must not decide.
         let is_lone = list.len() == 1 && !NAMES;
         let continues_run = std::mem::take(is_run_open) && is_lone;
@@ -115,20 +129,30 @@ impl Extractor {
         if walker.is_none() {
             *walker = templates.map(TemplateSet::walker).transpose()?;
         }
+        if string_walker.is_none() && !self.string_templates.is_empty() {
+            *string_walker = Some(StringWalker::new(&self.string_templates));
+        }
         let mut first = 0;
         for index in 0..list.len() {
             if index == first && !continues_run {
                 tally.clear();
                 walker.iter_mut().for_each(|walker| walker.forget());
+                string_walker.iter_mut().for_each(StringWalker::forget);
             }
-            let mut size = tally.size();
+            let mut held_by_walkers = 0;
+            if let (Some(walker), Some(string)) = (&mut *string_walker, list[index].string) {
+                walker.walk(string, tokenized, tally);
+                held_by_walkers += walker.size();
+            }
+            let mut counted = Ok(());
             if let (Some(templates), Some(walker)) = (templates, walker.as_deref_mut()) {
-                let counted = check_structure(templates, &list[index])
+                counted = check_structure(templates, &list[index])
                     .and_then(|()| walker.count(list, index, lexicon, (&mut *tally).into()));
-                size = tally.size() + walker.size();
-                *largest_size = size.max(*largest_size);
-                counted.map_err(|error| error.in_candidate(index))?;
+                held_by_walkers += walker.size();
             }
+            let size = tally.size() + held_by_walkers;
+            *largest_size = size.max(*largest_size);
+            counted.map_err(|error| error.in_candidate(index))?;
             tally.end_candidate();
             if size > RUN_SIZE || index + 1 == list.len() {
                 let (candidates, walker) = (first..index + 1, walker.as_deref());
@@ -162,7 +186,9 @@ impl Extractor {
             return Ok(());
         }
         let strings = Candidate::strings(list)?;
-        memory::check_for_text(strings.iter().map(|string| string.len()).max().unwrap_or(0))?;
+        let longest = strings.iter().map(|string| string.len()).max().unwrap_or(0);
+        let density = if self.string_templates.is_empty() { 1 } else { STRING_FEATURES_PER_BYTE };
+        memory::check_for_text(density * longest)?;
         memory::reserve(scores, self.lms.len() * list.len())?;
         scores.resize(self.lms.len() * list.len(), StringScore::default());
         for (lm, scores) in self.lms.iter().zip(scores.chunks_mut(list.len())) {
@@ -215,13 +241,13 @@ impl<'list, const NAMES: bool> Run<'_, 'list, NAMES> {
 #[inline]
 fn check_structure(templates: &dyn TemplateSet, candidate: &Candidate<'_>) -> Result<()> {
     let given = match candidate.structure {
-        Some(structure) if structure.kind() == templates.kind() => {
+        Some(structure) if templates.kinds().contains(&structure.kind()) => {
             check_text_bytes(structure.bytes().len())?;
             return memory::check_for_text(structure.bytes().len());
         }
         Some(other) => other.kind().noun(),
         None => "none",
     };
-    let needed = templates.kind().noun();
+    let needed = templates.kinds().iter().map(|kind| kind.noun()).collect::<Vec<_>>().join(" or ");
     Err(Error::mismatch(format!("the model needs {needed}, but the candidate has {given}")))
 }

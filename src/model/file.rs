@@ -9,6 +9,7 @@ use super::version1;
 use crate::base::{Bucket, Container, Table};
 use crate::features::{Key, LexicalTypes, NumericFeature};
 use crate::kinds::Templates;
+use crate::strings::StringTemplate;
 use crate::{Error, FileKind, Result};
 
 /// The sections of a model file, in order.
@@ -91,7 +92,11 @@ impl Model {
     pub fn weight(&self, name: &str) -> Option<f64> {
         match NumericFeature::parse(name) {
             Some(numeric) => self.numeric_weight(numeric),
-            None => self.count_weight(self.templates().set()?.parse_feature(name).ok()?.key),
+            None => {
+                let of_structure = || self.templates().set()?.parse_feature(name).ok();
+                let of_string = StringTemplate::parse_feature(name).map(|(_, feature)| feature);
+                self.count_weight(of_string.or_else(of_structure)?.key)
+            }
         }
     }
 
@@ -108,6 +113,10 @@ impl Model {
         facts.push(("features", self.feature_count().to_string()));
         facts.push(("training items", settings.training_items.to_string()));
         facts.push(("templates", settings.templates.to_string()));
+        if !settings.string_templates.is_empty() {
+            let names: Vec<_> = settings.string_templates.iter().map(|it| it.name()).collect();
+            facts.push(("string templates", names.join(", ")));
+        }
         if let Templates::Derivation(templates) = &settings.templates {
             let case = if templates.fold_case { "in any case" } else { "case-sensitive" };
             facts.push(("word forms", case.to_owned()));

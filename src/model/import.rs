@@ -14,6 +14,7 @@ use crate::features::{Feature, FeatureKind, NumericFeature, NumericNames};
 use crate::kinds::Templates;
 use crate::lfg::templates::LfgGrammar;
 use crate::lm::LanguageModel;
+use crate::strings::StringTemplate;
 use crate::tree::templates::DerivationTemplates;
 use crate::{Error, ErrorKind, Result};
 
@@ -124,6 +125,10 @@ impl Import<'_> {
                 name: name.to_owned(),
                 ..numeric.to_feature(&NumericNames::USUAL)
             });
+        }
+        if let Some((template, feature)) = StringTemplate::parse_feature(name) {
+            self.settings.string_templates.insert(template);
+            return Ok(feature);
         }
         if self.settings.templates == Templates::NoStructure {
             self.settings.templates = self.kind_of(name);

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kinds::Templates;
 use crate::lm::Conventions;
+use crate::strings::StringTemplates;
 
 /// All that a model file says before its sections.
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,6 +25,7 @@ pub(crate) struct Header {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     pub(crate) templates: Templates,
+    pub(crate) string_templates: StringTemplates,
     /// The language models that it was trained with, in the order of their features.
     pub(crate) lms: Vec<TrainedLm>,
     /// Whether the training strings were split at white space only.

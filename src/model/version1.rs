@@ -60,6 +60,7 @@ impl From<Header> for settings::Header {
         Self {
             settings: settings::Settings {
                 templates: old.templates.into(),
+                string_templates: Default::default(),
                 lms: old.lms.into_iter().map(trained_lm).collect(),
                 tokenized: old.tokenized,
                 base: old.base,

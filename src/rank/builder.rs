@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::cascade::SecondStage;
 use super::ranker::{Parts, Ranker};
 use super::required::Required;
+use super::starter::Starter;
 use crate::base::Pool;
 use crate::features::{NumericFeature, StringScorer};
 use crate::lm::LanguageModel;
@@ -17,11 +18,14 @@ use crate::{Error, Result, scorers};
 #[must_use]
 pub struct RankerBuilder {
     pub(super) model: Option<Source<Model>>,
+    /// Overrules `model`.
+    pub(super) is_starter: bool,
     pub(super) lexicons: Vec<PathBuf>,
     pub(super) encoding: Option<String>,
     pub(super) lms: Vec<Source<LanguageModel>>,
     pub(super) lm_weight: Option<f64>,
     pub(super) tokenized: bool,
+    pub(super) per_word: bool,
     pub(super) neural: Option<Source<Arc<dyn StringScorer>>>,
     pub(super) neural_weight: Option<f64>,
     pub(super) neural_best: Option<usize>,
@@ -44,7 +48,13 @@ impl Ranker {
 impl RankerBuilder {
     /// Sets the log-linear model.
     pub fn model(self, model: Model) -> Self {
-        Self { model: Some(Source::Open(model)), ..self }
+        Self { model: Some(Source::Open(model)), is_starter: false, ..self }
+    }
+
+    /// Ranks with the built-in English models, in place of a model. They take derivations of the
+    /// English Resource Grammar by their trees, and any other list by its strings.
+    pub fn starter(self) -> Self {
+        Self { is_starter: true, ..self }
     }
 
     /// Adds a language model. Those that the model was trained with may come in any order.
@@ -64,6 +74,12 @@ impl RankerBuilder {
         Self { tokenized, ..self }
     }
 
+    /// Divides each score by the number of words and punctuation marks, for candidates that differ
+    /// in content.
+    pub fn per_word(self, per_word: bool) -> Self {
+        Self { per_word, ..self }
+    }
+
     /// Weights the neural model's natural-log probability, in place of the trained weight or 1.
     pub fn neural_weight(self, weight: f64) -> Self {
         Self { neural_weight: Some(weight), ..self }
@@ -77,7 +93,7 @@ impl RankerBuilder {
 
     /// Whether it has anything to rank by.
     pub(crate) fn has_parts(&self) -> bool {
-        self.model.is_some() || !self.lms.is_empty() || self.neural.is_some()
+        self.is_starter || self.model.is_some() || !self.lms.is_empty() || self.neural.is_some()
     }
 
     /// Opens what was named by its path. Fails if a language model is missing, left over or not
@@ -87,12 +103,20 @@ impl RankerBuilder {
             return Err(Error::argument("a ranker needs a model, a language model or both"));
         }
         let model = self.open_model()?;
-        let (lms, notes) = self.open_lms()?;
+        let (mut lms, notes) = self.open_lms()?;
         let neural = match &self.neural {
             Some(Source::Open(neural)) => Some(neural.clone()),
             Some(Source::Path(folder)) => Some(scorers::open_neural(folder)?),
             None => None,
         };
+        if self.is_starter {
+            let Starter { of_trees, of_strings, lm } = Starter::open()?;
+            lms.insert(0, lm);
+            let for_strings =
+                self.combine(Some(of_strings), lms.clone(), neural.clone(), Vec::new())?;
+            let for_trees = self.combine(Some(of_trees), lms, neural, notes)?;
+            return Ok(Ranker { for_strings: Some(for_strings.parts), ..for_trees });
+        }
         let ranker = self.combine(model, lms, neural, notes);
         match &self.model {
             Some(Source::Path(path)) => ranker.map_err(|error| error.in_file(path)),
@@ -101,7 +125,7 @@ impl RankerBuilder {
     }
 
     fn open_model(&self) -> Result<Option<Model>> {
-        match &self.model {
+        match self.model.as_ref().filter(|_| !self.is_starter) {
             Some(Source::Path(path)) => {
                 Model::open_any(path, &self.lexicons, self.encoding.as_deref()).map(Some)
             }
@@ -147,15 +171,24 @@ impl RankerBuilder {
             .is_some_and(|model| model.numeric_weight(NumericFeature::WordCount).is_some());
         let extractor = Extractor {
             templates: settings.templates.clone(),
+            string_templates: settings.string_templates.clone(),
             lms,
             word_count: WordCount::new(counts_words, settings.lms.len()),
             uses_base: settings.base != BaseScore::Ignored,
         };
         let (required, tokenized) = (Required::of(settings), self.tokenized || settings.tokenized);
-        let workspaces = Pool::new();
-        let parts =
-            Parts { model, extractor, added_lm_weight, required, second_stage, notes, workspaces };
-        Ok(Ranker { parts: Arc::new(parts), tokenized })
+        let parts = Parts {
+            model,
+            is_starter: self.is_starter,
+            extractor,
+            added_lm_weight,
+            required,
+            per_word: self.per_word,
+            second_stage,
+            notes,
+            workspaces: Pool::new(),
+        };
+        Ok(Ranker { parts: Arc::new(parts), for_strings: None, tokenized })
     }
 
     fn added_lm_weight(&self, has_model: bool, has_added_lm: bool) -> Result<f64> {

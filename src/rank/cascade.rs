@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::ranking::{Rescoring, best_first};
+use super::ranking::{Ranking, Rescoring, best_first};
 use crate::base::memory;
 use crate::features::{NumericFeature, StringScore, StringScorer};
 use crate::model::Model;
@@ -65,25 +65,26 @@ impl SecondStage {
         Ok(Some(Self { scorer, weight, best }))
     }
 
-    /// What takes each of the first stage's `scores` to the final one.
+    /// What takes each of the first stage's scores to the final one.
     pub(super) fn rescore(
         &self,
         candidates: &[Candidate<'_>],
-        scores: &[f64],
+        first_stage: &Ranking,
         tokenized: bool,
     ) -> Result<Vec<Rescoring>> {
+        let Ranking { scores, divisors, .. } = first_stage;
         let shortlist = Shortlist::new(&Candidate::strings(candidates)?, scores, self.best)?;
         let mut rescored = memory::filled(StringScore::default(), shortlist.strings.len())?;
         let outcome = self.scorer.score(&shortlist.strings, tokenized, &mut rescored);
         outcome.map_err(|error| shortlist.locate(error))?;
 
-        let passed = |place: usize| Rescoring::Passed {
-            ln_prob: rescored[place].ln_prob,
-            weight: self.weight,
+        let passed = |index: usize| {
+            let ln_prob = rescored[shortlist.places[index]?].ln_prob / divisors.of(index);
+            Some(Rescoring::Passed { ln_prob, weight: self.weight })
         };
         let (mut lowest_passed, mut highest_other) = (f64::INFINITY, f64::NEG_INFINITY);
-        for (&score, place) in scores.iter().zip(&shortlist.places) {
-            match place.map(passed) {
+        for (index, &score) in scores.iter().enumerate() {
+            match passed(index) {
                 Some(rescoring) => lowest_passed = lowest_passed.min(score + rescoring.change()),
                 None => highest_other = highest_other.max(score),
             }
@@ -91,7 +92,7 @@ impl SecondStage {
         let below =
             Rescoring::BelowTheCut { change: (lowest_passed - GAP - highest_other).min(0.0) };
         let mut rescorings = memory::with_capacity(candidates.len())?;
-        rescorings.extend(shortlist.places.iter().map(|place| place.map_or(below, passed)));
+        rescorings.extend((0..candidates.len()).map(|index| passed(index).unwrap_or(below)));
         Ok(rescorings)
     }
 }

@@ -43,6 +43,10 @@ impl Terms {
         self.0.entry(name).or_insert((0.0, weight)).0 += value;
     }
 
+    fn divide_values(&mut self, divisor: f64) {
+        self.0.values_mut().for_each(|(value, _)| *value /= divisor);
+    }
+
     fn explain(self, score: f64) -> Explanation {
         let present = self.0.into_iter().filter(|&(_, (value, _))| value != 0.0);
         let mut features: Vec<Contribution> = present
@@ -100,6 +104,18 @@ impl Ranker {
             let cause = format!("there is no candidate {index} in a list of {count}");
             return Err(Error::argument(cause));
         }
+        match self.choose_for(candidates) {
+            Some((_, ranker)) => ranker.explain_ranking(candidates, ranking, indices),
+            None => self.with_strings(candidates, |list| self.explain_each(list, ranking, indices)),
+        }
+    }
+
+    fn explain_each(
+        &self,
+        candidates: &[Candidate<'_>],
+        ranking: &Ranking,
+        indices: &[usize],
+    ) -> Result<Vec<Explanation>> {
         let chosen: Vec<Candidate<'_>> = indices.iter().map(|&index| candidates[index]).collect();
         let mut explanations = Vec::new();
         let explain_run = |run: &Run<'_, '_, true>| {
@@ -108,6 +124,7 @@ impl Ranker {
                 if self.penalises(&chosen[place]) {
                     terms.add("empty string".to_owned(), 1.0, EMPTY_STRING_PENALTY);
                 }
+                terms.divide_values(ranking.divisors.of(indices[place]));
                 match ranking.rescorings.get(indices[place]) {
                     Some(&Rescoring::Passed { ln_prob, weight }) => {
                         terms.add(self.name_of(NumericFeature::NeuralLnProb), ln_prob, weight);

@@ -6,25 +6,18 @@ use super::builder::RankerBuilder;
 use super::explanation::Explanation;
 use super::ranker::Ranker;
 use super::ranking::Ranking;
-use super::starter;
+use super::starter::Basis;
 use super::warnings::WarningLog;
 use crate::data::Item;
 use crate::{Error, ErrorKind, Model, Result};
 
-const STARTER_NOTE: &str = "no --model or --lm, so ranking with the built-in starter (English; \
-                            trees of the English Resource Grammar of July 2007)";
-const STARTER_LM_NOTE: &str = "no --model or --lm, and no trees of the English Resource Grammar of \
-    July 2007, so the built-in starter's English language model ranks alone; for a model of your \
-    own, run `realrank train ITEMS -o MODEL`";
-const MIXED_INPUT_REMEDY: &str = "the starter's model was chosen for the whole input by its first \
+const MIXED_INPUT_REMEDY: &str = "the starter chose its model for the whole input by the first \
                                   item, so rank items of other kinds apart";
 
 /// A ranker for whole items. Threads may share it.
 pub struct ItemRanker {
-    /// The ranker that was asked for, or the starter.
-    first_choice: Ranker,
-    /// The starter's language model alone, for input that its model does not fit.
-    second_choice: Option<Ranker>,
+    given: Ranker,
+    /// The same ranker, or the part of the starter that fits the first item with candidates.
     chosen: OnceLock<(Ranker, Mutex<WarningLog>)>,
     note: fn(&str),
 }
@@ -32,27 +25,17 @@ pub struct ItemRanker {
 impl ItemRanker {
     /// Builds the ranker, or the starter if `builder` has no parts. `note` hears what the user should.
     pub fn new(builder: RankerBuilder, note: fn(&str)) -> Result<Self> {
-        let (first_choice, second_choice) = if builder.has_parts() {
-            (builder.build()?, None)
-        } else {
-            let (model, lm) = std::thread::scope(|scope| {
-                let model = scope.spawn(starter::model);
-                let lm = starter::lm();
-                (model.join().unwrap_or_else(|panic| Err(Error::from_panic(&*panic))), lm)
-            });
-            let lm_alone = builder.lm(lm?);
-            (lm_alone.clone().model(model?).build()?, Some(lm_alone.build()?))
-        };
-        for warning in first_choice.warnings() {
+        let given = if builder.has_parts() { builder } else { builder.starter() }.build()?;
+        for warning in given.warnings() {
             note(&warning.message);
         }
-        Ok(Self { first_choice, second_choice, chosen: OnceLock::new(), note })
+        Ok(Self { given, chosen: OnceLock::new(), note })
     }
 
     /// Whether items may now come in any order. The first one with candidates decides which part
     /// of the starter ranks them all.
     pub fn is_settled(&self) -> bool {
-        self.second_choice.is_none() || self.chosen.get().is_some()
+        !self.given.parts.is_starter || self.chosen.get().is_some()
     }
 
     /// The model in use, if there is one.
@@ -65,7 +48,8 @@ impl ItemRanker {
         if !item.candidates.is_empty() {
             self.chosen.get_or_init(|| {
                 let ranker = self.choose(item);
-                (ranker.clone(), Mutex::new(WarningLog::new(ranker)))
+                let log = Mutex::new(WarningLog::new(&ranker));
+                (ranker, log)
             });
         }
     }
@@ -107,18 +91,27 @@ impl ItemRanker {
         Ok(())
     }
 
-    fn choose(&self, first_item: &Item) -> &Ranker {
-        let Some(lm_alone) = &self.second_choice else { return &self.first_choice };
-        let model_fits = match self.first_choice.score_list(&first_item.borrowed()) {
-            Ok(ranking) => ranking.fit.knows_a_rule.unwrap_or(ranking.unknown_entries.is_empty()),
-            Err(error) => error.kind() != ErrorKind::Mismatch,
+    fn choose(&self, first_item: &Item) -> Ranker {
+        let Some((basis, ranker)) = self.given.choose_for(&first_item.borrowed()) else {
+            return self.given.clone();
         };
-        (self.note)(if model_fits { STARTER_NOTE } else { STARTER_LM_NOTE });
-        if model_fits { &self.first_choice } else { lm_alone }
+        (self.note)(match basis {
+            Basis::TreesOf2025 => {
+                "the built-in starter ranks these as trees of the English Resource Grammar of 2025"
+            }
+            Basis::TreesOf2007 => {
+                "the built-in starter ranks these as trees of the English Resource Grammar of 2007"
+            }
+            Basis::Strings => {
+                "the built-in starter ranks these by their strings, as English; for a model of \
+                 your own, run `realrank train ITEMS -o MODEL`"
+            }
+        });
+        ranker
     }
 
     fn ranker(&self) -> &Ranker {
-        self.chosen.get().map_or(&self.first_choice, |(ranker, _)| ranker)
+        self.chosen.get().map_or(&self.given, |(ranker, _)| ranker)
     }
 
     fn with_ranker<Output>(
@@ -128,14 +121,12 @@ impl ItemRanker {
     ) -> Result<Output> {
         let ranker = self.ranker();
         let outcome = if item.tokenized { work(&ranker.for_tokenized()) } else { work(ranker) };
-        outcome.map_err(|error| {
-            let is_starters_model = self.second_choice.is_some() && ranker.model().is_some();
-            match error.kind() {
-                ErrorKind::Mismatch if is_starters_model => {
-                    item.locate(error.with_remedy(MIXED_INPUT_REMEDY))
-                }
-                _ => item.locate(error),
+        let has_strings = || item.candidates.iter().all(|candidate| candidate.string.is_some());
+        outcome.map_err(|error| match error.kind() {
+            ErrorKind::Mismatch if ranker.parts.is_starter && has_strings() => {
+                item.locate(error.with_remedy(MIXED_INPUT_REMEDY))
             }
+            _ => item.locate(error),
         })
     }
 }

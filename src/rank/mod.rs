@@ -9,10 +9,10 @@ mod item_ranker;
 #[cfg(feature = "neural-scoring")]
 mod neural;
 mod options;
+mod per_word;
 mod ranker;
 mod ranking;
 mod required;
-#[cfg(feature = "cli")]
 pub mod starter;
 mod warnings;
 

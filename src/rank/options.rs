@@ -1,6 +1,7 @@
 //! The ranker's options by name. The command, the C ABI and every binding take them from here.
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::builder::{RankerBuilder, Source};
@@ -34,8 +35,17 @@ pub const RANKER_OPTIONS: &[RankerOption] = &[
     RankerOption {
         name: "model",
         value: OptionValue::One("FILE"),
-        help: "A model file, a .mem file or a list of weights [default: the built-in starter]",
-        set: |builder, path| set(&mut builder.model, Source::Path(path.into())),
+        help: "A model file, a .mem file, a list of weights, or `starter` for the built-in one",
+        set: |builder, path| {
+            builder.is_starter = path == "starter" && !Path::new(path).is_file();
+            set(&mut builder.model, Source::Path(path.into()))
+        },
+    },
+    RankerOption {
+        name: "starter",
+        value: OptionValue::Flag,
+        help: "Rank with the built-in starter, in place of a model",
+        set: |builder, flag| parse(flag, "true or false").map(|flag| builder.is_starter = flag),
     },
     RankerOption {
         name: "lexicon",
@@ -67,6 +77,12 @@ pub const RANKER_OPTIONS: &[RankerOption] = &[
         value: OptionValue::Flag,
         help: "Split strings at white space only",
         set: |builder, flag| parse(flag, "true or false").map(|flag| builder.tokenized = flag),
+    },
+    RankerOption {
+        name: "per-word",
+        value: OptionValue::Flag,
+        help: "Rank by the score per word, for candidates that differ in content",
+        set: |builder, flag| parse(flag, "true or false").map(|flag| builder.per_word = flag),
     },
     RankerOption {
         name: "neural",

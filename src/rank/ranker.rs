@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use super::cascade::SecondStage;
 use super::coverage::{self, Coverage};
+use super::per_word::Divisors;
 use super::ranking::{Ranking, Words};
 use super::required::Required;
+use super::starter::Basis;
 use crate::base::{Pool, memory};
 use crate::features::{KnownFeatures, LexicalTypes, NumericFeature, Sums};
 use crate::model::{EMPTY_STRING_PENALTY, Extractor, Model, Run, Workspace};
-use crate::{Candidate, Error, Result};
+use crate::{Candidate, Error, Result, StructureKind, kinds};
 
 /// Buffers that one giant list or structure has grown beyond this are not kept.
 const MAX_KEPT_SIZE: usize = 1 << 18;
@@ -20,16 +22,20 @@ const MAX_KEPT_SIZE: usize = 1 << 18;
 #[derive(Clone)]
 pub struct Ranker {
     pub(super) parts: Arc<Parts>,
+    /// The starter's second choice, for lists whose trees the model in `parts` does not know.
+    pub(super) for_strings: Option<Arc<Parts>>,
     pub(super) tokenized: bool,
 }
 
 pub(super) struct Parts {
     pub(super) model: Option<Model>,
+    pub(super) is_starter: bool,
     /// Its first language models are those that the model has weights for.
     pub(super) extractor: Extractor,
     /// The weight of each of the others.
     pub(super) added_lm_weight: f64,
     pub(super) required: Required,
+    pub(super) per_word: bool,
     pub(super) second_stage: Option<SecondStage>,
     /// What had to be mended in the files that it opened.
     pub(super) notes: Vec<String>,
@@ -50,7 +56,7 @@ impl Ranker {
     /// The same ranker for strings that are already split into tokens by white space.
     #[must_use]
     pub fn for_tokenized(&self) -> Self {
-        Self { parts: self.parts.clone(), tokenized: true }
+        Self { tokenized: true, ..self.clone() }
     }
 
     /// Ranks the candidates for one input. What they share is done once.
@@ -68,15 +74,66 @@ impl Ranker {
 
     /// A ranking without its order and probabilities.
     pub(crate) fn score_list(&self, candidates: &[Candidate<'_>]) -> Result<Ranking> {
+        let Some((basis, chosen)) = self.choose_for(candidates) else {
+            return self.with_strings(candidates, |list| self.score_stages(list));
+        };
+        let mut ranking = chosen.score_list(candidates)?;
+        let has_derivation = |it: &Candidate<'_>| {
+            it.structure.is_some_and(|structure| structure.kind() == StructureKind::Derivation)
+        };
+        if basis == Basis::Strings && candidates.iter().any(has_derivation) {
+            ranking.fit.knows_a_rule = Some(false);
+        }
+        Ok(ranking)
+    }
+
+    /// The part of the starter that fits the list. `None` for a ranker that has no choice to make.
+    pub(super) fn choose_for(&self, candidates: &[Candidate<'_>]) -> Option<(Basis, Self)> {
+        let for_strings = self.for_strings.as_ref()?;
+        let basis = Basis::of(candidates, self.model()?);
+        let parts = if basis == Basis::Strings { for_strings } else { &self.parts };
+        Some((basis, Self { parts: parts.clone(), for_strings: None, tokenized: self.tokenized }))
+    }
+
+    /// Gives `work` the list, with a tree's words for each string that is needed and missing.
+    pub(super) fn with_strings<Output>(
+        &self,
+        candidates: &[Candidate<'_>],
+        work: impl FnOnce(&[Candidate<'_>]) -> Result<Output>,
+    ) -> Result<Output> {
+        if !self.reads_strings() || candidates.iter().all(|candidate| candidate.string.is_some()) {
+            return work(candidates);
+        }
+        Candidate::check_list(candidates)?;
+        let mut sentences = memory::with_capacity(candidates.len())?;
+        for (index, candidate) in candidates.iter().enumerate() {
+            let structure = candidate.structure.filter(|_| candidate.string.is_none());
+            let sentence = structure.map_or(Ok(None), kinds::sentence);
+            sentences.push(sentence.map_err(|error| error.in_candidate(index))?);
+        }
+        let mut complete = memory::with_capacity(candidates.len())?;
+        for (&candidate, sentence) in candidates.iter().zip(&sentences) {
+            complete
+                .push(Candidate { string: candidate.string.or(sentence.as_deref()), ..candidate });
+        }
+        work(&complete)
+    }
+
+    fn score_stages(&self, candidates: &[Candidate<'_>]) -> Result<Ranking> {
         self.parts.required.check(candidates)?;
         let mut ranking = self.parts.workspaces.with(
             |(workspace, sums)| self.first_stage(candidates, workspace, sums),
             |(workspace, _)| workspace.largest_size() <= MAX_KEPT_SIZE,
         )?;
         check_finite(&ranking.scores)?;
+        if self.parts.per_word {
+            ranking.divisors = Divisors::of_words(candidates, self.tokenized)?;
+            for (index, score) in ranking.scores.iter_mut().enumerate() {
+                *score /= ranking.divisors.of(index);
+            }
+        }
         if let Some(second_stage) = &self.parts.second_stage {
-            ranking.rescorings =
-                second_stage.rescore(candidates, &ranking.scores, self.tokenized)?;
+            ranking.rescorings = second_stage.rescore(candidates, &ranking, self.tokenized)?;
             for (score, rescoring) in ranking.scores.iter_mut().zip(&ranking.rescorings) {
                 *score += rescoring.change();
             }
@@ -96,11 +153,14 @@ impl Ranker {
         let (mut coverage, mut unknown_features) = (Coverage::default(), BTreeSet::new());
         let score_run = |run: &Run<'_, '_, false>| {
             memory::reserve(&mut ranking.scores, candidates.len() - run.candidates.start)?;
-            let weighed_by = self.model().zip(run.walker).map(|(model, walker)| {
-                coverage.add(model, walker);
-                coverage.features += weigh(run, model, sums);
-                model
-            });
+            let weighed_by = self.model().filter(|_| self.parts.extractor.counts_something());
+            if let Some(model) = weighed_by {
+                let features = weigh(run, model, sums);
+                if let Some(walker) = run.walker {
+                    coverage.add(model, walker);
+                    coverage.features += features;
+                }
+            }
             for (place, index) in run.candidates.clone().enumerate() {
                 let mut score = run.base(index).unwrap_or(0.0);
                 if let Some(model) = weighed_by {
@@ -149,8 +209,13 @@ impl Ranker {
     /// Whether the candidate's string is empty, and strings matter to this ranker.
     #[inline]
     pub(super) fn penalises(&self, candidate: &Candidate<'_>) -> bool {
-        (self.parts.extractor.reads_strings() || self.parts.second_stage.is_some())
-            && candidate.is_blank()
+        self.reads_strings() && candidate.is_blank()
+    }
+
+    #[inline]
+    fn reads_strings(&self) -> bool {
+        let Parts { extractor, per_word, second_stage, .. } = &*self.parts;
+        extractor.reads_strings() || *per_word || second_stage.is_some()
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The result of ranking one list.
 
+use super::per_word::Divisors;
 use crate::Result;
 use crate::base::memory;
 use crate::features::KnownFeatures;
@@ -19,6 +20,7 @@ pub struct Ranking {
     /// Names of the caller's features that the model has no weight for.
     pub unknown_features: Vec<String>,
     pub(super) fit: Fit,
+    pub(super) divisors: Divisors,
     /// For each candidate, if there is a second stage.
     pub(super) rescorings: Vec<Rescoring>,
 }
@@ -39,6 +41,12 @@ pub(super) struct Fit {
 pub(super) struct Words {
     pub(super) all: f64,
     pub(super) unknown: f64,
+}
+
+impl Words {
+    pub(super) fn unknown_percent(self) -> f64 {
+        100.0 * self.unknown / self.all
+    }
 }
 
 /// What the second stage does to one candidate's score.

@@ -62,6 +62,7 @@ impl fmt::Display for Warning {
 #[derive(Clone, Debug, Default)]
 pub struct WarningLog {
     is_grammar_sized: bool,
+    is_starter: bool,
     unknown_features: BTreeSet<String>,
     unknown_entries: BTreeSet<String>,
     fit: Fit,
@@ -80,7 +81,8 @@ impl WarningLog {
     /// An empty log for the rankings of `ranker`.
     pub fn new(ranker: &Ranker) -> Self {
         let features = ranker.model().map_or(0, |model| model.feature_count());
-        Self { is_grammar_sized: features >= FEATURES_OF_A_GRAMMAR, ..Self::default() }
+        let is_grammar_sized = features >= FEATURES_OF_A_GRAMMAR;
+        Self { is_grammar_sized, is_starter: ranker.parts.is_starter, ..Self::default() }
     }
 
     /// Takes account of a ranking, and returns the warnings that are new with it.
@@ -144,8 +146,19 @@ impl WarningLog {
     fn about_fit(&self, kind: WarningKind, lm: usize) -> Warning {
         let Fit { features, words, empty_strings, knows_a_rule } = &self.fit;
         let message = match kind {
+            WarningKind::UnknownWords if self.is_starter && lm == 0 => format!(
+                "{:.0}% of the words are unknown to the starter, which knows only English and \
+                 cannot help with another language; build a language model for yours with \
+                 `realrank lm build`, or train a model with `realrank train`",
+                words[lm].unknown_percent()
+            ),
+            WarningKind::UnknownStructures if self.is_starter => {
+                "the starter does not know the grammar of these derivations, and ranked them by \
+                 their strings; `realrank train` makes a model for it"
+                    .to_owned()
+            }
             WarningKind::UnknownWords => {
-                let percent = 100.0 * words[lm].unknown / words[lm].all;
+                let percent = words[lm].unknown_percent();
                 let which = match words.len() {
                     1 => "the language model".to_owned(),
                     _ => format!("language model {}", lm + 1),

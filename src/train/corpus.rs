@@ -136,8 +136,9 @@ impl Corpus {
         let (options, in_use) = (&self.extractor.options, self.groups_in_use());
         let what_they_have = self.kind.map_or("no structure", StructureKind::noun);
         let mut notes = Vec::new();
-        for group in options.features.with.iter().filter(|group| !in_use.contains(&group.as_str()))
-        {
+        let is_idle =
+            |group: &&String| *group != feature_set::STRINGS && !in_use.contains(&group.as_str());
+        for group in options.features.with.iter().filter(is_idle) {
             notes.push(format!(
                 "the group {group} has no effect: none of its features tells these candidates \
                  apart, which have {what_they_have}"
@@ -240,6 +241,7 @@ impl Corpus {
             self.caller_features().into_iter().filter(|&(_, count)| count == candidates);
         Settings {
             templates: self.templates(),
+            string_templates: self.extractor.features.string_templates(self.kind),
             lms: self.extractor.lms.clone(),
             tokenized: options.tokenized || items[0].tokenized,
             base: match (options.ignores_base, self.has_base(&items[0])) {

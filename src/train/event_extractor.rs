@@ -125,7 +125,8 @@ impl EventExtractor {
             let word_count =
                 WordCount::new(features.counts_words(kind, !lms.is_empty()), lms.len());
             let uses_base = !options.ignores_base;
-            let extractor = Extractor { templates, lms: scorers.clone(), word_count, uses_base };
+            let (string_templates, lms) = (features.string_templates(kind), scorers.clone());
+            let extractor = Extractor { templates, string_templates, lms, word_count, uses_base };
             by_kind.push(KindExtractor { kind, extractor, lexicon, workspaces: Pool::new() });
         }
         Ok((Self { features, lexicon, lms, options, by_kind }, notes))

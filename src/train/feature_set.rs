@@ -1,7 +1,10 @@
 //! Which features training may use, in named groups.
 
+use std::collections::BTreeMap;
+
 use crate::features::{FeatureKind, TemplateSet};
 use crate::kinds::Templates;
+use crate::strings::{StringTemplate, StringTemplates};
 use crate::tree::templates::DerivationTemplates;
 use crate::{Error, LfgGrammar, Result, StructureKind};
 
@@ -9,6 +12,8 @@ pub(super) const LM: &str = "lm";
 pub(super) const UNKNOWN_WORDS: &str = "unknown-words";
 pub(super) const WORD_COUNT: &str = "word-count";
 const CALLER: &str = "caller";
+/// Stands for every group of the string alone.
+pub(super) const STRINGS: &str = "strings";
 
 /// The user's choice of features.
 #[derive(Clone, Debug, Default)]
@@ -69,13 +74,21 @@ pub struct Sizes {
 pub fn group_names() -> Vec<&'static str> {
     let kinds = Templates::all_empty(&LfgGrammar::default());
     let of_structures = kinds.iter().filter_map(Templates::set).flat_map(TemplateSet::groups);
-    of_structures.chain([LM, UNKNOWN_WORDS, WORD_COUNT, CALLER]).collect()
+    let of_strings = StringTemplate::ALL.map(StringTemplate::name);
+    of_structures
+        .chain(of_strings)
+        .chain([STRINGS, LM, UNKNOWN_WORDS, WORD_COUNT, CALLER])
+        .collect()
 }
 
 /// The templates for every kind of structure, and the numeric features. The items decide which apply.
 #[derive(Clone, Debug)]
 pub(super) struct FeatureSet {
     templates: Vec<Templates>,
+    /// Those that the user switched on or off.
+    string_templates: BTreeMap<StringTemplate, bool>,
+    /// Whether the others are on where there is no structure.
+    has_usual_string_templates: bool,
     pub(super) lm: bool,
     unknown_words: bool,
     /// By default words are counted along with a language model, and where there is no structure.
@@ -92,8 +105,15 @@ impl FeatureSet {
             Preset::Default => Templates::all_recommended(&options.lfg_grammar),
             Preset::Published | Preset::None => Templates::all_published(&options.lfg_grammar),
         };
-        let mut set =
-            Self { templates, lm: true, unknown_words: true, word_count: None, caller: true };
+        let mut set = Self {
+            templates,
+            string_templates: BTreeMap::new(),
+            has_usual_string_templates: options.preset == Preset::Default,
+            lm: true,
+            unknown_words: true,
+            word_count: None,
+            caller: true,
+        };
         if options.preset == Preset::None {
             for templates in set.templates.iter_mut().filter_map(Templates::set_mut) {
                 templates.groups().into_iter().for_each(|group| templates.switch(group, false));
@@ -118,8 +138,15 @@ impl FeatureSet {
             only_what_ace_applies: is_for_ace,
             ..DerivationTemplates::empty()
         };
-        let templates = vec![Templates::Derivation(templates)];
-        Self { templates, lm: false, unknown_words: false, word_count: Some(false), caller: false }
+        Self {
+            templates: vec![Templates::Derivation(templates)],
+            string_templates: BTreeMap::new(),
+            has_usual_string_templates: false,
+            lm: false,
+            unknown_words: false,
+            word_count: Some(false),
+            caller: false,
+        }
     }
 
     pub(super) fn switch(&mut self, group: &str, on: bool) -> Result<()> {
@@ -128,7 +155,9 @@ impl FeatureSet {
             UNKNOWN_WORDS => self.unknown_words = on,
             WORD_COUNT => self.word_count = Some(on),
             CALLER => self.caller = on,
+            STRINGS => self.string_templates = StringTemplate::ALL.map(|it| (it, on)).into(),
             _ if group_names().contains(&group) => {
+                self.string_templates.extend(StringTemplate::named(group).map(|it| (it, on)));
                 let sets = self.templates.iter_mut().filter_map(Templates::set_mut);
                 sets.for_each(|templates| templates.switch(group, on));
             }
@@ -146,10 +175,18 @@ impl FeatureSet {
     pub(super) fn templates(&self, kind: Option<StructureKind>) -> Templates {
         let counts_something = |templates: &&Templates| {
             templates.set().is_some_and(|set| {
-                Some(set.kind()) == kind && set.groups().iter().any(|group| set.has_group(group))
+                kind.is_some_and(|kind| set.kinds().contains(&kind))
+                    && set.groups().iter().any(|group| set.has_group(group))
             })
         };
         self.templates.iter().find(counts_something).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn string_templates(&self, kind: Option<StructureKind>) -> StringTemplates {
+        let usual = self.has_usual_string_templates && kind.is_none();
+        let is_on =
+            |template: &StringTemplate| *self.string_templates.get(template).unwrap_or(&usual);
+        StringTemplate::ALL.into_iter().filter(is_on).collect()
     }
 
     pub(super) fn counts_words(&self, kind: Option<StructureKind>, has_lms: bool) -> bool {
@@ -162,10 +199,11 @@ impl FeatureSet {
         kind: Option<StructureKind>,
         has_lms: bool,
     ) -> impl Fn(FeatureKind) -> bool {
-        let templates = self.templates(kind);
+        let (templates, of_strings) = (self.templates(kind), self.string_templates(kind));
         move |feature| match feature {
             FeatureKind::Count(template) => {
                 templates.set().is_some_and(|set| set.has_template(template))
+                    || of_strings.iter().any(|it| it.name() == template.group)
             }
             FeatureKind::LnProb(_) | FeatureKind::NeuralLnProb => self.lm,
             FeatureKind::UnknownWords(_) => self.lm && self.unknown_words,

@@ -6,6 +6,8 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::spelling::Matching;
 use crate::base::{StoredSymbol, Symbol, SymbolStore, mix};
+use crate::data::TreeNode;
+use crate::features::unescaped;
 
 /// A range of one of the graph's arrays, in half the space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -167,6 +169,22 @@ impl SharedTrees {
             pending.extend(self.daughters(node).iter().rev());
             Some(self.node(pending.pop()?))
         })
+    }
+
+    /// The same, for showing the tree.
+    pub(crate) fn outline(&self, top: NodeId) -> Vec<TreeNode> {
+        let mut outline = Vec::new();
+        let mut pending = vec![(top, 0)];
+        while let Some((id, depth)) = pending.pop() {
+            let node = self.node(id);
+            let word = node.is_preterminal().then(|| {
+                let quoted = self.symbol(self.first_word(node).form).text;
+                unescaped(&quoted[1..quoted.len() - 1])
+            });
+            outline.push(TreeNode { depth, label: self.symbol(node.label).text.to_owned(), word });
+            pending.extend(self.daughters(node).iter().rev().map(|&below| (below, depth + 1)));
+        }
+        outline
     }
 
     pub(crate) fn add_parts(

@@ -1,6 +1,8 @@
-//! DELPH-IN derivations: their graph, their reader, their lexicons and their templates.
+//! DELPH-IN derivations and bracketed trees: their graph, readers, lexicons and templates.
 
+pub mod brackets;
 pub(crate) mod graph;
+mod labelling;
 #[cfg(feature = "formats")]
 pub mod lexicon;
 pub(crate) mod spelling;

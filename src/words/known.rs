@@ -20,11 +20,9 @@ pub(crate) trait KnownWords {
     fn respelt(&self, plain: &str) -> Option<Known<'_>>;
 }
 
-/// The vocabulary of a model that is still to be built.
-#[cfg(feature = "train")]
+/// For splitting without a vocabulary.
 pub(crate) struct NoWords;
 
-#[cfg(feature = "train")]
 impl KnownWords for NoWords {
     fn exact<'a>(&'a self, _: &'a str) -> Option<Known<'a>> {
         None

@@ -9,6 +9,7 @@ pub(crate) mod inference;
 mod joining;
 pub(crate) mod known;
 pub(crate) mod markers;
+mod restoring;
 pub(crate) mod splitting;
 pub(crate) mod tokenizer;
 pub(crate) mod unicode;

@@ -14,7 +14,7 @@ use super::joining::Cuts;
 use super::known::{Finder, KnownWords};
 use super::splitting::{Splitter, Splitting};
 use super::unicode::{has_no_marks, is_composed};
-use super::{markers, version1};
+use super::{markers, restoring, version1};
 
 /// How a model's text was prepared. It is stored in the model's file, and is part of its identity.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -88,6 +88,11 @@ impl Tokenizer {
                 out.clear();
                 if splitter.folds_unknown_words {
                     fold_unknown_words(text, known, out);
+                    std::mem::swap(text, out);
+                    out.clear();
+                }
+                if restoring::may_be_tokenized(text) {
+                    restoring::restore(text, known, out);
                     std::mem::swap(text, out);
                     out.clear();
                 }

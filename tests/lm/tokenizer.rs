@@ -83,6 +83,15 @@ fn escapes_and_either_apostrophe_are_reached() {
 }
 
 #[test]
+fn another_tokenizers_clitics_and_escapes_reach_a_plain_vocabulary() {
+    let vocabulary = "i don't don do know \" ( ) ' t & s";
+    for sentence in ["I do n't know", "I don 't know", "I don &apos;t know"] {
+        assert_tokens(vocabulary, sentence, "i don't know");
+    }
+    assert_tokens(vocabulary, "-LRB- &quot; I &amp; i &apos;s -RRB-", "( \" i & i ' s )");
+}
+
+#[test]
 fn marks_belong_to_their_word() {
     for sentence in ["किताब मेज़ पर है", "தமிழ் மொழி", "كَتَبَ שָׁלוֹם", "می\u{200c}خواهم", "❤\u{fe0f} a"]
     {

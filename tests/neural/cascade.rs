@@ -100,3 +100,17 @@ fn a_cascade_of_format_version_1_keeps_its_scores() {
         assert_close(found, recorded, 1e-4);
     }
 }
+
+#[test]
+fn the_starter_and_scores_per_word_combine_with_it() {
+    let neural = Tiny::llama().open();
+    let strings = ["A dog.", "Dogs a a dog."];
+    let list = strings.map(Candidate::from_string);
+    let first = Ranker::builder().starter().build().unwrap().rank(&list).unwrap().scores;
+    let ranker = Ranker::builder().starter().neural(neural.clone()).per_word(true).build().unwrap();
+    let (scores, ln_probs) =
+        (ranker.rank(&list).unwrap().scores, neural.ln_probs(&strings).unwrap());
+    for (index, words) in [3.0, 5.0].into_iter().enumerate() {
+        assert_close(scores[index], (first[index] + ln_probs[index]) / words, 1e-9);
+    }
+}

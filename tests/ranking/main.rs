@@ -14,4 +14,6 @@ mod mismatches;
 mod published;
 mod scores;
 mod starter;
+mod strings;
 mod text_models;
+mod trees;

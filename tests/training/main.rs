@@ -5,6 +5,7 @@ mod common;
 mod options;
 mod real_data;
 mod refusals;
+mod strings_and_trees;
 mod translation;
 
 use common::{Scratch, json_lines, run};

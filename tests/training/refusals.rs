@@ -17,7 +17,7 @@ fn data_that_teaches_nothing_is_named_and_the_old_model_stays() {
         (format!("{{\"candidates\": [{{{gold}}}]}}"), "delphin process -g G.dat -e -s GOLD OUT"),
         (item(plain, plain), "has a gold candidate"),
         (item(gold, gold), "both a gold and another"),
-        (item(gold, plain), "no feature tells"),
+        (item(gold, r#""string": "A""#), "no feature tells"),
         (item(&gold_tree, TREE), "--lexicon"),
         (
             item(&gold_tree, &TREE.replace(" s ", &format!(" {} ", "s".repeat(1025)))),

@@ -174,6 +174,6 @@ pub(crate) fn utf8(line: &[u8]) -> Result<&str> {
     simdutf8::compat::from_utf8(line).map_err(|error| {
         let column = error.valid_up_to() + 1;
         Error::syntax(format!("invalid UTF-8 at column {column}"))
-            .with_remedy("save the file as UTF-8, or name its true encoding with --encoding")
+            .with_option_remedy("save the file as UTF-8, or name its true encoding with {encoding}")
     })
 }

@@ -103,6 +103,8 @@ enum FormatName {
     Xle,
     /// XLE's packed strings, an item a line
     Packed,
+    /// Plain text: a candidate a line, and a blank line between items
+    Lines,
 }
 
 impl From<FormatName> for Format {
@@ -114,6 +116,7 @@ impl From<FormatName> for Format {
             FormatName::Moses => Self::Moses,
             FormatName::Xle => Self::Xle,
             FormatName::Packed => Self::Packed,
+            FormatName::Lines => Self::Lines,
         }
     }
 }

@@ -9,6 +9,8 @@ use realrank::{Error, ImportOptions, LanguageModel, LfgGrammar, Model, Result, T
 
 use crate::console;
 
+const CREDIT_FILE: &str = "starter-README.md";
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -21,7 +23,7 @@ enum Action {
     Import(Import),
     /// Write a model as a .mem file or a list of weights
     Export(Export),
-    /// Write the built-in starter as starter.model and starter.lm, for the library and its bindings
+    /// Write the built-in starter as files, with a .mem file that ACE applies by itself
     Starter {
         /// The folder to write them in
         #[arg(default_value = ".")]
@@ -137,14 +139,14 @@ fn export(args: &Export) -> Result<()> {
 
 fn write_starter(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
-    let (model, lm) = (folder.join("starter.model"), folder.join("starter.lm"));
-    starter::model()?.save(&model)?;
-    starter::lm()?.save(&lm)?;
+    for file in starter::FILES {
+        write_file(&folder.join(file.name), |out| Ok(out.write_all(&file.unpack()?)?))?;
+    }
+    write_file(&folder.join(CREDIT_FILE), |out| Ok(out.write_all(starter::CREDIT.as_bytes())?))?;
+    let names = starter::FILES.map(|file| file.name).join(", ");
     console::note(format_args!(
-        "wrote {} and {}; {}",
-        model.display(),
-        lm.display(),
-        starter::CREDIT
+        "wrote {names} in {}; {CREDIT_FILE} has their uses, sources and licences",
+        folder.display()
     ));
     Ok(())
 }

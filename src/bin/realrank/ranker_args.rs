@@ -12,6 +12,9 @@ use crate::{console, neural_hub};
 /// The items' option of this name serves the ranker's files too.
 const ENCODING: &str = "encoding";
 
+/// The command spells it `--model starter`.
+const STARTER: &str = "starter";
+
 /// Options by name, with their values.
 #[derive(Clone, Default)]
 pub struct RankerArgs(pub Vec<(&'static str, OsString)>);
@@ -31,7 +34,7 @@ impl RankerArgs {
 
 /// The ranker's options as the command takes them.
 pub fn options() -> impl Iterator<Item = &'static RankerOption> {
-    RANKER_OPTIONS.iter().filter(|option| option.name != ENCODING)
+    RANKER_OPTIONS.iter().filter(|option| ![ENCODING, STARTER].contains(&option.name))
 }
 
 pub fn argument(option: &RankerOption) -> Arg {

@@ -20,6 +20,8 @@ pub enum Format {
     Xle,
     /// XLE's packed strings, an item a line.
     Packed,
+    /// Plain text: a candidate a line, and a blank line between items.
+    Lines,
 }
 
 impl Format {
@@ -43,6 +45,7 @@ impl Format {
             Some("nbest") => Self::Moses,
             Some("pl") => Self::Xle,
             Some("packed") => Self::Packed,
+            Some("lines") => Self::Lines,
             _ => Self::Jsonl,
         }
     }

@@ -12,7 +12,7 @@ use crate::base::limits::MAX_ITEM_BYTES;
 use crate::data::Item;
 use crate::formats::moses::NbestOptions;
 use crate::formats::xle::{self, XleOptions};
-use crate::formats::{ace, jsonl, moses, packed, profile};
+use crate::formats::{ace, jsonl, moses, packed, plain_lines, profile};
 use crate::{Error, Result};
 
 /// An item that has been cut from its input, but perhaps not parsed.
@@ -163,6 +163,7 @@ impl PendingItems {
                 let correct = self.source.correct.clone();
                 parsed(xle::read_items(path, &XleOptions { encoding, correct })?)
             }
+            Format::Lines => parsed(plain_lines::read_items(lines()?)),
             Format::Packed => {
                 // References say how many lines count, and a pipe needs an answer to each at once.
                 let keeps_last_empty_lines = self.references.is_some() || !path.is_file();

@@ -12,7 +12,7 @@ use super::values::{Features, Flag, Name, Sentences};
 use crate::base::error::excerpt;
 use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
 use crate::formats::limits::{check_candidate_count, check_texts};
-use crate::{Error, Result, StructureKind};
+use crate::{Error, Result, StructureKind, kinds};
 
 /// Parses one line, with the user's own keys. `position`, from 1, is the id of an item without one.
 pub fn parse_item(line: &str, position: u64) -> Result<Item> {
@@ -34,7 +34,7 @@ pub(in crate::formats) fn parse_line(
     draft.unknown.are_kept = keeps_own_keys;
     let mut parser = serde_json::Deserializer::from_str(line);
     let checked = match parser.deserialize_map(&mut draft).and_then(|()| parser.end()) {
-        Ok(()) => draft.check(),
+        Ok(()) => draft.finish(),
         Err(error) => Err(draft.explain(&error, line)),
     };
     match (checked, draft.id) {
@@ -66,10 +66,10 @@ enum ListState {
 }
 
 impl Draft<'_> {
-    fn check(&self) -> Result<()> {
+    fn finish(&mut self) -> Result<()> {
         let checked = match self.list {
             ListState::Unseen => Err(Error::syntax(r#"the item has no "candidates""#)),
-            _ => check_texts(&self.item),
+            _ => check_texts(&self.item).and_then(|()| add_missing_strings(&mut self.item)),
         };
         checked.map_err(|error| match self.unknown.misspellings.first() {
             Some(misspelling) => error.with_remedy(misspelling.describe()),
@@ -225,12 +225,32 @@ fn set_structure<E: de::Error>(
     text: Option<String>,
 ) -> Result<(), E> {
     let Some(text) = text else { return Ok(()) };
-    match candidate.structure.replace(ItemStructure { kind, text }) {
-        None => Ok(()),
-        Some(first) => Err(E::custom(format_args!(
-            "it has both {:?} and {:?}",
-            first.kind.name(),
-            kind.name()
-        ))),
+    let new = ItemStructure { kind, text };
+    // DELPH-IN's tools give a tree beside each derivation, and the derivation says more.
+    let (structure, spare_tree) = match candidate.structure.take() {
+        None => (new, None),
+        Some(first) if first.kind == StructureKind::Tree => (new, Some(first.text)),
+        Some(first) if kind == StructureKind::Tree => (first, Some(new.text)),
+        Some(first) => {
+            let (first, second) = (first.kind.name(), kind.name());
+            return Err(E::custom(format_args!("it has both {first:?} and {second:?}")));
+        }
+    };
+    candidate.structure = Some(structure);
+    if let Some(tree) = spare_tree {
+        let quoted = serde_json::to_string(&tree).map_err(E::custom)?;
+        candidate.own_keys.0.extend([r#","tree":"#, &quoted]);
     }
+    Ok(())
+}
+
+/// Checks each structure whose words spell a sentence, and lets that stand for a missing string.
+fn add_missing_strings(item: &mut Item) -> Result<()> {
+    for (index, candidate) in item.candidates.iter_mut().enumerate() {
+        let Some(structure) = &candidate.structure else { continue };
+        let sentence = kinds::sentence(structure.borrowed());
+        let sentence = sentence.map_err(|error| error.in_candidate(index))?;
+        candidate.string = candidate.string.take().or(sentence);
+    }
+    Ok(())
 }

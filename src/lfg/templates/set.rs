@@ -12,8 +12,8 @@ use crate::features::{
 use crate::{Error, Result, StructureKind};
 
 impl TemplateSet for LfgTemplates {
-    fn kind(&self) -> StructureKind {
-        StructureKind::Xle
+    fn kinds(&self) -> &'static [StructureKind] {
+        &[StructureKind::Xle]
     }
 
     fn walker(&self) -> Result<Box<dyn AnyWalker>> {

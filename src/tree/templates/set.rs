@@ -1,4 +1,4 @@
-//! Derivations as a kind of structure.
+//! Derivations and bracketed trees as kinds of structure.
 
 use rustc_hash::FxHashSet;
 
@@ -15,8 +15,8 @@ use crate::{Error, Result, StructureKind};
 const RULES_OF_A_GRAMMAR: usize = 50;
 
 impl TemplateSet for DerivationTemplates {
-    fn kind(&self) -> StructureKind {
-        StructureKind::Derivation
+    fn kinds(&self) -> &'static [StructureKind] {
+        &[StructureKind::Derivation, StructureKind::Tree]
     }
 
     fn walker(&self) -> Result<Box<dyn AnyWalker>> {

@@ -1,4 +1,4 @@
-//! Reads an item's derivations, and runs the templates over each.
+//! Reads an item's derivations or trees, and runs the templates over each.
 
 use std::ops::ControlFlow;
 
@@ -8,8 +8,9 @@ use super::word_sequence::WordSequence;
 use crate::base::{Symbol, prefetch};
 use crate::features::{LexicalTypes, Sink, Walker};
 use crate::tree::graph::{Node, NodeId, Word};
+use crate::tree::labelling::Labelling;
 use crate::tree::spelling::Matching;
-use crate::tree::udf::{Labelling, Reader};
+use crate::tree::{brackets, udf};
 use crate::{Candidate, Result, Structure};
 
 const PREFETCHED_BYTES: usize = 8192;
@@ -21,7 +22,9 @@ pub(super) struct DerivationWalker {
     with_parts: bool,
     by_entry: bool,
     matching: Matching,
-    reader: Reader,
+    /// It holds the graph, to which both readers add.
+    reader: udf::Reader,
+    brackets: brackets::Reader,
     ancestors: Ancestors,
     /// The top node of the last list, if that had one candidate. The graph may hold earlier ones.
     lone_top: Option<NodeId>,
@@ -35,7 +38,8 @@ impl DerivationWalker {
             with_parts: !templates.extras.is_empty(),
             by_entry: templates.by_entry,
             matching: templates.matching(),
-            reader: Reader::default(),
+            reader: udf::Reader::default(),
+            brackets: brackets::Reader::default(),
             ancestors: Ancestors::default(),
             lone_top: None,
         }
@@ -63,7 +67,12 @@ impl Walker for DerivationWalker {
             matching: self.matching,
             with_parts: self.with_parts,
         };
-        let top = self.reader.read(text_of(index), &labelling)?;
+        let top = match list[index].structure {
+            Some(Structure::Tree(text)) => {
+                self.brackets.read(text, self.reader.trees_mut(), &labelling)?
+            }
+            _ => self.reader.read(text_of(index), &labelling)?,
+        };
         self.lone_top = (list.len() == 1).then_some(top);
         // The next text arrives while this one's features are found.
         let next = text_of(index + 1);

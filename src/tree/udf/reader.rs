@@ -9,24 +9,13 @@ use super::repeats::Repeats;
 use super::scanner::Scanner;
 use crate::base::limits::MAX_DEPTH;
 use crate::base::{Recent, StoredSymbol};
-use crate::features::LexicalTypes;
 use crate::tree::graph::{NodeId, SharedTrees, Word};
+use crate::tree::labelling::Labelling;
 use crate::tree::spelling::{Matching, push_lower_case, unquote_lisp_symbol};
 use crate::{Error, Result};
 
 /// This much text takes about the memory of a node.
 const BYTES_PER_NODE: usize = 64;
-
-/// How preterminals are named.
-pub(crate) struct Labelling<'a> {
-    /// For trees that do not give their words' types.
-    pub(crate) lexicon: LexicalTypes<'a>,
-    /// Whether a preterminal's label is its entry rather than the entry's type.
-    pub(crate) by_entry: bool,
-    pub(crate) matching: Matching,
-    /// Whether to fill in [`Word::parts`].
-    pub(crate) with_parts: bool,
-}
 
 /// A node whose closing bracket is still to come.
 struct Open {
@@ -55,6 +44,11 @@ pub(crate) struct Reader {
 impl Reader {
     pub(crate) fn trees(&self) -> &SharedTrees {
         &self.trees
+    }
+
+    /// For adding trees of another notation.
+    pub(crate) fn trees_mut(&mut self) -> &mut SharedTrees {
+        &mut self.trees
     }
 
     /// A rough count of the things stored.
@@ -209,12 +203,7 @@ impl Reader {
         let lexical_type = known_type.unwrap_or(entry);
         let spaces = || self.trees.symbol(form).text.bytes().filter(|&byte| byte == b' ').count();
         let length = length.unwrap_or_else(|| spaces() as u32 + 1);
-        let label = if labelling.by_entry { entry } else { lexical_type };
-        let parts = if labelling.with_parts {
-            self.trees.add_parts(label, form, matching)
-        } else {
-            Default::default()
-        };
+        let (label, parts) = labelling.label_and_parts(&mut self.trees, entry, lexical_type, form);
         let word = Word { entry, lexical_type, is_typed: known_type.is_some(), form, parts };
         Ok(self.trees.add_preterminal(label, word, length))
     }

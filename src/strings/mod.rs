@@ -1,0 +1,10 @@
+//! Features of the string alone, which any model may have beside those of a structure.
+
+mod splitter;
+mod templates;
+mod vocabulary;
+mod walker;
+
+pub(crate) use splitter::WordSplitter;
+pub(crate) use templates::{StringTemplate, StringTemplates};
+pub(crate) use walker::StringWalker;
