@@ -1,6 +1,6 @@
 """Trains every system of docs/accuracy.md and prints its tables: accuracy.py [SECTION]...
 
-The sections are english, neural, features, german and translation. It needs ../shared and a release
+The sections are starter, english, neural, features, strings, german and translation. It needs ../shared and a release
 build. Its files stay in target/accuracy.
 """
 
@@ -17,7 +17,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 REALRANK = Path(os.environ.get("REALRANK_BUILD", ROOT / "target/release")) / "realrank"
 DATA = ROOT.parent / "shared/data"
-ERG, GERMAN = DATA / "erg-generation", DATA / "german"
+ERG, ERG_2025, GERMAN = DATA / "erg-generation", DATA / "erg-2025", DATA / "german"
 WORK = ROOT / "target/accuracy"
 NEURAL = "HuggingFaceTB/SmolLM2-135M"
 
@@ -99,7 +99,6 @@ def english(with_neural: bool = False) -> None:
     }
     if with_neural:
         systems["default + LM + neural"] = trained("neural", default, *ngrams, "--neural", NEURAL)
-    systems["starter"] = []
     earlier = {
         "published": "LM",
         "default": "published",
@@ -109,6 +108,33 @@ def english(with_neural: bool = False) -> None:
     }
     for name in ("test", "other-domains"):
         steps(ERG / f"{name}.jsonl.xz", systems, earlier)
+
+
+def strings_of(items: Path) -> Path:
+    """A copy of the items without their derivations."""
+    path = WORK / f"{items.parent.name}-{items.name.split('.')[0]}-strings.jsonl"
+    with path.open("w") as out:
+        for item in map(json.loads, realrank("convert", items).splitlines()):
+            for candidate in item["candidates"]:
+                del candidate["derivation"]
+            print(json.dumps(item), file=out)
+    return path
+
+
+def starter() -> None:
+    def exact_match(*arguments: str | Path) -> float:
+        return float(json.loads(realrank("eval", "--json", *arguments))["exact_match"])
+
+    def row(items: Path) -> list[object]:
+        name = f"{items.parent.name}/{items.name}"
+        with_neural = exact_match(items, "--model", "starter", "--neural", NEURAL)
+        return [name, exact_match(items), exact_match(strings_of(items)), with_neural]
+
+    tests = [ERG_2025 / "test.jsonl.xz", ERG / "test.jsonl.xz", ERG / "other-domains.jsonl.xz"]
+    table(["Items", "Trees", "Strings alone", "Trees and the neural model"], map(row, tests))
+    realrank("model", "starter", WORK)
+    for_ace = exact_match(tests[0], "--model", WORK / "starter-ace.mem")
+    print(f"starter-ace.mem: {for_ace:.2f}\n")
 
 
 def tuned(*arguments: str | Path) -> list[dict[str, Any]]:
@@ -122,15 +148,25 @@ def features() -> None:
         ("published", "lengths,edge-words,punctuation,word-pairs"),
         ("default", "entry-ngrams,active-edges,constituent-weights"),
     ]:
-        rows = tuned(*items, "--variance", "0.1", "--features", preset, "--try", groups)
-        table(
-            ["Features", "Exact match", "p", "Loss", "p"],
-            (
-                [row["features"].replace("as given", preset), row["exact_match"], p_value(row["p"])]
-                + [f"{row['loss']:.3f}", p_value(row["loss_p"])]
-                for row in rows
-            ),
-        )
+        additions(preset, tuned(*items, "--variance", "0.1", "--features", preset, "--try", groups))
+
+
+def strings() -> None:
+    files = [folder / f"{name}.jsonl.xz" for folder in (ERG_2025, ERG) for name in ("train", "dev")]
+    items: Arguments = [*map(strings_of, files), *lm(DATA / "english/text.txt.xz")]
+    items += ["--variance", "0.5", "--features", "none"]
+    additions("LM", tuned(*items, "--try", "word-ngrams,word-shapes,marks"))
+
+
+def additions(first: str, rows: list[dict[str, Any]]) -> None:
+    table(
+        ["Features", "Exact match", "p", "Loss", "p"],
+        (
+            [row["features"].replace("as given", first), row["exact_match"], p_value(row["p"])]
+            + [f"{row['loss']:.3f}", p_value(row["loss_p"])]
+            for row in rows
+        ),
+    )
 
 
 def german() -> None:
@@ -169,14 +205,16 @@ def translation() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
+    "starter": starter,
     "english": english,
     "neural": lambda: english(with_neural=True),
     "features": features,
+    "strings": strings,
     "german": german,
     "translation": translation,
 }
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
-    for section in sys.argv[1:] or ["neural", "features", "german", "translation"]:
+    for section in sys.argv[1:] or [name for name in SECTIONS if name != "english"]:
         SECTIONS[section]()

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::event::Event;
 use super::event_extractor::{EventExtractor, Grammar, ItemEvent};
-use super::feature_set::{self, FeatureSet, group_names, group_of};
+use super::feature_set::{self, FeatureSet, ItemKind, group_names, group_of};
 use super::treebank::Census;
 use crate::data::Item;
 use crate::features::{Feature, FeatureKind, Key};
@@ -28,7 +28,7 @@ pub(super) struct Corpus {
     pub(super) features: Vec<Feature>,
     number_of: FxHashMap<Key, u32>,
     /// That of the first item.
-    kind: Option<StructureKind>,
+    kind: ItemKind,
     pub(super) grammar: Grammar,
 }
 
@@ -41,7 +41,7 @@ impl Corpus {
             first_held_out: None,
             features: Vec::new(),
             number_of: FxHashMap::default(),
-            kind: None,
+            kind: ItemKind::default(),
             grammar: Grammar::default(),
         }
     }
@@ -73,11 +73,12 @@ impl Corpus {
         let Some((event, item)) = self.events.first().zip(self.items.first()) else {
             return Ok(());
         };
-        let difference = if self.kind != new.kind {
+        let difference = if self.kind.structure != new.kind.structure {
             "its kind of structure"
         } else if self.has_base(item) != self.has_base(&new.item) {
             "having base scores"
-        } else if event.gains.is_some() != new.event.gains.is_some()
+        } else if self.kind != new.kind
+            || event.gains.is_some() != new.event.gains.is_some()
             || item.tokenized != new.item.tokenized
         {
             "being a translation list or tokenized"
@@ -104,7 +105,7 @@ impl Corpus {
     }
 
     pub(super) fn templates(&self) -> Templates {
-        self.extractor.features.templates(self.kind)
+        self.extractor.features.templates(self.kind.structure)
     }
 
     /// For each feature, its kind if `set` has it.
@@ -134,7 +135,7 @@ impl Corpus {
     /// What the user asked for that has no effect on these items, in sentences.
     pub(super) fn idle_options(&self) -> Vec<String> {
         let (options, in_use) = (&self.extractor.options, self.groups_in_use());
-        let what_they_have = self.kind.map_or("no structure", StructureKind::noun);
+        let what_they_have = self.kind.structure.map_or("no structure", StructureKind::noun);
         let mut notes = Vec::new();
         let is_idle =
             |group: &&String| *group != feature_set::STRINGS && !in_use.contains(&group.as_str());
@@ -199,7 +200,7 @@ impl Corpus {
             "no item has both better and worse candidates, so there is nothing to learn"
         } else if self.first_held_out == Some(self.events.len()) {
             "there are no held-out items with candidates"
-        } else if is_for_generator && self.kind != Some(StructureKind::Derivation) {
+        } else if is_for_generator && self.kind.structure != Some(StructureKind::Derivation) {
             "a model for the LKB or ACE needs derivations"
         } else if self.needs_lexical_types() && !self.grammar.has_lexical_types {
             "the templates need lexical types, but no lexicon has these entries and the derivations \

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::Columns;
 use super::event::Event;
-use super::feature_set::FeatureSet;
+use super::feature_set::{FeatureSet, ItemKind};
 use super::options::{Objective, TrainingOptions};
 use crate::base::error::excerpt;
 use crate::base::limits::MAX_TRAINED_SYMBOL_BYTES;
@@ -19,7 +19,7 @@ use crate::model::{
     EMPTY_STRING_PENALTY, Extractor, Lexicon, Run, StoredLexicon, TrainedLm, WordCount, Workspace,
 };
 use crate::tree::lexicon;
-use crate::{Candidate, Error, Result, StructureKind, scorers};
+use crate::{Candidate, Error, Result, scorers};
 
 /// Training squares its numbers, and sums the squares.
 const MAX_MAGNITUDE: f64 = 1e100;
@@ -33,12 +33,11 @@ pub(super) struct EventExtractor {
     pub(super) lexicon: Lexicon,
     pub(super) lms: Vec<TrainedLm>,
     pub(super) options: TrainingOptions,
-    /// One for each kind of structure, and one for none.
     by_kind: Vec<KindExtractor>,
 }
 
 struct KindExtractor {
-    kind: Option<StructureKind>,
+    kind: ItemKind,
     extractor: Extractor,
     lexicon: StoredLexicon,
     workspaces: Pool<Workspace<true>>,
@@ -49,7 +48,7 @@ pub(super) struct ItemEvent {
     /// The item without its structures.
     pub(super) item: Item,
     pub(super) event: Event,
-    pub(super) kind: Option<StructureKind>,
+    pub(super) kind: ItemKind,
     pub(super) features: ItemFeatures,
     pub(super) grammar: Grammar,
 }
@@ -116,14 +115,14 @@ impl EventExtractor {
             }
         }
         let mut by_kind = Vec::new();
-        for kind in StructureKind::ALL.iter().copied().map(Some).chain([None]) {
-            let templates = features.templates(kind);
+        for kind in ItemKind::all() {
+            let templates = features.templates(kind.structure);
             if let Some(set) = templates.set() {
                 set.walker()?;
             }
             let lexicon = StoredLexicon::new(&lexicon, templates.set())?;
             let word_count =
-                WordCount::new(features.counts_words(kind, !lms.is_empty()), lms.len());
+                WordCount::new(features.counts_words(kind.structure, !lms.is_empty()), lms.len());
             let uses_base = !options.ignores_base;
             let (string_templates, lms) = (features.string_templates(kind), scorers.clone());
             let extractor = Extractor { templates, string_templates, lms, word_count, uses_base };
@@ -146,7 +145,7 @@ impl EventExtractor {
         list.iter().enumerate().try_for_each(|(index, candidate)| {
             check_magnitudes(candidate).map_err(|error| error.in_candidate(index))
         })?;
-        let kind = list.iter().find_map(|candidate| Some(candidate.structure?.kind()));
+        let kind = ItemKind::of(item);
         let of_kind = self.by_kind.iter().find(|one| one.kind == kind).expect("each kind has one");
         let mut found = ItemEvent {
             item: Item::default(),

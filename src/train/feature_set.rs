@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::data::Item;
 use crate::features::{FeatureKind, TemplateSet};
 use crate::kinds::Templates;
 use crate::strings::{StringTemplate, StringTemplates};
@@ -79,6 +80,28 @@ pub fn group_names() -> Vec<&'static str> {
         .chain(of_strings)
         .chain([STRINGS, LM, UNKNOWN_WORDS, WORD_COUNT, CALLER])
         .collect()
+}
+
+/// What the items of a run have in common, and the usual features depend on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct ItemKind {
+    pub(super) structure: Option<StructureKind>,
+    /// Told apart only where there is no structure.
+    is_translation: bool,
+}
+
+impl ItemKind {
+    pub(super) fn of(item: &Item) -> Self {
+        let mut structures = item.candidates.iter().filter_map(|it| it.structure.as_ref());
+        let structure = structures.next().map(|structure| structure.kind);
+        Self { structure, is_translation: structure.is_none() && item.is_nbest }
+    }
+
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        let of_structure = |&kind| Self { structure: Some(kind), is_translation: false };
+        let of_strings = |is_translation| Self { structure: None, is_translation };
+        StructureKind::ALL.iter().map(of_structure).chain([false, true].map(of_strings))
+    }
 }
 
 /// The templates for every kind of structure, and the numeric features. The items decide which apply.
@@ -182,8 +205,10 @@ impl FeatureSet {
         self.templates.iter().find(counts_something).cloned().unwrap_or_default()
     }
 
-    pub(super) fn string_templates(&self, kind: Option<StructureKind>) -> StringTemplates {
-        let usual = self.has_usual_string_templates && kind.is_none();
+    /// Lists of translations are too few to learn words from, so they have none by default.
+    pub(super) fn string_templates(&self, items: ItemKind) -> StringTemplates {
+        let usual =
+            self.has_usual_string_templates && items.structure.is_none() && !items.is_translation;
         let is_on =
             |template: &StringTemplate| *self.string_templates.get(template).unwrap_or(&usual);
         StringTemplate::ALL.into_iter().filter(is_on).collect()
@@ -194,12 +219,9 @@ impl FeatureSet {
     }
 
     /// A test of whether a feature that a wider set found in items of this kind is in this set.
-    pub(super) fn filter(
-        &self,
-        kind: Option<StructureKind>,
-        has_lms: bool,
-    ) -> impl Fn(FeatureKind) -> bool {
-        let (templates, of_strings) = (self.templates(kind), self.string_templates(kind));
+    pub(super) fn filter(&self, items: ItemKind, has_lms: bool) -> impl Fn(FeatureKind) -> bool {
+        let kind = items.structure;
+        let (templates, of_strings) = (self.templates(kind), self.string_templates(items));
         move |feature| match feature {
             FeatureKind::Count(template) => {
                 templates.set().is_some_and(|set| set.has_template(template))

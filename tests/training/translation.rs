@@ -34,6 +34,7 @@ fn a_reranker_overrules_the_decoder_and_then_needs_its_features() {
     let (model, _) =
         train(&scratch, "model", &[&lists, "--format", "moses", "--references", &references]);
     assert_eq!(best(&lists, &model), all_translations(1));
+    assert_eq!(feature_names(&model), ["feature hint"]);
     let reordered = run(&["rank", &lists, "--format", "moses", "--model", &model]).out;
     assert!(reordered.starts_with("0 ||| v w x y z 0 ||| hint= 1 ||| -2\n0 ||| a b"));
     let renamed = scratch.write("renamed", "0 ||| a ||| clue= 0 ||| -1\n");

@@ -30,7 +30,11 @@ pub fn ties() -> impl TypedValueParser<Value = Ties> {
 
 pub fn presets() -> impl TypedValueParser<Value = Preset> {
     one_of(&[
-        (Preset::Default, "default", "The published templates, and those that proved better"),
+        (
+            Preset::Default,
+            "default",
+            "The published templates and those that proved better; without a structure, those of strings",
+        ),
         (
             Preset::Published,
             "published",
