@@ -7,7 +7,7 @@ use realrank::formats::Warnings;
 use realrank::formats::ace::read_items;
 use serde_json::{Value, json};
 
-use crate::common::{Scratch, json_lines, run, run_on};
+use crate::common::{Scratch, command, json_lines, run, run_on};
 use crate::python;
 
 const DOG: &str = r#"(1 dog_n1@n_le 0.0 0 1 ("dogs"))"#;
@@ -250,4 +250,26 @@ print(json.dumps([[[one["surface"], one["derivation"]] for one in r["results"]] 
 "#;
     let output = pairs().replace("(:flags ((:ascore . 1.0)))", "");
     assert_eq!(read(&output), python(RESULTS, &[&output]));
+}
+
+#[test]
+fn a_pipe_needs_no_format_and_other_formats_are_not_taken_for_sentences() {
+    let output = "\nDogs bark.\nDTREE = (1 bark 0 0 1 (\"bark\"))\n\nCats sleep.\n\n";
+    let named = run_on(&["convert", "--format", "ace"], output).out;
+    assert_eq!((run_on(&["convert"], output).out, named.lines().count()), (named.clone(), 3));
+    assert_eq!(run_on(&["convert"], format!("\u{feff}\r\n{named}")).out, named);
+
+    for other in [
+        "0 ||| a ||| f= 1 ||| -1\n\n",
+        "My items\n\n{\"candidates\": []}\n\n",
+        "Dogs {bark|sleep}.\n\n",
+        "(S (N dogs) (V bark))\n\n",
+        "Dogs bark.\nBark dogs.",
+    ] {
+        let mut child = command(&["convert"]).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(other.as_bytes()).unwrap();
+        let refused = child.wait_with_output().unwrap();
+        let message = String::from_utf8(refused.stderr).unwrap();
+        assert!(!refused.status.success() && message.contains("--format"), "{other}: {message}");
+    }
 }

@@ -18,7 +18,7 @@ pub struct ItemArgs {
     #[arg(value_name = "ITEMS", required = stdin().is_terminal(), hide_default_value = true)]
     #[arg(default_value = (!stdin().is_terminal()).then_some("-"))]
     items: Vec<PathBuf>,
-    /// The items' format [default: by extension, or by what a folder holds, else jsonl]
+    /// The items' format [default: by extension, or by what a folder holds, else jsonl; in a pipe, jsonl or ace]
     #[arg(long, value_enum, ignore_case = true, help_heading = "Input")]
     format: Option<FormatName>,
     /// A text file with a sentence for each item, or a profile to join on i-id; may be repeated

@@ -6,6 +6,7 @@ mod references;
 mod sentence_file;
 mod source;
 mod treebank;
+mod unnamed;
 
 pub use format::Format;
 pub use pending::{PendingItem, PendingItems};

@@ -7,7 +7,8 @@ use std::{fs, iter, mem, vec};
 use super::format::Format;
 use super::references::References;
 use super::source::ItemSource;
-use crate::base::files::{Lines, utf8};
+use super::unnamed;
+use crate::base::files::{self, Lines, utf8};
 use crate::base::limits::MAX_ITEM_BYTES;
 use crate::data::Item;
 use crate::formats::moses::NbestOptions;
@@ -150,8 +151,19 @@ impl PendingItems {
         let ItemSource { encoding, totals, .. } = *self.source;
         let (lines, warnings) =
             (|| Lines::open_encoded(path, encoding), self.source.warnings.clone());
+        if self.source.format.is_none() && path == Path::new("-") {
+            let peeked = unnamed::starts_as_json(files::open_encoded(path, encoding)?);
+            let (is_json, input) = peeked.map_err(|error| Error::from(error).in_file(path))?;
+            let lines = Lines::new(input, path);
+            return Ok(match is_json {
+                true => json_lines(lines),
+                false => {
+                    generator_output(ace::read_items(lines, warnings).map(unnamed::confirm_ace))
+                }
+            });
+        }
         Ok(match self.source.format_of(path) {
-            Format::Jsonl => json_lines(lines()?.with_max_bytes(MAX_ITEM_BYTES)),
+            Format::Jsonl => json_lines(lines()?),
             Format::Profile => parsed(profile::read_items(path, encoding, warnings)?),
             Format::Ace => generator_output(ace::read_items(lines()?, warnings)),
             Format::Moses => {
@@ -198,7 +210,8 @@ fn generator_output(items: impl Iterator<Item = Result<Item>> + Send + 'static) 
     }))
 }
 
-fn json_lines(mut lines: Lines) -> Pieces {
+fn json_lines(lines: Lines) -> Pieces {
+    let mut lines = lines.with_max_bytes(MAX_ITEM_BYTES);
     Box::new(iter::from_fn(move || {
         let mut texts = iter::from_fn(|| lines.next_bytes().transpose());
         let text = texts.find(|text| !text.as_ref().is_ok_and(|t| t.trim_ascii().is_empty()))?;
