@@ -1,24 +1,18 @@
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import realrank.Candidate;
-import realrank.LanguageModel;
-import realrank.Model;
 import realrank.Ranked;
 import realrank.Ranker;
 
 /**
  * Ranks three realisations of one meaning, and says why the first one won.
  *
- * <pre>java -cp realrank.jar:jna.jar Example.java MODEL LM</pre>
+ * <pre>java -cp realrank.jar:jna.jar Example.java</pre>
  *
  * The rules and types are those of the English Resource Grammar of July 2007.
  */
 public final class Example {
-    public static void main(String[] arguments) throws IOException {
-        try (Model model = Model.open(Path.of(arguments[0]));
-                LanguageModel lm = LanguageModel.open(Path.of(arguments[1]));
-                Ranker ranker = Ranker.builder().model(model).lm(lm).build()) {
+    public static void main(String[] arguments) {
+        try (Ranker ranker = Ranker.starter()) {
             List<Candidate> candidates = generate();
             List<Ranked<Candidate>> ranking = ranker.rank(candidates);
             for (Ranked<Candidate> ranked : ranking) {

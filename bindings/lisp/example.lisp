@@ -1,7 +1,8 @@
 ;;;; Ranks three realisations of one meaning, and says why the best beat the runner-up.
 ;;;;
-;;;;     sbcl --script example.lisp MODEL [LM ...]
+;;;;     sbcl --script example.lisp [MODEL [LM ...]]
 ;;;;
+;;;; Without a model it uses the built-in starter.
 ;;;; The rules and types are those of the English Resource Grammar of July 2007.
 
 (require "asdf")
@@ -36,8 +37,8 @@
           (realisation "The dog barks at night loudly."
                        (rule 'hadj_i_uns (rule 'hadj_i_uns barks at-night) loudly.)))))
 
-(destructuring-bind (model &rest lms) (uiop:command-line-arguments)
-  (realrank:with-ranker (ranker :model model :lm lms)
+(destructuring-bind (&optional model &rest lms) (uiop:command-line-arguments)
+  (realrank:with-ranker (ranker :starter (null model) :model model :lm lms)
     (let* ((candidates (generate))
            (ranking (realrank:rank ranker candidates)))
       (dolist (ranked ranking)

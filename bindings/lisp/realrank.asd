@@ -13,6 +13,7 @@
                (:file "handle")
                (:file "models")
                (:file "derivation")
+               (:file "tree")
                (:file "candidate")
                (:file "options")
                (:file "warnings")

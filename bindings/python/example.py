@@ -1,6 +1,8 @@
 """Prints the best sentence of each item, and what did most to put it ahead of the runner-up.
 
 Usage: python example.py MODEL ITEMS.jsonl [LM ...]
+
+MODEL is a file, or `starter` for the built-in one.
 """
 
 import json

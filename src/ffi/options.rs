@@ -22,12 +22,15 @@ pub extern "C" fn realrank_options_new() -> *mut realrank_options {
 /// Numbers have a decimal point in any locale, and a flag is "true" or "false".
 ///
 ///   "model"          the path of a model file, a .mem file or a list of weights
+///   "starter"        a flag: ranks English with the built-in starter, in place of a model. So does
+///                    "starter" as "model", unless a file has that name
 ///   "lexicon"        adds a file of lexical types for such a text
 ///   "encoding"       the encoding of those texts, such as "latin1"
 ///   "lm"             adds the path of an LM file or an ARPA file
 ///   "lm-weight"      weights ln P from each LM that the model was not trained with. Such an LM
 ///                    needs it; without a model it is 1
 ///   "tokenized"      a flag: strings are split at white space only, not as each LM's file says
+///   "per-word"       a flag: ranks by the score per word, for candidates that differ in content
 ///   "neural"         the folder of a Llama-style model, which rescores the best strings of each
 ///                    list. Such a ranker has threads of its own, and fails in a forked child
 ///   "neural-weight"  weights its ln P, in place of the trained weight or 1
@@ -35,7 +38,7 @@ pub extern "C" fn realrank_options_new() -> *mut realrank_options {
 ///                    it is 12 with a model and all without one
 ///
 /// realrank_ranker_new() opens the paths. Text needs a library built with the Cargo feature
-/// `formats`, and a neural model one with `neural-scoring`.
+/// `formats`, the starter one with `starter`, and a neural model one with `neural-scoring`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_options_set(
     options: *mut realrank_options,

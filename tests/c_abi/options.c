@@ -57,6 +57,38 @@ static void models_and_lexicons(void) {
     REFUSES(REALRANK_ERROR_ARGUMENT, "its own lexicon", "model", "../v1/v1.model", "lexicon", "nouns.tsv");
 }
 
+static realrank_candidate tree(const char *brackets) {
+    realrank_candidate made = {0};
+    made.structure_kind = "tree";
+    made.structure = brackets;
+    made.structure_len = strlen(brackets);
+    return made;
+}
+
+static void trees(void) {
+    realrank_candidate dogs = tree("(S (N dogs) (V bark))"), broken = tree("(S (N dogs)");
+    REQUIRE(scores(new_ranker(OPTIONS("model", "brackets.weights")), dogs, 1.5));
+    REQUIRE(scores(new_ranker(OPTIONS("model", "brackets.weights")), tree("(S (V bark) (N dogs))"), 0));
+    REQUIRE(scores(new_ranker(OPTIONS("lm", "words.arpa")), dogs, -4 * log(10)));
+    REQUIRE(scores(new_ranker(OPTIONS("lm", "words.arpa", "per-word", "true")), dogs, -2 * log(10)));
+
+    double score;
+    realrank_ranker *ranker = new_ranker(OPTIONS("model", "brackets.weights"));
+    FAILS(realrank_ranker_score(ranker, &broken, SIZE, &score, &error), REALRANK_ERROR_SYNTAX, "byte 11");
+    realrank_ranker_free(ranker);
+}
+
+static void the_starter(void) {
+    realrank_candidate good = candidate("The dog barks", NULL), bad = candidate("Dog the barks", NULL);
+    double high, low;
+    realrank_ranker *ranker = new_ranker(OPTIONS("starter", "true"));
+    SUCCEEDS(realrank_ranker_score(ranker, &good, SIZE, &high, &error));
+    SUCCEEDS(realrank_ranker_score(ranker, &bad, SIZE, &low, &error));
+    REQUIRE(high > low);
+    REQUIRE(scores(ranker, tree("(S (NP (D The) (N dog)) (V barks))"), high));
+    REQUIRE(scores(new_ranker(OPTIONS("model", "starter")), good, high));
+}
+
 static void a_model_as_a_handle(void) {
     realrank_model *models[2];
     SUCCEEDS(realrank_model_open("grammar.weights", &models[0], &error));
@@ -118,6 +150,8 @@ static void spellings(void) {
 int main(void) {
     language_models();
     models_and_lexicons();
+    trees();
+    the_starter();
     a_model_as_a_handle();
     bad_options();
     spellings();

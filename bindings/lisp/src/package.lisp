@@ -9,9 +9,9 @@
    #:ranker #:open-ranker #:with-ranker #:open-model-of #:knows-feature-p
    ;; Input
    #:candidate #:make-candidate #:candidate-string #:candidate-derivation #:candidate-xle
-   #:candidate-structure #:candidate-structure-kind
+   #:candidate-tree #:candidate-structure #:candidate-structure-kind
    #:candidate-features #:candidate-base #:candidate-choices
-   #:derivation-text #:expand-packed-string #:expand-packed-xle
+   #:derivation-text #:tree-text #:expand-packed-string #:expand-packed-xle
    ;; Results
    #:rank #:score #:explain #:explain-difference
    #:ranked #:ranked-candidate #:ranked-index #:ranked-score #:ranked-probability

@@ -65,20 +65,27 @@
              (open-handle #'make-ranker (lambda () (new-ranker model lms texts)) #'%ranker-free))
         (mapc #'close-handle opened)))))
 
-(defun open-ranker (&rest options &key model lm tokenized &allow-other-keys)
+(defun open-ranker (&rest options &key model lm starter tokenized per-word &allow-other-keys)
   "Makes a ranker of MODEL, LM or both. Each is a handle, which may then be closed at once, or a
 source as for OPEN-MODEL and OPEN-LM. LM may also be a list of those.
+:STARTER ranks English with the built-in starter, in place of MODEL. So does the MODEL "starter",
+unless a file has that name.
 OPTIONS are those of `realrank rank', and the library checks them. A list repeats an option.
 :LEXICON and :ENCODING are for a MODEL that names a .mem file or a list of weights.
 :LM-WEIGHT weights each LM that the model was not trained with.
 :TOKENIZED splits strings at white space only.
+:PER-WORD ranks by the score per word, for candidates that differ in content.
 :NEURAL is the folder of a Llama-style model, which rescores the :NEURAL-BEST best strings with
 :NEURAL-WEIGHT."
   ;; Files go to the library as options, because other options bear on how it reads them.
   (let* ((lms (uiop:ensure-list lm))
+         (starter (or starter (and (equal model "starter") (not (uiop:file-exists-p model)))))
+         (model (and (not starter) model))
          (texts (option-texts (list* :model (and (file-name-p model) model)
                                      :lm (remove-if-not #'file-name-p lms)
+                                     :starter (and starter t)
                                      :tokenized (and tokenized t)
+                                     :per-word (and per-word t)
                                      options)))
          (ranker (open-ranker-of-parts (and (not (file-name-p model)) model)
                                        (remove-if #'file-name-p lms)

@@ -22,6 +22,28 @@
           (assert (/= (score tokenized (first good)) (ranked-score best)))
           (assert (= (score tokenized "die bären schlafen .") (ranked-score best))))))))
 
+(deftest the-starter-ranks-strings-and-the-words-of-trees (:interface)
+  (with-ranker (starter :starter t)
+    (with-ranker (per-word :model "starter" :per-word t)
+      (let ((tree (make-candidate :tree "(S (NP (D The) (N dog)) (V barks))"))
+            (expected (score starter "The dog barks")))
+        (assert (= (score starter tree) expected))
+        (assert (close-to (score per-word tree) (/ expected 3)))
+        (assert (= (score starter (make-candidate :tree '(s ("a b" "(" "dogs" ")") (x "a\\"))))
+                   (score starter "( dogs ) a\\")))
+        (signalled syntax-error (score starter (make-candidate :tree "(S (N Dogs)")))))))
+
+(deftest trees-are-scored-by-their-rules-unless-there-is-a-derivation (:interface)
+  (alexandria:write-string-into-file "1.5 1 (0) S N V" (fixture "brackets.weights"))
+  (with-ranker (ranker :model (fixture "brackets.weights"))
+    (let ((tree '(s (n "Dogs") (v "bark")))
+          (derivation "(2 r 0 0 1 (1 dog@n 0 0 1 (\"dogs\")))"))
+      (assert (= 1.5
+                 (score ranker (make-candidate :tree tree))
+                 (score ranker (make-candidate :tree "(S (N Dogs) (V bark))"))
+                 (score ranker (make-candidate :structure tree :structure-kind :tree))))
+      (assert (zerop (score ranker (make-candidate :tree tree :derivation derivation)))))))
+
 (deftest text-files-open-as-in-the-command (:interface)
   (let* ((bears (second (first (read-items))))
          (*default-pathname-defaults* (fixture ""))

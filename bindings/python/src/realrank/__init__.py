@@ -2,7 +2,7 @@
 
 For example::
 
-    with realrank.Ranker("erg.model", lm="english.lm") as ranker:
+    with realrank.Ranker.starter() as ranker:
         print(ranker.rank(candidates)[0].string)
 """
 
@@ -23,6 +23,7 @@ from ._models import LanguageModel, Model
 from ._packed import expand_packed_string, expand_packed_xle
 from ._ranker import Ranker
 from ._results import Contribution, Explanation, Ranked, Ranking
+from ._trees import Tree
 from ._warnings import (
     EmptyStringWarning,
     IgnoredKeyWarning,
@@ -58,6 +59,7 @@ __all__ = [
     "Ranker",
     "RankerWarning",
     "Ranking",
+    "Tree",
     "UnknownEntryWarning",
     "UnknownFeatureWarning",
     "UnknownStructureWarning",

@@ -15,6 +15,7 @@ from ._candidates import STRUCTURE_KINDS, derivation_text, type_name
 from ._columns import columns
 from ._errors import ArgumentError
 from ._library import CCandidate, CFeature, encode
+from ._trees import is_tree, tree_text
 
 # Python converts a large int to "L" much faster than to "Q", but Windows' "L" is too short.
 WORD: Literal["L", "Q"] = "L" if array("L").itemsize == ctypes.sizeof(ctypes.c_size_t) else "Q"
@@ -162,7 +163,7 @@ def _converted(field: str, column: Sequence[Any], convert: Callable[[Any], Any])
 
 
 def _texts(field: str, column: Sequence[Any]) -> list[bytes | None]:
-    return _converted(field, column, _derivation if field == "derivation" else _text)
+    return _converted(field, column, {"derivation": _derivation, "tree": _tree}.get(field, _text))
 
 
 def _text(value: Any) -> bytes:
@@ -172,7 +173,15 @@ def _text(value: Any) -> bytes:
 
 
 def _derivation(value: Any) -> bytes:
+    if is_tree(value):
+        raise TypeError(f"a {type_name(value)} is no DELPH-IN derivation; give it as `tree`")
     return _text(derivation_text(value))
+
+
+def _tree(value: Any) -> bytes:
+    if not isinstance(value, str) and not is_tree(value):
+        raise TypeError(f"expected brackets in a str, or an nltk.Tree, not {type_name(value)}")
+    return _text(tree_text(value))
 
 
 def _number(value: Any) -> float:

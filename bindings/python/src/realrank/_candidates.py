@@ -1,11 +1,13 @@
 """The forms in which callers give one candidate."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, Protocol
 
 from ._errors import NotAPairError
+from ._trees import Tree, is_tree
 
 
 class Derivation(Protocol):
@@ -31,18 +33,27 @@ class Candidate:
     name: str | None = None
     """A label, which has no effect on the score."""
     # Any further field is a kind of structure, under the name that the library has for it.
+    tree: str | Tree | None = None
+    """A bracketed tree, used if there is no other structure. Its words are the default string."""
 
 
 CandidateLike = (
-    str | Candidate | Derivation | tuple[str | None, str | Derivation | None] | Mapping[str, Any]
+    str
+    | Candidate
+    | Derivation
+    | Tree
+    | tuple[str | None, str | Derivation | Tree | None]
+    | Mapping[str, Any]
 )
-"""A sentence, a derivation, a pair of the two, or a mapping with `Candidate`'s fields as keys."""
+"""A sentence, a derivation or tree, a pair of the two, or a mapping with `Candidate`'s fields."""
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Candidate) if field.name != "name")
 """Those that bear on the score."""
 STRUCTURE_KINDS = tuple(field for field in FIELDS if field not in ("string", "features", "base"))
 PYDELPHIN_STRING_KEYS = ("surface", "SENT")
 """The second is what it says when it reads ACE's plain output."""
+DERIVATION_NODE = re.compile(r'\(\s*(?:-?\d+\s+[^\s()]+\s|"\S)')
+"""A numbered node or a quoted terminal, which tell a derivation's text from a bracketed tree."""
 
 
 def as_mapping(candidate: Any, index: int) -> Mapping[str, Any]:
@@ -56,20 +67,28 @@ def as_mapping(candidate: Any, index: int) -> Mapping[str, Any]:
     # PyDelphin's derivations are tuples too.
     if hasattr(candidate, "to_udx"):
         return {"derivation": candidate}
+    if is_tree(candidate):
+        return {"tree": candidate}
     if not isinstance(candidate, tuple | list):
         raise TypeError(_wrong_form(index, type_name(candidate)))
     if len(candidate) != 2:
         found = f"a {type_name(candidate)} of {len(candidate)}"
         raise TypeError(f"{_wrong_form(index, found)}; {_REMEDY_FOR_WORDS}")
-    string, derivation = candidate
-    if isinstance(derivation, str) and derivation.lstrip()[:1] not in ("(", ""):
+    string, structure = candidate
+    if isinstance(structure, str) and structure.lstrip()[:1] not in ("(", ""):
         error = NotAPairError(
-            f"candidate {index}: {derivation[:40]!r} is not a derivation, which begins with '(', "
-            f"so this is no (string, derivation) pair; {_REMEDY_FOR_WORDS}"
+            f"candidate {index}: {structure[:40]!r} is not a derivation or a tree, which begin "
+            f"with '(', so this is no (string, derivation) pair; {_REMEDY_FOR_WORDS}"
         )
         error.candidate, error.offset = index, 0
         raise error
-    return {"string": string, "derivation": derivation}
+    return {"string": string, "tree" if _is_any_tree(structure) else "derivation": structure}
+
+
+def _is_any_tree(structure: object) -> bool:
+    if isinstance(structure, str):
+        return "(" in structure and not DERIVATION_NODE.search(structure)
+    return is_tree(structure)
 
 
 _REMEDY_FOR_WORDS = 'join words with " ".join(words), and rank one list of sentences at a time'
@@ -77,8 +96,8 @@ _REMEDY_FOR_WORDS = 'join words with " ".join(words), and rank one list of sente
 
 def _wrong_form(index: int, found: str) -> str:
     return (
-        f"candidate {index}: expected a string, a derivation, a (string, derivation) pair, "
-        f"a mapping or a Candidate, not {found}"
+        f"candidate {index}: expected a string, a derivation, a tree, a (string, derivation) or "
+        f"(string, tree) pair, a mapping or a Candidate, not {found}"
     )
 
 
@@ -94,11 +113,7 @@ def _renamed_if_from_pydelphin(candidate: Mapping[str, Any]) -> Mapping[str, Any
     string = string_of(candidate)
     if string is None and not hasattr(candidate, "derivation"):
         return candidate
-    renamed = {**candidate, "string": string}
-    # A result may hold other views of its derivation, such as a labelled "tree".
-    if (derivation := renamed.get("derivation")) is not None:
-        renamed.update(dict.fromkeys(STRUCTURE_KINDS), derivation=derivation)
-    return renamed
+    return {**candidate, "string": string}
 
 
 def string_of(candidate: Mapping[str, Any]) -> Any:

@@ -10,7 +10,14 @@ from itertools import count, repeat
 from operator import attrgetter, countOf, itemgetter
 from typing import Any
 
-from ._candidates import FIELDS, PYDELPHIN_STRING_KEYS, Candidate, as_mapping
+from ._candidates import (
+    DERIVATION_NODE,
+    FIELDS,
+    PYDELPHIN_STRING_KEYS,
+    STRUCTURE_KINDS,
+    Candidate,
+    as_mapping,
+)
 from ._warnings import IgnoredKeyWarning, warn
 
 Columns = dict[str, Sequence[Any]]
@@ -35,7 +42,19 @@ def columns(candidates: Sequence[Any]) -> Columns:
     for field, column in list(found.items()):
         if column[0] is None and _is_all_none(column):
             del found[field]
+    if "tree" in found:
+        _drop_spare_trees(found)
     return found
+
+
+def _drop_spare_trees(found: Columns) -> None:
+    """DELPH-IN's tools give a tree beside each derivation, and the derivation says more."""
+    for kind in STRUCTURE_KINDS:
+        if kind != "tree" and kind in found:
+            pairs = zip(found["tree"], found[kind], strict=True)
+            found["tree"] = [tree if other is None else None for tree, other in pairs]
+    if _is_all_none(found["tree"]):
+        del found["tree"]
 
 
 def _of_one_form(candidates: Sequence[Any], form: type) -> Columns | None:
@@ -45,7 +64,8 @@ def _of_one_form(candidates: Sequence[Any], form: type) -> Columns | None:
     if form is tuple:
         try:
             strings, derivations = zip(*candidates, strict=True)
-            if countOf(map(_FIRST_CHARACTER, derivations), "(") == len(candidates):
+            are_bracketed = countOf(map(_FIRST_CHARACTER, derivations), "(") == len(candidates)
+            if are_bracketed and all(map(DERIVATION_NODE.search, derivations)):
                 return {"string": strings, "derivation": derivations}
         except (LookupError, TypeError, ValueError):
             return None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from ._candidates import FIELDS, CandidateLike, string_of
+from ._trees import is_tree
 
 
 class Table(Protocol):
@@ -17,8 +18,9 @@ class Table(Protocol):
 CandidateList = Iterable[CandidateLike] | Mapping[str, Any] | Table
 """Candidates, a table of them, PyDelphin's response from ACE, or an item of JSON Lines."""
 
-# No sentence begins with a bracket, has a bracketed quotation, and ends with two brackets.
-_DERIVATION = re.compile(r'\s*\((?=.*\(\s*").*\)\s*\)\s*', re.DOTALL)
+# No sentence begins with a bracket and ends with two, and has a bracketed quotation or opens a
+# second bracket after one word.
+_STRUCTURE = re.compile(r'\s*\((?=.*\(\s*"|[^\s()]*\s*\().*\)\s*\)\s*', re.DOTALL)
 # What pandas.json_normalize makes of {"features": {"transfer": …}}.
 _FEATURE_COLUMN = "features."
 
@@ -50,10 +52,12 @@ def listed(candidates: Any) -> list[Any]:
 
 
 def _is_one_candidate(value: Any) -> bool:
-    if isinstance(value, str | bytes | bytearray) or hasattr(value, "to_udx"):
+    if isinstance(value, str | bytes | bytearray) or hasattr(value, "to_udx") or is_tree(value):
         return True
     if isinstance(value, tuple) and len(value) == 2 and isinstance(value[1], str):
-        return _DERIVATION.fullmatch(value[1]) is not None
+        return _STRUCTURE.fullmatch(value[1]) is not None
+    if isinstance(value, tuple) and len(value) == 2 and is_tree(value[1]):
+        return isinstance(value[0], str | None)
     is_iterable = isinstance(value, Iterable) or hasattr(value, "__getitem__")
     return not is_iterable or getattr(value, "ndim", None) == 0
 

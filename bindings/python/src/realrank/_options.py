@@ -45,6 +45,8 @@ def open_ranker(single: Mapping[str, Any], repeatable: Mapping[str, Any]) -> tup
     for keyword, value in pairs:
         if keyword in _OPEN_PARTS and isinstance(value, _OPEN_PARTS[keyword]):
             parts.append(value)
+        elif keyword == "model" and _names_the_starter(value):
+            texts.append(("starter", "true"))
         elif keyword in _FILE_OPTIONS:
             files.append(Origin.of(_path(keyword, value)))
             texts.append((keyword, str(files[-1].path)))
@@ -52,6 +54,11 @@ def open_ranker(single: Mapping[str, Any], repeatable: Mapping[str, Any]) -> tup
             texts.append((keyword, _text(keyword, value)))
     options = Options(texts, files, [(type(part), part._origin) for part in parts])
     return _new_ranker(texts, parts), options
+
+
+def _names_the_starter(model: object) -> bool:
+    # Decided here, so that a pickle means the same in any working directory.
+    return isinstance(model, str) and model == "starter" and not os.path.isfile(model)
 
 
 def _new_ranker(texts: list[tuple[str, str]], parts: list[MappedFile]) -> Handle:

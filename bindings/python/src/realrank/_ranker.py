@@ -37,6 +37,7 @@ class Ranker(Resource):
         encoding: str | None = None,
         lm_weight: float | None = None,
         tokenized: bool = False,
+        per_word: bool = False,
         neural: StrPath | None = None,
         neural_weight: float | None = None,
         neural_best: int | None = None,
@@ -46,6 +47,7 @@ class Ranker(Resource):
 
         Args:
             model: The log-linear model: realrank's own file, a .mem file or a list of weights.
+                "starter" names the built-in one, unless a file has that name.
             lm: One language model or several: realrank's own files or ARPA files. All that the
                 model was trained with must be there.
             lexicon: One file or several with the lexical types for a .mem file or a list of
@@ -54,6 +56,8 @@ class Ranker(Resource):
             lm_weight: The weight of ln P from each language model that the model was not trained
                 with. Such a language model needs it; without a model it is 1.
             tokenized: Split strings at white space only, not as each language model's file says.
+            per_word: Divide each score by the number of words and punctuation marks, for
+                candidates that differ in content.
             neural: The folder of a Llama-style model, which rescores the best strings.
             neural_weight: The weight of its ln P, in place of the trained weight or 1.
             neural_best: How many distinct strings it sees, in place of the trained number.
@@ -66,12 +70,44 @@ class Ranker(Resource):
             "encoding": encoding,
             "lm_weight": lm_weight,
             "tokenized": bool(tokenized),
+            "per_word": bool(per_word),
             "neural": None if neural is None else Path(neural),
             "neural_weight": neural_weight,
             "neural_best": neural_best,
         }
         self._handle, self._options = open_ranker(single, {"lm": lm, "lexicon": lexicon, **options})
         _pass_on_warnings(self._handle)
+
+    @classmethod
+    def starter(
+        cls,
+        *,
+        lm: _LmLike | Iterable[_LmLike] | None = None,
+        lm_weight: float | None = None,
+        tokenized: bool = False,
+        per_word: bool = False,
+        neural: StrPath | None = None,
+        neural_weight: float | None = None,
+        neural_best: int | None = None,
+        **options: Any,
+    ) -> "Ranker":
+        """The built-in ranker for English, which needs no files. The options are `Ranker`'s.
+
+        It ranks a list by its derivations if they are the English Resource Grammar's, and any
+        other list by its strings.
+        """
+        return cls(
+            None,
+            lm,
+            starter=True,
+            lm_weight=lm_weight,
+            tokenized=tokenized,
+            per_word=per_word,
+            neural=neural,
+            neural_weight=neural_weight,
+            neural_best=neural_best,
+            **options,
+        )
 
     def rank(self, candidates: CandidateList) -> Ranking:
         """Ranks the candidates for one input. What they share is done once."""

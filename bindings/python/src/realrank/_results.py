@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, overload
 
-from ._candidates import as_mapping
+from ._candidates import STRUCTURE_KINDS, as_mapping
+from ._trees import sentence_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +23,12 @@ class Ranked:
 
     @property
     def string(self) -> str | None:
-        """Its sentence, whichever form the candidate has."""
-        string: str | None = as_mapping(self.candidate, self.index).get("string")
+        """Its sentence, whichever form the candidate has, or else the words of its tree."""
+        fields = as_mapping(self.candidate, self.index)
+        string: str | None = fields.get("string")
+        kinds = [kind for kind in STRUCTURE_KINDS if fields.get(kind) is not None]
+        if string is None and kinds == ["tree"]:
+            return sentence_of(fields["tree"])
         return string
 
 

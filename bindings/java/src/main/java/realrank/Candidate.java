@@ -47,6 +47,16 @@ public record Candidate(
         return new Candidate(string, derivation, null, null, null);
     }
 
+    /** A bracketed tree, {@code (S (N Dogs) (V bark))}, which is ranked with its words as string. */
+    public static Candidate ofTree(String tree) {
+        return ofTree(null, tree);
+    }
+
+    /** A sentence and its bracketed tree, as the Penn Treebank and NLTK write them. */
+    public static Candidate ofTree(String string, String tree) {
+        return ofStructure(string, Structure.TREE, tree);
+    }
+
     /** A sentence and its XLE term, {@code fstructure(...).} */
     public static Candidate ofXle(String string, String xle) {
         return new Candidate(string, null, xle, null, null);
@@ -60,6 +70,11 @@ public record Candidate(
     /** Its structure's text, if that is a derivation. */
     public String derivation() {
         return textOf(Structure.DERIVATION);
+    }
+
+    /** Its structure's text, if that is a bracketed tree. */
+    public String tree() {
+        return textOf(Structure.TREE);
     }
 
     /** Its structure's text, if that is an XLE term. */

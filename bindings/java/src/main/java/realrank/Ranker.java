@@ -27,6 +27,11 @@ public final class Ranker implements AutoCloseable {
         return new RankerBuilder();
     }
 
+    /** The built-in ranker for English. {@link RankerBuilder#starter} combines it with options. */
+    public static Ranker starter() {
+        return builder().starter().build();
+    }
+
     /** The native library's version, such as "0.1.0". */
     public static String version() {
         return Abi.text(Abi.realrank_version());

@@ -27,6 +27,15 @@ public final class RankerBuilder {
         return option("model", file);
     }
 
+    /**
+     * Ranks with the built-in starter for English, in place of a model. It takes derivations of the
+     * English Resource Grammar by their trees, and any other list by its strings.
+     */
+    public RankerBuilder starter() {
+        model = null;
+        return option("starter", true);
+    }
+
     /** Adds lexical types for {@link #model(Path)}: a table, a TDL file or a grammar's top file. */
     public RankerBuilder lexicon(Path file) {
         return option("lexicon", file);
@@ -56,6 +65,11 @@ public final class RankerBuilder {
     /** Whether strings are split at white space only, rather than as each LM's file says. */
     public RankerBuilder tokenized(boolean tokenized) {
         return option("tokenized", tokenized);
+    }
+
+    /** Whether to rank by the score per word, for candidates that differ in content. */
+    public RankerBuilder perWord(boolean perWord) {
+        return option("per-word", perWord);
     }
 
     /** Rescores the best strings with the Llama-style model in a folder, if the library can. */

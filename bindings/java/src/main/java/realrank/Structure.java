@@ -5,11 +5,12 @@ import java.util.Objects;
 /**
  * A candidate's analysis.
  *
- * @param kind its key in JSON Lines, such as "derivation" or "xle"; the library checks it
+ * @param kind its key in JSON Lines, such as "derivation", "tree" or "xle"; the library checks it
  * @param text the analysis, written as under that key
  */
 public record Structure(String kind, String text) {
     static final String DERIVATION = "derivation";
+    static final String TREE = "tree";
     static final String XLE = "xle";
 
     /** Neither part may be null. */

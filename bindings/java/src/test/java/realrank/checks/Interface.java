@@ -45,6 +45,26 @@ final class Interface {
         }
     }
 
+    public static void theStarterRanksStringsAndTheWordsOfTrees() {
+        try (Ranker starter = Ranker.starter();
+                Ranker perWord = Ranker.builder().starter().perWord(true).build()) {
+            Candidate tree = Candidate.ofTree("(S (NP (D The) (N dog)) (V barks))");
+            double score = starter.score(Candidate.of("The dog barks"));
+            assert starter.score(tree) == score;
+            assert starter.score(Candidate.ofTree("Dog the barks", tree.tree())) < score;
+            assert near(perWord.score(tree), score / 3);
+            refused(SYNTAX, () -> starter.score(Candidate.ofTree("(S (N Dogs)")));
+        }
+    }
+
+    public static void treesAreScoredByTheirRules() throws IOException {
+        Path weights = Files.writeString(Path.of("brackets.weights"), "1.5 1 (0) S N V\n");
+        try (Ranker ranker = Ranker.builder().model(weights).build()) {
+            assert near(ranker.score(Candidate.ofTree("(S (N Dogs) (V bark))")), 1.5);
+            assert near(ranker.score(Candidate.ofTree("(S (V bark) (N Dogs))")), 0);
+        }
+    }
+
     public static void partsOpenFromInsideAZip() throws IOException {
         Path file = Path.of("parts.zip");
         try (FileSystem zip = FileSystems.newFileSystem(file, Map.of("create", true));
