@@ -25,18 +25,39 @@ pub static DERIVATION_RANKER: LazyLock<Ranker> = LazyLock::new(|| {
                              10 (1 1),10 (2 0),11 (1 0),11 (2 1),11 (3 1),11 (4 0),\
                              lengths bins,edge-words tags-meet,edge-words left-end,\
                              punctuation before,word-pairs words,word-pairs word-tag";
-    let mut names: Vec<String> = TEMPLATES.split(',').map(str::to_owned).collect();
+    ranker(&weight_list(TEMPLATES, &SYMBOLS))
+});
+
+pub static STRING_RANKER: LazyLock<Ranker> = LazyLock::new(|| ranker(&string_weights()));
+
+pub static PER_WORD_RANKER: LazyLock<Ranker> = LazyLock::new(|| {
+    let model = import(string_weights().as_bytes(), false).unwrap();
+    Ranker::builder().model(model).per_word(true).build().unwrap()
+});
+
+/// Every template for strings.
+fn string_weights() -> String {
+    const SYMBOLS: [&str; 8] = ["^", "$", "2", "\"a\"", "\"-ly\"", "\"0\"", "\",\"", "\"\\\"\""];
+    const TEMPLATES: &str =
+        "word-ngrams,word-shapes,marks after,marks before-end,marks closes,marks in-sentence";
+    weight_list(TEMPLATES, &SYMBOLS)
+}
+
+/// A weight for each of the comma-separated `templates` followed by one to four of `symbols`.
+fn weight_list(templates: &str, symbols: &[&str]) -> String {
+    let mut names: Vec<String> = templates.split(',').map(str::to_owned).collect();
     let mut list = String::new();
     for _length in 1..=4 {
-        names =
-            names.iter().flat_map(|name| SYMBOLS.map(|last| format!("{name} {last}"))).collect();
+        names = (names.iter())
+            .flat_map(|name| symbols.iter().map(move |last| format!("{name} {last}")))
+            .collect();
         for name in &names {
             let weight = (list.len() % 997) as f64 / 997.0;
             writeln!(list, "{weight} {name}").unwrap();
         }
     }
-    ranker(&list)
-});
+    list
+}
 
 pub fn import(text: &[u8], drop_unsupported: bool) -> Result<Model> {
     let lexicon = [("a", "t"), ("b", "t")].map(|(entry, kind)| (entry.into(), kind.into())).into();
