@@ -7,7 +7,7 @@ use realrank_fuzz::{SEPARATOR, lines};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut parts = input.split(|&byte| byte == SEPARATOR);
-    let (arpa, tokenized) = (parts.next().unwrap_or_default(), input.len() % 4 == 0);
+    let (arpa, tokenized) = (parts.next().unwrap_or_default(), input.len().is_multiple_of(4));
     let Ok((lm, _)) = LanguageModel::from_arpa(lines(arpa), tokenized) else { return };
     let mut sentences: Vec<&str> = parts.filter_map(|part| str::from_utf8(part).ok()).collect();
     sentences.extend(["a b a c.", "a b a", ""]);

@@ -6,7 +6,7 @@ use realrank::formats::write_best;
 use realrank_fuzz::{items, lines};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let first_id = (input.len() % 2 == 0).then_some(0);
+    let first_id = input.len().is_multiple_of(2).then_some(0);
     let options = NbestOptions { first_id, ..NbestOptions::default() };
     for item in items::check(moses::read_items(lines(input), options)) {
         let order: Vec<usize> = (0..item.candidates.len()).rev().collect();

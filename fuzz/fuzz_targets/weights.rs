@@ -16,7 +16,7 @@ fn features(model: &Model) -> Vec<(&str, f64)> {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Ok(model) = import(input, input.len() % 2 == 0) else { return };
+    let Ok(model) = import(input, input.len().is_multiple_of(2)) else { return };
     ranking::use_model(&model);
     if model.features().next().is_none() {
         return;
