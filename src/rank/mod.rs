@@ -4,6 +4,7 @@ mod builder;
 pub(crate) mod cascade;
 mod coverage;
 mod explanation;
+mod first_stage;
 #[cfg(feature = "cli")]
 mod item_ranker;
 #[cfg(feature = "neural-scoring")]

@@ -14,6 +14,9 @@ const WORD_NGRAMS: Symbol<'static> = Symbol::constant(StringTemplate::WordNgrams
 const WORD_SHAPES: Symbol<'static> = Symbol::constant(StringTemplate::WordShapes.name());
 const MARKS: Symbol<'static> = Symbol::constant(StringTemplate::Marks.name());
 
+/// Keeps these blocks apart from those of n-grams and marks.
+const WHOLE_STRING: u64 = Symbol::constant("string").hash;
+
 const AFTER: Symbol<'static> = Symbol::constant("after");
 const BEFORE_END: Symbol<'static> = Symbol::constant("before-end");
 const CLOSES: Symbol<'static> = Symbol::constant("closes");
@@ -52,7 +55,7 @@ impl StringWalker {
 
     pub(crate) fn walk(&mut self, string: &str, tokenized: bool, sink: &mut impl Sink) {
         // Many candidates differ only in their structures.
-        if !sink.open(mix(MARKS.hash + u64::from(tokenized), hash_text(string.as_bytes()))) {
+        if !sink.open(mix(WHOLE_STRING + u64::from(tokenized), hash_text(string.as_bytes()))) {
             return;
         }
         self.words.clear();
@@ -109,11 +112,16 @@ impl StringWalker {
         let length = self.words.len();
         let mut last_mark = 0;
         for place in (0..length).filter(|&place| self.words[place].is_mark) {
-            let mark = form(place);
-            sink.count_symbols(&[MARKS, AFTER, form(last_mark), bin(place - last_mark), mark], 1);
-            sink.count_symbols(&[MARKS, BEFORE_END, bin(length - place), mark], 1);
-            sink.count_symbols(&[MARKS, CLOSES, form(last_mark + 1), mark], 1);
-            sink.count_symbols(&[MARKS, IN_SENTENCE, bin(length / 2), mark], 1);
+            let (mark, earlier, first_word) = (form(place), form(last_mark), form(last_mark + 1));
+            let [since, to_end, half] = [place - last_mark, length - place, length / 2].map(bin);
+            let seen = [mark, earlier, first_word, since, to_end, half];
+            if sink.open(seen.iter().map(|symbol| symbol.hash).fold(MARKS.hash, mix)) {
+                sink.count_symbols(&[MARKS, AFTER, earlier, since, mark], 1);
+                sink.count_symbols(&[MARKS, BEFORE_END, to_end, mark], 1);
+                sink.count_symbols(&[MARKS, CLOSES, first_word, mark], 1);
+                sink.count_symbols(&[MARKS, IN_SENTENCE, half, mark], 1);
+                sink.close();
+            }
             last_mark = place;
         }
     }

@@ -88,3 +88,17 @@ fn other_encodings_give_the_same_model_and_scores() {
         run_on(&["lm", "score", "--lm", &clean], text).out
     );
 }
+
+#[test]
+fn a_rounded_model_has_the_nearest_sixteenths() {
+    let scratch = Scratch::new();
+    let (text, lm) = (scratch.write("text", "a b c\nb c a a\nc b\n"), scratch.path("lm"));
+    let numbers = |options: &[&str]| -> Vec<f64> {
+        run(&[&["lm", "build", &text, "-o", &lm], options].concat());
+        let arpa = run(&["lm", "export", &lm]).out;
+        arpa.lines().filter_map(|line| line.split_once('\t')?.0.parse().ok()).collect()
+    };
+    let (exact, rounded) = (numbers(&[]), numbers(&["--rounded"]));
+    assert_ne!(exact, rounded);
+    assert_eq!(Vec::from_iter(exact.iter().map(|log10| (log10 * 16.0).round() / 16.0)), rounded);
+}

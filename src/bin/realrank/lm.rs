@@ -60,6 +60,9 @@ struct Build {
     /// Write each run of digits as 0
     #[arg(long, alias = "normalise-numbers")]
     normalize_numbers: bool,
+    /// Round each log10 to a sixteenth, so that the file compresses better
+    #[arg(long)]
+    rounded: bool,
     /// Words to replace: a word and its replacement on each line
     #[arg(long, value_name = "FILE")]
     spelling_map: Option<PathBuf>,
@@ -168,6 +171,7 @@ fn build(args: Build) -> Result<()> {
         tokenized: args.tokenized,
         keep_case: args.keep_case,
         normalize_numbers: args.normalize_numbers,
+        rounded: args.rounded,
         spelling_map: args.spelling_map,
         encoding,
     })?;

@@ -27,8 +27,9 @@ pub(in crate::formats) fn parse_line(
 ) -> Result<(Item, Vec<Misspelling>)> {
     if !line.trim_start().starts_with('{') {
         let cause = format!("expected a JSON object, found `{}`", excerpt(line).escape_debug());
-        return Err(Error::syntax(cause)
-            .with_remedy("JSON Lines has one item a line, and --format names other formats"));
+        return Err(Error::syntax(cause).with_remedy(
+            "JSON Lines has one item a line, and --format names others, such as `lines`",
+        ));
     }
     let mut draft = Draft::default();
     draft.unknown.are_kept = keeps_own_keys;

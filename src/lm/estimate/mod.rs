@@ -48,11 +48,22 @@ impl Estimator {
         let (words, text, settings) =
             training_text.finish(options.vocabulary_limit, options.prune_at(1))?;
         let counts = Counts::of_every_order(text, words.len(), options.order);
-        let (orders, warnings) = smoothing::estimate(counts, &options);
+        let (mut orders, warnings) = smoothing::estimate(counts, &options);
+        if options.rounded {
+            for weights in orders.iter_mut().flat_map(|order| &mut order.weights) {
+                weights.log10_prob = rounded(weights.log10_prob);
+                weights.log10_backoff = rounded(weights.log10_backoff);
+            }
+        }
         let words: Vec<&str> = words.iter().map(|word| &**word).collect();
         // The options have settled the case.
         let splitting =
             Splitting { folds_unknown_words: false, ..splitting_for(&words[MARKERS.len()..]) };
         Ok((compile(&words, orders, settings, splitting)?, warnings))
     }
+}
+
+/// The nearest sixteenth. Adding 0 turns -0 into 0.
+fn rounded(log10: f32) -> f32 {
+    (log10 * 16.0).round() / 16.0 + 0.0
 }

@@ -42,6 +42,8 @@ pub struct EstimateOptions {
     pub keep_case: bool,
     /// Write each run of digits as `0`.
     pub normalize_numbers: bool,
+    /// Round each log10 to a sixteenth, so that the file compresses better.
+    pub rounded: bool,
     /// A file with a word and its replacement on each line.
     pub spelling_map: Option<PathBuf>,
     /// Of the files that these options name.
@@ -59,6 +61,7 @@ impl Default for EstimateOptions {
             tokenized: false,
             keep_case: false,
             normalize_numbers: false,
+            rounded: false,
             spelling_map: None,
             encoding: Encoding::default(),
         }

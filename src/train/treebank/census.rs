@@ -54,7 +54,8 @@ impl Census {
             Self { no_gold: 0, .. } => ("no item has candidates", "run the generator first"),
             _ => (
                 "no item with a choice has a gold candidate",
-                "`realrank treebank label` marks those that match the item's reference",
+                "give the original sentences with --references, or let `realrank treebank label` \
+                 mark the candidates that match each item's own reference",
             ),
         };
         Err(Error::argument(cause).with_remedy(remedy))
