@@ -21,8 +21,8 @@ fn check_candidate(candidate: &ItemCandidate) -> Result<()> {
     let structure = candidate.structure.as_ref().map(|structure| &structure.text);
     if candidate.string.is_none() && structure.is_none() {
         let kinds: Vec<_> = StructureKind::ALL.iter().map(|kind| kind.name()).collect();
-        let kinds = kinds.join(r#"" or ""#);
-        return Err(Error::syntax(format!(r#"it has no "string", "{kinds}""#)));
+        let kinds = kinds.join(r#"", ""#);
+        return Err(Error::syntax(format!(r#"it has no "string", and none of "{kinds}""#)));
     }
     candidate.string.iter().chain(structure).try_for_each(|text| check_text_bytes(text.len()))
 }

@@ -67,7 +67,7 @@ impl Reader {
         let node = self.open.pop().expect("the tokens are balanced");
         let is_top = matches!(self.open[..], [] | [Open { has_label: false, .. }]);
         // As one preterminal, a whole sentence would have no features.
-        let is_flat_sentence = is_top && last_words.split_ascii_whitespace().nth(1).is_some();
+        let is_flat_sentence = is_top && last_words.split_whitespace().nth(1).is_some();
         if self.finished.len() == node.first_daughter && !is_flat_sentence {
             return self.add_preterminal(node.label, last_words, trees, labelling);
         }
@@ -81,7 +81,7 @@ impl Reader {
     }
 
     fn add_lone_words(&mut self, words: &str, trees: &mut SharedTrees, labelling: &Labelling<'_>) {
-        for word in words.split_ascii_whitespace() {
+        for word in words.split_whitespace() {
             self.add_preterminal(add_name(word, trees, labelling), word, trees, labelling);
         }
     }
@@ -96,7 +96,7 @@ impl Reader {
     ) {
         self.words.clear();
         let mut length = 0;
-        for word in spelt_words.split_ascii_whitespace() {
+        for word in spelt_words.split_whitespace() {
             self.words.extend([if length == 0 { "" } else { " " }, &plain_word(word)]);
             length += 1;
         }
@@ -117,7 +117,7 @@ impl Reader {
 /// A name is one symbol of a feature, so it can hold neither spaces nor double quotes.
 fn add_name(name: &str, trees: &mut SharedTrees, labelling: &Labelling<'_>) -> StoredSymbol {
     let write = |out: &mut String| {
-        let mut parts = name.split_ascii_whitespace();
+        let mut parts = name.split_whitespace();
         push_without_quotes(parts.next().unwrap_or(NO_NAME), out);
         for part in parts {
             out.push('_');

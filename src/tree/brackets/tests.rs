@@ -59,7 +59,7 @@ fn seeded() -> Config {
 fn trees() -> impl Strategy<Value = (String, Vec<String>)> {
     let word = "[a-zé猫\"'.]{1,4}".prop_map(|word| (word.clone(), vec![word]));
     let phrase = |below| {
-        ("[A-Z$]{1,3}", prop::collection::vec(below, 1..4), "[ \n\t]{1,2}").prop_map(
+        ("[A-Z$]{1,3}", prop::collection::vec(below, 1..4), "[ \n\t\u{a0}\u{3000}]{1,2}").prop_map(
             |(label, daughters, space): (String, Vec<(String, Vec<String>)>, String)| {
                 let (texts, words): (Vec<_>, Vec<_>) = daughters.into_iter().unzip();
                 (format!("({label}{space}{})", texts.join(&space)), words.concat())

@@ -61,7 +61,7 @@ impl<'a> Tokens<'a> {
 
     /// The first byte of the next token.
     fn peek(&mut self) -> Option<u8> {
-        let rest = self.text[self.at..].trim_ascii_start();
+        let rest = self.text[self.at..].trim_start();
         self.at = self.text.len() - rest.len();
         rest.bytes().next()
     }
@@ -102,14 +102,13 @@ impl<'a> Tokens<'a> {
 
     fn word(&mut self) -> Range<usize> {
         let start = self.at;
-        loop {
-            match self.text.as_bytes()[self.at..] {
-                [b'\\', b'(' | b')', ..] => self.at += 2,
-                [] | [b'(' | b')', ..] => break,
-                [byte, ..] if byte.is_ascii_whitespace() => break,
-                _ => self.at += 1,
-            }
-        }
+        let mut is_escaped = false;
+        let ends_word = |character: char| {
+            let is_bracket = matches!(character, '(' | ')') && !is_escaped;
+            is_escaped = character == '\\';
+            is_bracket || character.is_whitespace()
+        };
+        self.at = self.text[start..].find(ends_word).map_or(self.text.len(), |end| start + end);
         start..self.at
     }
 

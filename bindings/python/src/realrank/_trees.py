@@ -15,9 +15,10 @@ _BRACKET_NAMES = {
 _BRACKETS = {name: bracket for bracket, name in _BRACKET_NAMES.items()}
 _ESCAPES = str.maketrans({"(": r"\(", ")": r"\)"})
 _ESCAPED = re.compile(r"\\([()/*])")
-_SPACE = re.compile(r"[ \t\n\f\r]*")
-_UNSPACED = re.compile(r"[^ \t\n\f\r]+")
-_WORD = re.compile(r"(?:\\[()]|[^ \t\n\f\r()])*")
+# Unicode's white space, which is Python's but for four control characters.
+_SPACE = re.compile(r"[^\S\x1c-\x1f]*")
+_UNSPACED = re.compile(r"[\S\x1c-\x1f]+")
+_WORD = re.compile(r"(?:\\[()]|[^\s()]|[\x1c-\x1f])*")
 _SQUARE_BRACKET = re.compile(r"[\[\]]")
 _NO_LABEL = "_"
 _EMPTY_ELEMENT = "-NONE-"
