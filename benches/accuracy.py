@@ -1,7 +1,7 @@
 """Trains every system of docs/accuracy.md and prints its tables: accuracy.py [SECTION]...
 
-The sections are starter, english, neural, features, strings, german and translation. It needs ../shared and a release
-build. Its files stay in target/accuracy.
+The sections are starter, english, neural, features, strings, german and translation. It needs
+../shared and a release build. Its files stay in target/accuracy.
 """
 
 import json

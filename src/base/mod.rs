@@ -16,6 +16,7 @@ mod pool;
 mod recent;
 mod symbols;
 mod table;
+mod utf8;
 
 pub(crate) use container::Container;
 pub use container::FileKind;
@@ -27,3 +28,4 @@ pub(crate) use table::{Bucket, Table};
 
 #[cfg(target_endian = "big")]
 compile_error!("tables are used in place, and files are little-endian");
+pub(crate) use utf8::short_text;

@@ -9,7 +9,7 @@ use super::identity::{Feature, TemplateId};
 use super::numeric::NumericNames;
 use super::sink::Sink;
 use super::tally::AnyTally;
-use crate::base::{Symbol, Table, hash_text};
+use crate::base::{Symbol, Table, hash_text, short_text};
 use crate::{Candidate, Result, StructureKind};
 
 /// The templates that a model has for one kind of structure. They are stored in its file.
@@ -167,6 +167,6 @@ impl<'a> LexicalTypes<'a> {
         let place = self.places.get(entry);
         let (offset, length) = ((place >> 32) as usize, place as u32 as usize);
         let name = self.text.get(offset..)?.get(..length)?;
-        str::from_utf8(name).ok().filter(|name| !name.is_empty())
+        short_text(name).ok().filter(|name| !name.is_empty())
     }
 }

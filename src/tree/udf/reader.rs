@@ -156,7 +156,7 @@ impl Reader {
                 true => out.push_str(name),
                 false => push_lower_case(name, out),
             };
-            self.trees.symbols.add_written(write, |_| matching.name_hash(name))
+            self.trees.symbols.add_written(write, |written| matching.name_hash(written))
         };
         Ok((add(name), declared_type.map(add)))
     }

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use crate::base::error::excerpt;
-use crate::base::mix;
+use crate::base::{mix, short_text};
 use crate::tree::spelling::without_package;
 use crate::{Error, Result};
 
@@ -151,7 +151,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn utf8(&self, start: usize, end: usize) -> Result<&'a str> {
-        simdutf8::compat::from_utf8(&self.text[start..end]).map_err(|error| {
+        short_text(&self.text[start..end]).map_err(|error| {
             Error::syntax("invalid UTF-8 in `derivation`").at_offset(start + error.valid_up_to())
         })
     }
