@@ -53,6 +53,7 @@ impl RankerBuilder {
 
     /// Ranks with the built-in English models, in place of a model. They take derivations of the
     /// English Resource Grammar by their trees, and any other list by its strings.
+    /// A list's first candidate decides.
     pub fn starter(self) -> Self {
         Self { is_starter: true, ..self }
     }
