@@ -7,8 +7,9 @@ use crate::features::{AnyWalker, KnownFeatures};
 use crate::model::Model;
 use crate::{Error, Result};
 
-/// A model with fewer features, such as one written by hand, may rightly know nothing of a list.
-pub(super) const FEATURES_OF_A_GRAMMAR: usize = 50;
+/// A model with fewer of both, from a handful of sentences, may rightly know nothing of one list.
+const FEATURES_OF_A_TREEBANK: usize = 500;
+const RULES_OF_A_TREEBANK: u64 = 50;
 /// A list with fewer rules may rightly use none of the model's.
 const RULES_OF_A_SENTENCE: usize = 5;
 /// Words and punctuation alone make a model know up to this share of another grammar's features.
@@ -57,9 +58,11 @@ impl Coverage {
     /// Fails if the model cannot be right for the list.
     pub(super) fn check(&self, model: &Model) -> Result<()> {
         let KnownFeatures { known, all } = self.features;
+        let is_large = model.feature_count() >= FEATURES_OF_A_TREEBANK
+            || model.header().rule_names >= RULES_OF_A_TREEBANK;
         if !self.knows_a_rule
             && self.unknown_rules.len() == RULES_OF_A_SENTENCE
-            && model.feature_count() >= FEATURES_OF_A_GRAMMAR
+            && is_large
             && (known as f64) < MOST_KNOWN_BY_CHANCE * all as f64
         {
             let rules = self.unknown_rules.iter().map(String::as_str).collect::<Vec<_>>();

@@ -1,6 +1,7 @@
 //! Ranks the items of one input, and sums up what the ranker did not know of them.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::builder::RankerBuilder;
 use super::explanation::Explanation;
@@ -17,9 +18,16 @@ const MIXED_INPUT_REMEDY: &str = "the starter chose its model for the whole inpu
 /// A ranker for whole items. Threads may share it.
 pub struct ItemRanker {
     given: Ranker,
-    /// The same ranker, or the part of the starter that fits the first item with candidates.
-    chosen: OnceLock<(Ranker, Mutex<WarningLog>)>,
+    chosen: OnceLock<Chosen>,
     note: fn(&str),
+}
+
+/// What the first item with candidates settles.
+struct Chosen {
+    /// The given one, or the part of the starter that fits.
+    ranker: Ranker,
+    log: Mutex<WarningLog>,
+    file: Option<Arc<Path>>,
 }
 
 impl ItemRanker {
@@ -49,7 +57,7 @@ impl ItemRanker {
             self.chosen.get_or_init(|| {
                 let ranker = self.choose(item);
                 let log = Mutex::new(WarningLog::new(&ranker));
-                (ranker, log)
+                Chosen { ranker, log, file: item.file.clone() }
             });
         }
     }
@@ -57,7 +65,7 @@ impl ItemRanker {
     /// Ranks an item's candidates.
     pub fn rank(&self, item: &Item) -> Result<Ranking> {
         self.settle_on(item);
-        let Some((_, log)) = self.chosen.get() else { return Ok(Ranking::default()) };
+        let Some(Chosen { log, .. }) = self.chosen.get() else { return Ok(Ranking::default()) };
         let ranking = self.with_ranker(item, |ranker| ranker.rank(&item.borrowed()))?;
         log.lock().unwrap_or_else(PoisonError::into_inner).add(&ranking);
         Ok(ranking)
@@ -77,13 +85,16 @@ impl ItemRanker {
 
     /// Reports what the ranker did not know. Fails if its model knew nothing of the whole input.
     pub fn finish(&self) -> Result<()> {
-        let Some((_, log)) = self.chosen.get() else { return Ok(()) };
+        let Some(Chosen { log, file, .. }) = self.chosen.get() else { return Ok(()) };
         let log = log.lock().unwrap_or_else(PoisonError::into_inner);
         if log.knew_nothing() {
-            return Err(Error::mismatch(
-                "the model knows no feature of any structure in the input",
-            )
-            .with_remedy("train a model for this grammar with `realrank train`"));
+            let cause = "the model is for another grammar: it knows no feature of any structure";
+            let error = Error::mismatch(cause)
+                .with_remedy("train a model for this grammar with `realrank train`");
+            return Err(match file {
+                Some(file) => error.in_file(file),
+                None => error,
+            });
         }
         for warning in log.summary() {
             (self.note)(&warning.message);
@@ -111,7 +122,7 @@ impl ItemRanker {
     }
 
     fn ranker(&self) -> &Ranker {
-        self.chosen.get().map_or(&self.given, |(ranker, _)| ranker)
+        self.chosen.get().map_or(&self.given, |chosen| &chosen.ranker)
     }
 
     fn with_ranker<Output>(

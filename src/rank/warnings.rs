@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::coverage::FEATURES_OF_A_GRAMMAR;
 use super::ranker::Ranker;
 use super::ranking::{Fit, Ranking, Words};
 use crate::base::error::excerpt;
 use crate::base::message::printable;
 use crate::features::KnownFeatures;
 
+/// A model with fewer features, such as one written by hand, may rightly know nothing of an input.
+const FEATURES_OF_A_GRAMMAR: usize = 50;
 /// A log remembers this many names of each kind, which bounds its memory.
 const MAX_NAMES: usize = 100_000;
 const NAMES_IN_A_MESSAGE: usize = 10;

@@ -31,7 +31,8 @@ pub(super) fn restore(text: &str, known: &dyn KnownWords, out: &mut String) {
                 out.extend([&plain, " "]);
                 continue;
             }
-            out.push_str(if is_clitic(&plain) || is_known(&plain) { &plain } else { word });
+            let is_escaped_clitic = word.starts_with('&') && is_clitic(&plain);
+            out.push_str(if is_escaped_clitic || is_known(&plain) { &plain } else { word });
         }
         out.push(' ');
         last_start = start;

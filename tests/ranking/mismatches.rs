@@ -17,11 +17,16 @@ fn lm_ranker() -> Ranker {
 
 #[test]
 fn a_model_of_another_grammar_is_refused_however_few_rules_it_names() {
-    let weights: String = (0..60).map(|word| format!("0.5 1 (0) only_rule word{word}\n")).collect();
-    let model = Scratch::new();
-    let model = model.write("other.weights", weights);
-    let items = project("examples/hiking.jsonl");
-    fails(&["rank", &items, "--model", &model], &["line 1", "another grammar", "knows 0 of"]);
+    let (scratch, items) = (Scratch::new(), project("examples/hiking.jsonl"));
+    let model = |features: usize| {
+        let weight = |word| format!("0.5 1 (0) only_rule word{word}\n");
+        scratch.write("other.weights", (0..features).map(weight).collect::<String>())
+    };
+    fails(&["rank", &items, "--model", &model(600)], &["line 1", "another grammar", "knows 0 of"]);
+    // Of one item a small model may well know nothing.
+    for command in ["rank", "eval", "explain"] {
+        fails(&[command, &items, "--model", &model(60)], &["hiking.jsonl", "knows no feature"]);
+    }
 }
 
 #[test]

@@ -95,7 +95,7 @@ with tempfile.NamedTemporaryFile() as plain:
     plain.write((gzip.open if path.endswith(".gz") else open)(path, "rb").read())
     plain.flush()
     entries = [entry for event, entry, _ in tdl.iterparse(plain.name) if event == "TypeDefinition"]
-print(json.dumps({one.identifier.lower(): str(one.supertypes[0]).lower() for one in entries}))
+print(json.dumps({one.identifier.lower(): str(one.supertypes[0]) for one in entries}))
 "#;
     for folder in ["delphin/erg/lexicon", "delphin/norsource/lexicon"] {
         for file in std::fs::read_dir(shared(folder)).unwrap() {
