@@ -64,13 +64,13 @@ SCORING-HOOK chooses the trees to unpack. Without one the LKB unpacks all, whate
     (set-until-stopped *gen-maximal-number-of-realizations* n-best))
   ranker)
 
-(defun start-ranking (&rest arguments &key model n-best &allow-other-keys)
+(defun start-ranking (&rest arguments &key model starter n-best &allow-other-keys)
   "Makes the generator return its sentences, and leave *GEN-RECORD*, best first. MODEL is a file.
 It ranks all trees, and :NANALYSES keeps the best of them. With N-BEST it unpacks only that many,
 chosen by MODEL's local trees, and reranks those, which can miss the best.
 Other ARGUMENTS are those of REALRANK:OPEN-RANKER. A second call replaces the first."
   (check-type n-best (or null (integer 1)))
-  (when (and n-best (not model))
-    (error 'realrank:argument-error :message ":n-best needs a :model to choose by"))
+  (when (and n-best (not model) (not starter))
+    (error 'realrank:argument-error :message ":n-best needs a :model or the :starter"))
   (let ((ranker (apply #'realrank:open-ranker (uiop:remove-plist-key :n-best arguments))))
     (install ranker (and n-best (realrank:open-model-of ranker)) n-best)))

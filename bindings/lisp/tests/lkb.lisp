@@ -51,6 +51,13 @@
     (let ((edges (list (edge '(np (d1 "die") (n1 "Straße"))) (edge '(np (d1 "die") (n1 "Bären"))))))
       (assert (equal (lkb::generate-from-mrs edges) '(("die" "Bären")))))))
 
+(deftest the-starter-chooses-the-n-best (:lkb)
+  (realrank-lkb:start-ranking :starter t :n-best 1)
+  (unwind-protect
+       (let ((edges (list (edge '(hspec (the_1 "the") (dog_n1 "dog"))))))
+         (assert (equal (lkb::generate-from-mrs edges) '(("the" "dog")))))
+    (realrank-lkb:stop-ranking)))
+
 (deftest only-alternatives-that-can-be-roots-are-unpacked (:lkb)
   (destructuring-bind (worst middle best) (generated-edges)
     (let ((fragment (edge '(np (d1 "die") (n1 "Bären")))))
