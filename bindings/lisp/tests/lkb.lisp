@@ -54,7 +54,8 @@
 (deftest the-starter-chooses-the-n-best (:lkb)
   (realrank-lkb:start-ranking :starter t :n-best 1)
   (unwind-protect
-       (let ((edges (list (edge '(hspec (the_1 "the") (dog_n1 "dog"))))))
+       (let ((lkb::*lexicon* '(the_1 d_-_the_le dog_n1 n_-_c_le))
+             (edges (list (edge '(hspec (the_1 "the") (dog_n1 "dog"))))))
          (assert (equal (lkb::generate-from-mrs edges) '(("the" "dog")))))
     (realrank-lkb:stop-ranking)))
 
