@@ -127,6 +127,14 @@ fn in_a_host_it_chooses_for_each_list() {
 }
 
 #[test]
+fn it_refuses_a_derivation_beyond_the_limit_whatever_its_grammar() {
+    let long = foreign_derivation() + &" ".repeat(realrank::limits::MAX_STRUCTURE_BYTES);
+    let ranker = Ranker::builder().starter().build().unwrap();
+    let error = ranker.rank(&[Candidate::with_derivation("a", &long)]).unwrap_err();
+    assert_eq!(error.kind(), realrank::ErrorKind::Limit);
+}
+
+#[test]
 fn it_is_under_eight_megabytes() {
     let files = std::fs::read_dir(project("src/rank/starter")).unwrap();
     assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() < 8_000_000);

@@ -6,7 +6,8 @@ mod files;
 #[cfg(feature = "starter")]
 pub use files::{CREDIT, FILES, StarterFile};
 
-use crate::base::hash_text;
+use crate::base::limits::check_text_bytes;
+use crate::base::{hash_text, memory};
 use crate::data::TreeNode;
 use crate::tree::udf;
 use crate::{Candidate, LanguageModel, Model, Result, StructureKind};
@@ -56,8 +57,8 @@ impl Basis {
         let Some(derivation) = structure.filter(|it| it.kind() == StructureKind::Derivation) else {
             return Self::Strings;
         };
-        let Ok(nodes) = udf::outline(&String::from_utf8_lossy(derivation.bytes())) else {
-            // Only the model of trees will tell the user where it is broken.
+        let Ok(nodes) = outline_within_limits(derivation.bytes()) else {
+            // Only the model of trees will tell the user what is wrong with it.
             return Self::TreesOf2025;
         };
         let (rules, entries): (Vec<_>, Vec<_>) = nodes.iter().partition(|node| node.word.is_none());
@@ -73,4 +74,10 @@ impl Basis {
             (true, false) => Self::TreesOf2007,
         }
     }
+}
+
+fn outline_within_limits(derivation: &[u8]) -> Result<Vec<TreeNode>> {
+    check_text_bytes(derivation.len())?;
+    memory::check_for_text(derivation.len())?;
+    udf::outline(&String::from_utf8_lossy(derivation))
 }
