@@ -25,6 +25,9 @@ const RUN_SIZE: usize = 1 << 15;
 /// the same input. It is less, because the work of earlier inputs stays until then too.
 const LONE_RUN_SIZE: usize = 1 << 14;
 
+/// Buffers that have grown beyond this are not kept.
+const MAX_KEPT_SIZE: usize = 1 << 18;
+
 /// The most that a byte of a string can give, which is when it is a punctuation mark.
 const STRING_FEATURES_PER_BYTE: usize = 10;
 
@@ -66,15 +69,16 @@ pub(crate) struct Workspace<const NAMES: bool> {
     tally: Tally<NAMES>,
     /// The scores of every candidate by the first language model, then by the second, and so on.
     string_scores: Vec<StringScore>,
+    /// A rough count of the most things that it has held.
     largest_size: usize,
     /// Whether a list of one candidate may add to what `walker` and `tally` hold.
     is_run_open: bool,
 }
 
 impl<const NAMES: bool> Workspace<NAMES> {
-    /// A rough count of the most things that it has held.
-    pub(crate) fn largest_size(&self) -> usize {
-        self.largest_size
+    /// False once one giant list or structure has grown its buffers.
+    pub(crate) fn is_worth_keeping(&self) -> bool {
+        self.largest_size <= MAX_KEPT_SIZE
     }
 }
 

@@ -12,9 +12,6 @@ use crate::features::{LexicalTypes, NumericFeature, Sums};
 use crate::model::{Extractor, Model, Workspace};
 use crate::{Candidate, Error, Result, StructureKind, kinds};
 
-/// Buffers that one giant list or structure has grown beyond this are not kept.
-const MAX_KEPT_SIZE: usize = 1 << 18;
-
 /// Scores and orders candidates. It never changes, so threads may share one; clones share
 /// everything.
 #[derive(Clone)]
@@ -121,7 +118,7 @@ impl Ranker {
         self.parts.required.check(candidates)?;
         let mut ranking = self.parts.workspaces.with(
             |(workspace, sums)| self.first_stage(candidates, workspace, sums),
-            |(workspace, _)| workspace.largest_size() <= MAX_KEPT_SIZE,
+            |(workspace, _)| workspace.is_worth_keeping(),
         )?;
         check_finite(&ranking.scores)?;
         if self.parts.per_word {

@@ -23,8 +23,6 @@ use crate::{Candidate, Error, Result, scorers};
 
 /// Training squares its numbers, and sums the squares.
 const MAX_MAGNITUDE: f64 = 1e100;
-/// Buffers that one giant item has grown beyond this are not kept.
-const MAX_KEPT_SIZE: usize = 1 << 18;
 
 /// Everything that decides what is seen of an item.
 pub(super) struct EventExtractor {
@@ -160,7 +158,7 @@ impl EventExtractor {
         let add_run = |run: &Run<'_, '_, true>| found.add_run(run, &list, extractor, &mut columns);
         workspaces.with(
             |workspace| extractor.extract(&list, lexicon.types(), tokenized, workspace, add_run),
-            |workspace| workspace.largest_size() <= MAX_KEPT_SIZE,
+            |workspace| workspace.is_worth_keeping(),
         )?;
         found.event.patterns = columns.finish();
         Ok(found)

@@ -33,14 +33,17 @@ impl KnownWords for NoWords {
     }
 }
 
-/// What the Penn Treebank writes for brackets, and Moses for its special characters.
-const ESCAPES: [(&str, &str); 14] = [
+/// What the Penn Treebank writes for brackets, here in lower case.
+pub(crate) const PENN_BRACKETS: [(&str, &str); 6] = [
     ("-lrb-", "("),
     ("-rrb-", ")"),
     ("-lsb-", "["),
     ("-rsb-", "]"),
     ("-lcb-", "{"),
     ("-rcb-", "}"),
+];
+/// What Moses writes for its special characters.
+const MOSES_ESCAPES: [(&str, &str); 8] = [
     ("&apos;", "'"),
     ("&quot;", "\""),
     ("&lt;", "<"),
@@ -55,7 +58,7 @@ const ESCAPES: [(&str, &str); 14] = [
 pub(crate) fn plain_form(word: &str) -> String {
     let mut plain = composed(word).replace('’', "'");
     if plain.contains(['-', '&']) {
-        for (escape, character) in ESCAPES {
+        for (escape, character) in PENN_BRACKETS.into_iter().chain(MOSES_ESCAPES) {
             plain = plain.replace(escape, character);
             plain = plain.replace(&escape.to_ascii_uppercase(), character);
         }

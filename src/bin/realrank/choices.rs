@@ -2,7 +2,28 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use realrank::eval::{Measure, Ties};
+use realrank::formats::items::Format;
+use realrank::formats::moses::Totals;
 use realrank::train::{Generator, Objective, Preset};
+
+pub fn formats() -> impl TypedValueParser<Value = Format> {
+    one_of(&[
+        (Format::Jsonl, "jsonl", "JSON Lines, an item a line"),
+        (Format::Profile, "profile", "A DELPH-IN test-suite profile, which is a folder"),
+        (Format::Ace, "ace", "What the ACE generator or parser prints"),
+        (Format::Moses, "moses", "A translation n-best list"),
+        (Format::Xle, "xle", "XLE's Prolog export: a file, or a folder of them"),
+        (Format::Packed, "packed", "XLE's packed strings, an item a line"),
+        (Format::Lines, "lines", "Plain text: a candidate a line, and a blank line between items"),
+    ])
+}
+
+pub fn totals() -> impl TypedValueParser<Value = Totals> {
+    one_of(&[
+        (Totals::Scores, "scores", "Higher is better"),
+        (Totals::Costs, "costs", "Lower is better"),
+    ])
+}
 
 pub fn measures() -> impl TypedValueParser<Value = Measure> {
     one_of(&[

@@ -10,7 +10,7 @@ use realrank::formats::Warnings;
 use realrank::formats::items::{Format, ItemSource, PendingItems};
 use realrank::formats::moses::Totals;
 
-use crate::console;
+use crate::{choices, console};
 
 #[derive(Clone, clap::Args)]
 pub struct ItemArgs {
@@ -19,8 +19,8 @@ pub struct ItemArgs {
     #[arg(default_value = (!stdin().is_terminal()).then_some("-"))]
     items: Vec<PathBuf>,
     /// The items' format [default: by extension, or by what a folder holds, else jsonl; in a pipe, jsonl or ace]
-    #[arg(long, value_enum, ignore_case = true, help_heading = "Input")]
-    format: Option<FormatName>,
+    #[arg(long, value_parser = choices::formats(), ignore_case = true, help_heading = "Input")]
+    format: Option<Format>,
     /// A text file with a sentence for each item, or a profile to join on i-id; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     references: Vec<PathBuf>,
@@ -28,8 +28,8 @@ pub struct ItemArgs {
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     encoding: Option<Encoding>,
     /// What an n-best list's totals are [default: as their signs and order show]
-    #[arg(long, value_enum, ignore_case = true, value_name = "KIND", help_heading = "Input")]
-    totals: Option<TotalsName>,
+    #[arg(long, value_parser = choices::totals(), ignore_case = true, value_name = "KIND", help_heading = "Input")]
+    totals: Option<Totals>,
     /// XLE files that hold only the correct readings of the items
     #[arg(long, value_name = "PATH", help_heading = "Input")]
     correct: Option<PathBuf>,
@@ -75,65 +75,16 @@ impl ItemArgs {
     pub fn source(&self) -> ItemSource {
         ItemSource {
             paths: self.items.clone(),
-            format: self.format.map(Format::from),
+            format: self.format,
             references: self.references.clone(),
             gold_from_references: true,
             keeps_own_keys: false,
-            totals: self.totals.map(Totals::from),
+            totals: self.totals,
             encoding: self.encoding(),
             correct: self.correct.clone(),
             warnings: Warnings::to(|warning| {
                 console::note(console::printable(&format!("warning: {warning}")));
             }),
-        }
-    }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum FormatName {
-    /// JSON Lines, an item a line
-    Jsonl,
-    /// A DELPH-IN test-suite profile, which is a folder
-    Profile,
-    /// What the ACE generator or parser prints
-    Ace,
-    /// A translation n-best list
-    Moses,
-    /// XLE's Prolog export: a file, or a folder of them
-    Xle,
-    /// XLE's packed strings, an item a line
-    Packed,
-    /// Plain text: a candidate a line, and a blank line between items
-    Lines,
-}
-
-impl From<FormatName> for Format {
-    fn from(name: FormatName) -> Self {
-        match name {
-            FormatName::Jsonl => Self::Jsonl,
-            FormatName::Profile => Self::Profile,
-            FormatName::Ace => Self::Ace,
-            FormatName::Moses => Self::Moses,
-            FormatName::Xle => Self::Xle,
-            FormatName::Packed => Self::Packed,
-            FormatName::Lines => Self::Lines,
-        }
-    }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum TotalsName {
-    /// Higher is better
-    Scores,
-    /// Lower is better
-    Costs,
-}
-
-impl From<TotalsName> for Totals {
-    fn from(name: TotalsName) -> Self {
-        match name {
-            TotalsName::Scores => Self::Scores,
-            TotalsName::Costs => Self::Costs,
         }
     }
 }

@@ -5,17 +5,9 @@ use std::ops::Range;
 
 use crate::base::error::excerpt;
 use crate::base::limits::MAX_DEPTH;
+use crate::words::known::PENN_BRACKETS;
 use crate::{Error, Result};
 
-/// What the Penn Treebank writes for a word that is a bracket.
-const BRACKETS: [(&str, &str); 6] = [
-    ("-LRB-", "("),
-    ("-RRB-", ")"),
-    ("-LSB-", "["),
-    ("-RSB-", "]"),
-    ("-LCB-", "{"),
-    ("-RCB-", "}"),
-];
 /// The characters that a backslash protects: NLTK's two, and the Penn Treebank's.
 const ESCAPES: [(&str, &str); 4] = [(r"\(", "("), (r"\)", ")"), (r"\/", "/"), (r"\*", "*")];
 const BRACKET_REMEDY: &str = "write a word that is a bracket as -LRB- or -RRB-";
@@ -123,7 +115,9 @@ impl<'a> Tokens<'a> {
 
 /// The word that a tree spells in this way.
 pub(super) fn plain_word(spelt: &str) -> Cow<'_, str> {
-    if let Some((_, bracket)) = BRACKETS.iter().find(|(name, _)| spelt.eq_ignore_ascii_case(name)) {
+    if let Some((_, bracket)) =
+        PENN_BRACKETS.iter().find(|(name, _)| spelt.eq_ignore_ascii_case(name))
+    {
         return Cow::Borrowed(bracket);
     }
     let mut word = Cow::Borrowed(spelt);
