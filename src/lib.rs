@@ -31,7 +31,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Ranker::search`] offers the trees of a packed [`Forest`] best first, without unpacking it.
+//! [`Ranker::best`] ranks a packed [`Forest`] without unpacking it, and [`Ranker::search`] offers its
+//! trees one at a time. [`Ranker::rank_many`] takes many inputs at once. [`Ranker::with_deadline`]
+//! and [`Ranker::with_cancellation`] bound any of these.
 //!
 //! Ranking needs no Cargo feature. Whatever these pages do not show serves the command alone, and
 //! may change.
@@ -57,7 +59,8 @@ mod ffi;
 #[doc(hidden)]
 pub mod formats;
 #[cfg(feature = "train")]
-mod job;
+#[doc(hidden)]
+pub mod job;
 mod kinds;
 #[doc(hidden)]
 pub mod lfg;
@@ -78,13 +81,17 @@ pub mod train;
 pub mod tree;
 mod words;
 
+#[doc(hidden)]
+pub use base::Stop;
+pub use base::cancellation::Cancellation;
 pub use base::error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use base::options;
+pub use base::warning::{Warning, WarningKind};
 pub use base::{FileKind, limits};
 #[cfg(feature = "formats")]
 #[doc(hidden)]
-pub use base::{files, message::printable, parallel};
+pub use base::{files, message::printable};
 pub use data::{Alternative, Forest, ForestTree, ForestWord, Subtree};
 pub use data::{Candidate, NamedValue, Structure, StructureKind};
 pub use kinds::Templates;
@@ -93,6 +100,6 @@ pub use lm::LanguageModel;
 pub use model::Model;
 #[cfg(feature = "formats")]
 pub use model::{ImportOptions, Lexicon};
-pub use rank::{Contribution, Explanation, Ranker, RankerBuilder, Ranking};
-pub use rank::{ScoredTree, Search, Warning, WarningKind, WarningLog};
+pub use rank::{Contribution, Exactness, Explanation, Input, Ranker, RankerBuilder, Ranking};
+pub use rank::{ScoredTree, Search, Wanted, WarningLog};
 pub use tree::templates::{DerivationTemplates, ExtraTemplate};

@@ -1,32 +1,41 @@
 //! The scorers of strings, each opened from its path. What a build can open is decided here.
 
+use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::Result;
 use crate::features::Rescorer;
 use crate::lm::LanguageModel;
+use crate::{Result, Warning};
 
 /// Opens an n-gram model, and says what in an ARPA file was mended.
 #[cfg(feature = "formats")]
-pub(crate) fn open_ngram(path: &Path, tokenized: bool) -> Result<(LanguageModel, Vec<String>)> {
+pub(crate) fn open_ngram(path: &Path, tokenized: bool) -> Result<(LanguageModel, Vec<Warning>)> {
     let (lm, notes) = LanguageModel::open_any(path, tokenized)?;
-    Ok((lm, notes.iter().map(|note| format!("{}: {note}", path.display())).collect()))
+    let warning =
+        |note| Warning::new(crate::WarningKind::MendedFile, format!("{}: {note}", path.display()));
+    Ok((lm, notes.iter().map(warning).collect()))
 }
 
 #[cfg(not(feature = "formats"))]
-pub(crate) fn open_ngram(path: &Path, _tokenized: bool) -> Result<(LanguageModel, Vec<String>)> {
+pub(crate) fn open_ngram(path: &Path, _tokenized: bool) -> Result<(LanguageModel, Vec<Warning>)> {
     Ok((LanguageModel::open(path)?, Vec::new()))
 }
 
 /// Opens a model that rescores the best strings.
 #[cfg(feature = "neural-scoring")]
-pub(crate) fn open_neural(folder: &Path) -> Result<Arc<dyn Rescorer>> {
-    Ok(Arc::new(crate::neural::NeuralModel::open(folder)?))
+pub(crate) fn open_neural(
+    folder: &Path,
+    threads: Option<NonZero<usize>>,
+) -> Result<Arc<dyn Rescorer>> {
+    Ok(Arc::new(crate::neural::NeuralModel::start(folder, threads)?))
 }
 
 #[cfg(not(feature = "neural-scoring"))]
-pub(crate) fn open_neural(_folder: &Path) -> Result<Arc<dyn Rescorer>> {
+pub(crate) fn open_neural(
+    _folder: &Path,
+    _threads: Option<NonZero<usize>>,
+) -> Result<Arc<dyn Rescorer>> {
     Err(crate::Error::argument("this library has no neural model")
         .with_remedy("build it with the Cargo feature `neural-scoring`"))
 }

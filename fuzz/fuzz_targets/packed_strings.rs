@@ -14,7 +14,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if input.iter().filter(|&&byte| byte == b'|').count() > MAX_BARS {
         return;
     }
-    for item in items::check(read_items(lines(input), false).map(|read| read?.unpack())) {
+    for item in
+        items::check(read_items(lines(input), false).map(|read| read?.unpack(&Default::default())))
+    {
         let strings = item.candidates.iter().take(8).filter_map(|one| one.string.as_deref());
         ranking::score_sentences(&fixtures::LM, &strings.collect::<Vec<_>>());
     }
@@ -22,8 +24,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(strings) = packed_string::expand(&text) {
         let forest = packed_string::forest(&text).unwrap();
         let found: BTreeSet<_> = forest.unpack().unwrap().map(|tree| tree.string).collect();
-        let has_repeats = forest.tree_count() > found.len() as f64;
-        assert!(packed_string::may_repeat_strings(&forest) || !has_repeats);
         assert_eq!(found, BTreeSet::from_iter(strings));
         forests::check_search(&forest);
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 use bytemuck::{Pod, Zeroable};
 use memmap2::Mmap;
 
+use super::mapped_file::MappedFile;
 use crate::{Error, Result};
 
 pub(super) const ALIGNMENT: usize = 64;
@@ -16,7 +17,7 @@ pub(super) const ALIGNMENT: usize = 64;
 pub(crate) struct CacheLine([u8; ALIGNMENT]);
 
 pub(crate) enum Bytes {
-    Mapped(Mmap),
+    Mapped(Mmap, Box<MappedFile>),
     Owned { lines: Vec<CacheLine>, len: usize },
 }
 
@@ -29,15 +30,24 @@ impl Bytes {
         }
         let file = File::open(path)?;
         // SAFETY: the mapping is read-only and every bit pattern is valid for its tables. realrank
-        // replaces files by rename, which leaves mapped pages alone; not overwriting a file in
-        // place while it is open is a documented duty of the user.
-        Ok(Self::Mapped(unsafe { Mmap::map(&file)? }))
+        // replaces files by rename, which leaves mapped pages alone. Each call first checks that
+        // nobody has written in place; not doing so during a call is a documented duty of the user.
+        let map = unsafe { Mmap::map(&file)? };
+        Ok(Self::Mapped(map, Box::new(MappedFile::new(path, file.metadata()?)?)))
+    }
+
+    #[inline]
+    pub(crate) fn file(&self) -> Option<&MappedFile> {
+        match self {
+            Self::Mapped(_, file) => Some(file),
+            Self::Owned { .. } => None,
+        }
     }
 
     /// An older kernel refuses the advice, which costs only time.
     #[cfg(all(target_os = "linux", feature = "neural-scoring"))]
     pub(crate) fn advise(&self, advice: memmap2::Advice, place: std::ops::Range<usize>) {
-        if let Self::Mapped(map) = self {
+        if let Self::Mapped(map, _) = self {
             let _ = map.advise_range(advice, place.start, place.len());
         }
     }
@@ -56,7 +66,7 @@ impl Deref for Bytes {
     #[inline]
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Mapped(map) => map,
+            Self::Mapped(map, _) => map,
             Self::Owned { lines, len } => &bytemuck::cast_slice(lines)[..*len],
         }
     }

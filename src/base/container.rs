@@ -87,7 +87,8 @@ struct Preamble {
 /// The bytes of one file, with its sections found.
 pub(crate) struct Container {
     bytes: Bytes,
-    version: u32,
+    /// A copy from when it was opened.
+    preamble: Preamble,
     settings: Range<usize>,
     sections: Vec<Range<usize>>,
 }
@@ -161,7 +162,7 @@ impl Container {
             .filter(|&(_, end)| end == bytes.len())
             .ok_or_else(damaged_header)?;
         let settings = PREAMBLE_BYTES + used..header_end;
-        Ok(Self { bytes, version: preamble.version, settings, sections })
+        Ok(Self { bytes, preamble, settings, sections })
     }
 
     /// The file's settings. `Version1` is their layout in that version, and `Settings` must deny
@@ -172,7 +173,7 @@ impl Container {
         Version1: DeserializeOwned + Into<Settings>,
     {
         let encoded = &self.bytes[self.settings.clone()];
-        if self.version == 1 {
+        if self.preamble.version == 1 {
             return Ok(decode::<Version1>(encoded)?.0.into());
         }
         let (json, _): (String, usize) = decode(encoded)?;
@@ -195,10 +196,20 @@ impl Container {
         self.try_section(index).unwrap_or_default()
     }
 
+    /// Fails if the file has been cut or overwritten. This comes before any use of its tables.
+    #[inline]
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
+        let Some(file) = self.bytes.file() else { return Ok(()) };
+        file.check_length()?;
+        // The preamble has the checksum of all the rest.
+        let is_same = self.bytes.starts_with(bytemuck::bytes_of(&self.preamble));
+        if is_same { Ok(()) } else { Err(file.changed()) }
+    }
+
     /// Reads the whole file and compares its checksum.
     pub(crate) fn verify(&self) -> Result<()> {
-        let (preamble, rest) = self.bytes.split_at(PREAMBLE_BYTES);
-        if bytemuck::pod_read_unaligned::<Preamble>(preamble).checksum != hash_text(rest) {
+        self.check_unchanged()?;
+        if self.preamble.checksum != hash_text(&self.bytes[PREAMBLE_BYTES..]) {
             return Err(Error::bad_file("the checksum does not match: the file is damaged"));
         }
         Ok(())
@@ -206,7 +217,10 @@ impl Container {
 
     /// The rows that `inspect` shows for any file.
     pub(crate) fn describe(&self) -> Vec<(&'static str, String)> {
-        vec![("format version", self.version.to_string()), ("bytes", self.bytes.len().to_string())]
+        vec![
+            ("format version", self.preamble.version.to_string()),
+            ("bytes", self.bytes.len().to_string()),
+        ]
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {

@@ -30,6 +30,8 @@ pub enum ErrorKind {
     Internal,
     /// The caller stopped the work.
     Cancelled,
+    /// The caller's deadline passed.
+    TimedOut,
 }
 
 /// A failure with its place. Inner code states the cause, and each caller adds what it knows.

@@ -51,6 +51,27 @@ pub(crate) fn check_available(bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// Keeps ahead of work that allocates many small pieces, and whose size is not known at first.
+#[derive(Default)]
+pub(crate) struct Room {
+    taken: usize,
+    /// How much may be taken before the next check.
+    checked: usize,
+}
+
+impl Room {
+    /// Fails unless there is room for `bytes` more, and for tables to grow.
+    #[inline]
+    pub(crate) fn take(&mut self, bytes: usize) -> Result<()> {
+        self.taken = self.taken.saturating_add(bytes);
+        if self.taken > self.checked {
+            check_available(bytes.saturating_add(self.taken / 2))?;
+            self.checked = self.taken + self.taken / 8;
+        }
+        Ok(())
+    }
+}
+
 /// Fails unless a text of this length could be read and scored now.
 #[inline]
 pub(crate) fn check_for_text(text_bytes: usize) -> Result<()> {

@@ -1,8 +1,7 @@
 //! What everything else stands on: errors, limits, hashing, the mapped container and files.
 
 pub(crate) mod bytes;
-#[cfg(feature = "train")]
-pub mod cancellation;
+pub(crate) mod cancellation;
 mod container;
 pub(crate) mod error;
 #[cfg(feature = "formats")]
@@ -10,11 +9,12 @@ pub mod files;
 pub(crate) mod guard;
 mod hash;
 pub mod limits;
+mod mapped_file;
 pub(crate) mod memory;
 pub(crate) mod message;
 pub mod options;
-#[cfg(feature = "formats")]
-pub mod parallel;
+#[cfg(feature = "train")]
+pub(crate) mod parallel;
 mod pool;
 mod recent;
 mod symbols;
@@ -22,11 +22,13 @@ mod table;
 #[cfg(feature = "train")]
 pub(crate) mod threads;
 mod utf8;
+pub(crate) mod warning;
 
+pub use cancellation::Stop;
 pub(crate) use container::Container;
 pub use container::FileKind;
 pub(crate) use hash::{bucket_of, hash_text, mix, prefetch};
-pub(crate) use pool::{Pool, lock_if_free};
+pub(crate) use pool::Pool;
 pub(crate) use recent::Recent;
 pub(crate) use symbols::{StoredSymbol, Symbol, SymbolStore};
 pub(crate) use table::{Bucket, Table};

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Condvar, Mutex, PoisonError};
+
+use parking_lot::{Condvar, Mutex};
 
 use super::error::{Error, Result};
 
@@ -10,7 +11,7 @@ use super::error::{Error, Result};
 const LEAD_PER_THREAD: usize = 8;
 
 /// Calls `work` on each input and `consume` on each result, until either fails or panics.
-pub fn for_each_in_order<Input, Output: Send>(
+pub(crate) fn for_each_in_order<Input, Output: Send>(
     inputs: impl Iterator<Item = Input> + Send,
     threads: usize,
     work: impl Fn(Input) -> Result<Output> + Sync,
@@ -20,18 +21,17 @@ pub fn for_each_in_order<Input, Output: Send>(
     let delivery =
         Mutex::new(Delivery { consume, waiting: BTreeMap::new(), next: 0, outcome: Ok(()) });
     let advanced = Condvar::new();
-    let lock_delivery = || delivery.lock().unwrap_or_else(PoisonError::into_inner);
-    let next_input = || inputs.lock().ok()?.next();
+    let next_input = || inputs.lock().next();
     let work_until_done = || {
         while let Some((index, input)) = next_input() {
             let result = work(input);
-            let mut delivery = lock_delivery();
+            let mut delivery = delivery.lock();
             delivery.accept(index, result);
             advanced.notify_all();
-            let waited = advanced.wait_while(delivery, |delivery| {
+            advanced.wait_while(&mut delivery, |delivery| {
                 delivery.outcome.is_ok() && index > delivery.next + LEAD_PER_THREAD * threads
             });
-            if !waited.is_ok_and(|delivery| delivery.outcome.is_ok()) {
+            if delivery.outcome.is_err() {
                 return;
             }
         }
@@ -39,7 +39,7 @@ pub fn for_each_in_order<Input, Output: Send>(
     // The other threads would wait for ever for the result of one that panicked.
     let worker = || {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(work_until_done)) {
-            lock_delivery().outcome = Err(Error::from_panic(&*panic));
+            delivery.lock().outcome = Err(Error::from_panic(&*panic));
             advanced.notify_all();
         }
     };
@@ -50,25 +50,7 @@ pub fn for_each_in_order<Input, Output: Send>(
         }
         worker();
     });
-    delivery.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
-}
-
-/// As [`for_each_in_order`], but the first inputs go one at a time, until `is_settled` says that
-/// the order of the work no longer matters.
-pub fn for_each_once_settled<Input, Output: Send>(
-    inputs: impl Iterator<Item = Input> + Send,
-    threads: usize,
-    is_settled: impl Fn() -> bool,
-    work: impl Fn(Input) -> Result<Output> + Sync,
-    mut consume: impl FnMut(Output) -> Result<()> + Send,
-) -> Result<()> {
-    let mut inputs = inputs.fuse();
-    while !is_settled()
-        && let Some(input) = inputs.next()
-    {
-        consume(work(input)?)?;
-    }
-    for_each_in_order(inputs, threads, work, consume)
+    delivery.into_inner().outcome
 }
 
 struct Delivery<Output, Consume> {

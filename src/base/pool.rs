@@ -1,6 +1,6 @@
 //! Scratch space that calls borrow without ever waiting, so a forked child cannot deadlock.
 
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use parking_lot::Mutex;
 
 const SLOTS: usize = 64;
 
@@ -17,7 +17,7 @@ impl<Scratch: Default> Pool<Scratch> {
         work: impl FnOnce(&mut Scratch) -> Output,
         is_worth_keeping: impl FnOnce(&Scratch) -> bool,
     ) -> Output {
-        let mut slot = self.0.iter().find_map(lock_if_free);
+        let mut slot = self.0.iter().find_map(Mutex::try_lock);
         // Taken out, so that a panic drops it rather than leaving it half used.
         let mut scratch = slot.as_mut().and_then(|slot| slot.take()).unwrap_or_default();
         let output = work(&mut scratch);
@@ -27,14 +27,5 @@ impl<Scratch: Default> Pool<Scratch> {
             **slot = Some(scratch);
         }
         output
-    }
-}
-
-/// Locks without waiting, even if an earlier holder panicked.
-pub(crate) fn lock_if_free<Value>(mutex: &Mutex<Value>) -> Option<MutexGuard<'_, Value>> {
-    match mutex.try_lock() {
-        Ok(guard) => Some(guard),
-        Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
-        Err(TryLockError::WouldBlock) => None,
     }
 }

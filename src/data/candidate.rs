@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::structure::Structure;
 use crate::base::limits::{check_candidate_count, check_text_bytes};
-use crate::base::memory;
-use crate::{Error, Result};
+use crate::base::{Stop, memory};
+use crate::{Error, Result, StructureKind};
 
 /// One realisation, reading or translation. Give whatever the ranker's model needs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,6 +50,10 @@ impl<'a> Candidate<'a> {
         Self { base: Some(base), ..self }
     }
 
+    pub(crate) fn has_derivation(&self) -> bool {
+        self.structure.is_some_and(|structure| structure.kind() == StructureKind::Derivation)
+    }
+
     /// Whether it has a string, and that is only white space.
     #[inline]
     pub(crate) fn is_blank(&self) -> bool {
@@ -58,9 +62,10 @@ impl<'a> Candidate<'a> {
 
     /// Refuses a list that is too long, has a number that is not finite, or has base scores on
     /// only some candidates.
-    pub(crate) fn check_list(candidates: &[Self]) -> Result<()> {
+    pub(crate) fn check_list(candidates: &[Self], stop: &Stop) -> Result<()> {
         check_candidate_count(candidates.len())?;
         for (index, candidate) in candidates.iter().enumerate() {
+            stop.check_at(index)?;
             let infinite = candidate.features.iter().find(|feature| !feature.value.is_finite());
             let cause = match (infinite, candidate.base, candidates[0].base) {
                 (Some(NamedValue { name, value }), ..) => {
@@ -77,9 +82,10 @@ impl<'a> Candidate<'a> {
     }
 
     /// Every candidate's string, for a ranker that needs them.
-    pub(crate) fn strings(candidates: &[Self]) -> Result<Vec<&'a str>> {
+    pub(crate) fn strings(candidates: &[Self], stop: &Stop) -> Result<Vec<&'a str>> {
         let mut strings = memory::with_capacity(candidates.len())?;
         for (index, candidate) in candidates.iter().enumerate() {
+            stop.check_at(index)?;
             let Some(string) = candidate.string else {
                 let cause = "the ranker needs a string, but the candidate has none";
                 return Err(Error::mismatch(cause).in_candidate(index));

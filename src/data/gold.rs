@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::item::Item;
 use super::wording::{Difference, Wording};
+use crate::Result;
+use crate::base::{Stop, memory};
 
 /// How far a candidate is from the nearest reference. Less is closer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,14 +44,16 @@ impl Originals {
 }
 
 /// Replaces the item's marks by comparing its strings with its references.
-pub(crate) fn mark_by_references(item: &mut Item) {
+pub(crate) fn mark_by_references(item: &mut Item, stop: &Stop) -> Result<()> {
     let originals = Originals::new(&item.references);
-    let distances = item.candidates.iter().map(|candidate| {
-        let distance = originals.distance(candidate.string.as_deref()?);
-        matches!(distance, Distance::SameWords(_)).then_some(distance)
-    });
-    let distances: Vec<_> = distances.collect();
+    let mut distances = memory::with_capacity(item.candidates.len())?;
+    for candidate in &item.candidates {
+        stop.check()?;
+        let distance = candidate.string.as_deref().map(|string| originals.distance(string));
+        distances.push(distance.filter(|distance| matches!(distance, Distance::SameWords(_))));
+    }
     mark_closest(item, &distances);
+    Ok(())
 }
 
 /// Makes gold the candidates with the least distance, and no others. One without is never gold.
@@ -70,4 +74,29 @@ pub(crate) fn mark_closest(item: &mut Item, distances: &[Option<Distance>]) {
 #[cfg(feature = "train")]
 pub(crate) fn is_punctuation(word: &str) -> bool {
     Wording::of(word).letters().is_empty()
+}
+
+/// Some strings of a forest, among which are those that are closest to a reference.
+#[cfg(feature = "train")]
+pub(crate) fn closest_strings(
+    forest: &crate::Forest,
+    references: &[String],
+    stop: &Stop,
+) -> Result<Vec<String>> {
+    // Optional commas give countless strings the same words, so a reference itself comes first.
+    let is_part = |text: &str| references.iter().any(|reference| reference.contains(text));
+    let mut exact = forest.strings_where(is_part, stop)?;
+    exact.retain(|string| references.contains(string));
+    if !exact.is_empty() {
+        return Ok(exact);
+    }
+    // Whether any other character is part of a word depends on its neighbours.
+    let letters =
+        |text: &str| Wording::of(text).letters().replace(|it: char| !it.is_alphanumeric(), "");
+    let wanted: Vec<String> = references.iter().map(|reference| letters(reference)).collect();
+    let has_their_letters = |text: &str| {
+        let part = letters(text);
+        wanted.iter().any(|whole| whole.contains(&part))
+    };
+    forest.strings_where(has_their_letters, stop)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Candidate, Error, NamedValue, Structure, StructureKind};
+use crate::{Candidate, Error, ForestTree, NamedValue, Structure, StructureKind};
 
 /// An item's name, kept as the input spelt it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -137,6 +137,18 @@ impl ItemStructure {
     }
 }
 
+impl From<String> for ItemCandidate {
+    fn from(string: String) -> Self {
+        Self { string: Some(string), ..Self::default() }
+    }
+}
+
+impl From<ForestTree> for ItemCandidate {
+    fn from(ForestTree { string, derivation, .. }: ForestTree) -> Self {
+        Self { structure: derivation.map(ItemStructure::derivation), ..string.into() }
+    }
+}
+
 impl ItemCandidate {
     /// The text of its structure, if that is of this kind.
     pub fn structure_text(&self, kind: StructureKind) -> Option<&str> {
@@ -183,6 +195,19 @@ impl Item {
             error = error.at_item_index(index);
         }
         error.in_item(&self.id)
+    }
+
+    /// About how many bytes it takes.
+    #[cfg(feature = "train")]
+    pub(crate) fn size_in_memory(&self) -> usize {
+        let size = |candidate: &ItemCandidate| {
+            let structure = candidate.structure.as_ref().map(|structure| &structure.text);
+            let texts: usize = candidate.string.iter().chain(structure).map(String::len).sum();
+            let names: usize = candidate.features.iter().map(|feature| feature.name.len()).sum();
+            size_of_val(candidate) + size_of_val(&candidate.features[..]) + texts + names
+        };
+        self.context.as_ref().map_or(0, String::len)
+            + self.candidates.iter().map(size).sum::<usize>()
     }
 
     /// Whether any candidate is gold.

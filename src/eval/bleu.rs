@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::ties::winners;
 use super::words::{Sentences, Word};
+use crate::base::Stop;
 use crate::data::Item;
 
 const ORDERS: usize = 4;
@@ -24,7 +25,7 @@ pub struct BleuCounts {
 /// The counts of each candidate against the item's references, or else against its gold strings.
 /// An item with neither has zero counts, and so adds nothing to a corpus.
 pub fn bleu_counts(item: &Item) -> Vec<BleuCounts> {
-    let sentences = Sentences::of(item);
+    let sentences = Sentences::of(item, &Stop::default()).expect("nothing stops it");
     let references = References::new(sentences.bleu_references());
     sentences.candidates.iter().map(|words| references.count(words)).collect()
 }

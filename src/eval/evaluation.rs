@@ -148,7 +148,7 @@ impl Evaluation {
         };
         Summary {
             items: rows.len(),
-            candidates: rows.iter().map(|row| row.candidates).sum(),
+            candidates: rows.iter().map(|row| row.candidates).fold(0, usize::saturating_add),
             items_without_gold: rows.iter().filter(|row| !row.has_gold).count(),
             intervals: estimates(column).filter_map(|(it, of)| Some((it, of.interval?))).collect(),
             error_reduction: figures.iter().filter_map(reduction).collect(),

@@ -5,9 +5,11 @@ use std::num::NonZero;
 use super::bleu::BleuCounts;
 use super::dependencies::{ReadingTriples, RelationCounts};
 use super::measure::{Measure, Outcome};
+use super::searched::{LISTED_TREES, UNSCORED};
 use super::strings::{StringMeasures, largest};
 use super::ties::{Tiers, Ties, scores_in_order, winners};
 use crate::Result;
+use crate::base::{Stop, memory};
 use crate::data::{Item, ItemCandidate};
 
 /// Where the baselines stand among an item's outcomes. The systems follow them.
@@ -16,11 +18,17 @@ pub(super) const UPPER_BOUND: usize = 1;
 pub(super) const FIRST_CHOICE: usize = 2;
 pub(super) const FIRST_SYSTEM: usize = 3;
 
+/// The most that measuring takes for a candidate, and for each byte of its string.
+const BYTES_PER_CANDIDATE: usize = 400;
+const BYTES_PER_STRING_BYTE: usize = 4;
+
 /// An item's candidates, each compared with the right answers. This is most of an
 /// [`Evaluation`](super::Evaluation)'s work; it needs no ranking, and can run on any thread.
 pub struct MeasuredItem {
     pub(super) candidates: usize,
     pub(super) is_nbest: bool,
+    /// Whether it stands in for a forest, and so starts with a sample of that.
+    pub(super) is_searched: bool,
     gold: Vec<f64>,
     strings: Option<StringMeasures>,
     readings: Option<ReadingTriples>,
@@ -28,18 +36,24 @@ pub struct MeasuredItem {
 
 impl MeasuredItem {
     /// Measures every candidate of `item`.
-    pub fn new(item: &Item) -> Result<Self> {
+    pub fn new(item: &Item, stop: &Stop) -> Result<Self> {
         if item.candidates.is_empty() {
             // Producing nothing is measured as producing one empty sentence.
             let empty = ItemCandidate { string: Some(String::new()), ..Default::default() };
-            let measured = Self::new(&Item { candidates: vec![empty], ..item.clone() })?;
+            let measured = Self::new(&Item { candidates: vec![empty], ..item.clone() }, stop)?;
             return Ok(Self { candidates: 0, ..measured });
         }
+        let size = |it: &ItemCandidate| {
+            BYTES_PER_CANDIDATE + BYTES_PER_STRING_BYTE * it.string.as_ref().map_or(0, String::len)
+        };
+        memory::check_available(item.candidates.iter().map(size).sum())
+            .map_err(|it| item.locate(it))?;
         Ok(Self {
             candidates: item.candidates.len(),
             is_nbest: item.is_nbest,
+            is_searched: false,
             gold: item.candidates.iter().map(|candidate| f64::from(candidate.gold)).collect(),
-            strings: StringMeasures::of(item).map_err(|error| item.locate(error))?,
+            strings: StringMeasures::of(item, stop).map_err(|error| item.locate(error))?,
             readings: ReadingTriples::of(item).map_err(|error| item.locate(error))?,
         })
     }
@@ -55,7 +69,10 @@ impl MeasuredItem {
         ties: Ties,
         top: NonZero<usize>,
     ) -> Vec<(Outcome, RelationCounts)> {
-        let level = vec![0.0; self.gold.len()];
+        let mut level = vec![0.0; self.gold.len()];
+        if self.is_searched {
+            level[LISTED_TREES..].fill(UNSCORED);
+        }
         let mut outcomes = vec![
             self.outcome(&level, Ties::Share, top),
             self.best_possible(top),

@@ -17,6 +17,7 @@ mod page;
 mod ranked_file;
 mod report;
 mod results;
+mod searched;
 mod significance;
 mod strings;
 mod summary;

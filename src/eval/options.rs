@@ -5,10 +5,10 @@ use std::num::NonZero;
 use super::measure::{DEFAULT_TOP, Measure};
 use super::ties::Ties;
 use crate::base::options::{Choice, NamedOption, OptionValue, parse, set};
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 
 /// The options of [`evaluate`](super::evaluate).
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct EvaluationOptions {
     /// What is shown by bin and tested. By default exact match, or BLEU for n-best lists and where
     /// no item has gold.
@@ -23,6 +23,8 @@ pub struct EvaluationOptions {
     pub per_item: bool,
     /// By default, one for each core. Their number changes no result.
     pub threads: Option<NonZero<usize>>,
+    /// Ends the work.
+    pub stop: Stop,
 }
 
 /// The options that say what is measured, by name.

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::report::Report;
+use super::searched::UNSCORED;
 use super::summary::{Comparison, CrossValidation, Figures, SystemSummary};
 use super::tables::Tables;
 use super::ties::winners;
 use crate::data::{Item, ItemId};
-use crate::{Error, Result};
+use crate::{Error, Result, Warning};
 
 /// The results of one or more systems. It serialises to what the command prints as JSON.
 pub struct Results {
@@ -19,8 +20,8 @@ pub struct Results {
     pub cross_validation: Option<CrossValidation>,
     /// For each item, the result of each system, if that was asked for.
     pub items: Vec<ItemResult>,
-    /// What the user should hear, in sentences.
-    pub notes: Vec<String>,
+    /// What the user should hear.
+    pub warnings: Vec<Warning>,
     pub(super) report: Option<Report>,
 }
 
@@ -51,18 +52,27 @@ pub struct ItemResult {
 }
 
 impl ItemResult {
-    pub(super) fn new(item: &Item, system: &str, scores: &[f64], figures: Figures) -> Self {
-        let best = winners(scores);
+    /// `count` is the number of candidates, of which a searched forest's `item` has only some.
+    pub(super) fn new(
+        item: &Item,
+        count: usize,
+        system: &str,
+        scores: &[f64],
+        figures: Figures,
+    ) -> Self {
+        let scored = item.candidates.iter().zip(scores).filter(|&(_, &score)| score != UNSCORED);
+        let (candidates, scores): (Vec<_>, Vec<f64>) = scored.unzip();
+        let best = winners(&scores);
         Self {
             id: item.id.clone(),
             system: system.to_owned(),
             fold: None,
-            candidates: item.candidates.len(),
-            gold: (0..item.candidates.len()).filter(|&index| item.candidates[index].gold).collect(),
-            string: best.first().and_then(|&index| item.candidates[index].string.clone()),
+            candidates: count,
+            gold: (0..candidates.len()).filter(|&index| candidates[index].gold).collect(),
+            string: best.first().and_then(|&index| candidates[index].string.clone()),
             best,
             figures,
-            scores: scores.to_vec(),
+            scores,
         }
     }
 }

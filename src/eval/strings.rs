@@ -6,7 +6,7 @@ use super::BleuCounts;
 use super::bleu::References;
 use super::words::{Sentences, Word};
 use crate::data::Item;
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 
 /// Edit distance takes a step for each pair of a candidate's word and a right answer's word.
 const MAX_WORD_PAIRS: u64 = 2_000_000_000;
@@ -23,8 +23,8 @@ pub(super) struct StringMeasures {
 
 impl StringMeasures {
     /// `None` if a candidate has no string, or the item has nothing to compare with.
-    pub fn of(item: &Item) -> Result<Option<Self>> {
-        let sentences = Sentences::of(item);
+    pub fn of(item: &Item, stop: &Stop) -> Result<Option<Self>> {
+        let sentences = Sentences::of(item, stop)?;
         let answers = sentences.right_answers();
         if answers.is_empty() || item.candidates.iter().any(|each| each.string.is_none()) {
             return Ok(None);
@@ -44,6 +44,7 @@ impl StringMeasures {
         let mut known = FxHashMap::default();
         let mut measures = Self::default();
         for words in &sentences.candidates {
+            stop.check()?;
             let &mut (accuracy, neva, bleu) = known.entry(words).or_insert_with(|| compare(words));
             measures.word_accuracy.push(accuracy);
             measures.neva.push(neva);

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::options::EvaluationOptions;
 use super::ranked_file::RankedFile;
+use super::searched::{LISTED_TREES, stand_in};
 use super::ties::scores_in_order;
-use crate::base::parallel::for_each_once_settled;
+use crate::base::threads::Threads;
 use crate::data::Item;
-use crate::rank::{Batches, ItemRanker};
-use crate::{Error, Explanation, Ranking, Result};
+use crate::formats::packing::ReadyItem;
+use crate::rank::batches::for_each_batch;
+use crate::rank::{ItemRanker, Wanted};
+use crate::{Error, Explanation, Ranking, Result, Stop, Warning};
 
 /// Where a system's scores come from.
 pub struct System(Source);
@@ -36,6 +40,8 @@ pub struct ScoredItem<'a> {
     pub item: Item,
     /// For each system, its candidates' scores.
     pub scores: Vec<Vec<f64>>,
+    /// The number of trees, if the item only stands in for a forest that was searched.
+    pub(super) searched_trees: Option<f64>,
     rankings: Vec<Option<RankerAtWork<'a>>>,
 }
 
@@ -87,20 +93,25 @@ impl System {
     }
 
     /// As [`Self::score`] for each of `items`. With one ranker, they share a neural model's passes.
-    fn score_together(&self, first_position: usize, items: &[Item]) -> Result<Vec<Scored<'_>>> {
+    fn score_together(
+        &self,
+        first_position: usize,
+        items: &[ReadyItem],
+        top: usize,
+    ) -> Result<Vec<Scored<'_>>> {
         if let [ranker] = self.rankers() {
-            let rankings = ranker.rank_together(items).into_iter();
-            return rankings.map(|ranking| Ok(scored_by(ranker, ranking?))).collect();
+            return scored_by(ranker, items, top);
         }
-        (first_position..).zip(items).map(|(position, item)| self.score(position, item)).collect()
+        (first_position..).zip(items).map(|(position, it)| self.score(position, it, top)).collect()
     }
 
-    /// The scores of `item`, which has `position` items before it.
-    fn score(&self, position: usize, item: &Item) -> Result<Scored<'_>> {
+    /// The scores of an item that has `position` items before it.
+    fn score(&self, position: usize, ready: &ReadyItem, top: usize) -> Result<Scored<'_>> {
+        let item = &ready.item;
         let scores = match &self.0 {
             Source::Rankers { rankers, ranker_of } => {
                 let ranker = &rankers[ranker_of.get(position).copied().unwrap_or(0)];
-                return Ok(scored_by(ranker, ranker.rank(item)?));
+                return Ok(scored_by(ranker, std::slice::from_ref(ready), top)?.remove(0));
             }
             Source::File(file) => file.scores(position, item)?,
             Source::Scores(lists) => checked_scores(lists.get(position), item)?,
@@ -109,22 +120,33 @@ impl System {
         Ok((scores, None))
     }
 
-    fn finish(&self, items: usize) -> Result<()> {
+    fn finish(&self, items: usize) -> Result<Vec<Warning>> {
         match &self.0 {
             Source::Rankers { rankers, ranker_of } if ranker_of.is_empty() => rankers[0].finish(),
-            Source::File(file) => file.check_used_up(items),
+            Source::File(file) => file.check_used_up(items).map(|()| Vec::new()),
             Source::Scores(lists) if lists.len() != items => Err(Error::mismatch(format!(
                 "a system has {} lists of scores for {items} items",
                 lists.len()
             ))),
             // That a fold's model does not know all of its test items is what is being measured.
-            _ => Ok(()),
+            _ => Ok(Vec::new()),
         }
     }
 }
 
-fn scored_by(ranker: &ItemRanker, ranking: Ranking) -> Scored<'_> {
-    (ranking.scores.clone(), Some((ranker, ranking)))
+/// The measures look at the `top` best. Trees that tie share a place, so a forest gives more.
+fn scored_by<'a>(
+    ranker: &'a ItemRanker,
+    items: &[ReadyItem],
+    top: usize,
+) -> Result<Vec<Scored<'a>>> {
+    let trees = if ranker.has_neural_model() { top } else { top.max(LISTED_TREES) };
+    let wanted = |ready: &ReadyItem| Wanted {
+        top: ready.forest.as_ref().map(|_| trees),
+        ..Wanted::default()
+    };
+    let scored = |ranking: Ranking| (ranking.scores.clone(), Some((ranker, ranking)));
+    ranker.rank_many(items, wanted).into_iter().map(|ranking| ranking.map(scored)).collect()
 }
 
 fn checked_scores(scores: Option<&Vec<f64>>, item: &Item) -> Result<Vec<f64>> {
@@ -159,58 +181,74 @@ impl Systems {
         self.names.clone()
     }
 
-    /// Scores the item that `to_item` makes of each of `inputs` and runs `work` on it, on any of
-    /// `threads`. Then hands `consume` the items in order, each with the result of `work`.
-    pub fn score<Input, Output: Send>(
+    /// Scores the item that `to_item` makes of each of `inputs` and runs `work` on it, on any
+    /// thread. Then hands `consume` the items in order, each with the result of `work`. Only
+    /// rankers can be given a forest. Returns their warnings.
+    pub(crate) fn score<Input, Output: Send>(
         &self,
         inputs: impl Iterator<Item = Input> + Send,
-        to_item: impl Fn(Input) -> Result<Item> + Sync,
-        threads: usize,
-        work: impl Fn(&Item) -> Result<Output> + Sync,
+        to_item: impl Fn(Input) -> Result<ReadyItem> + Sync,
+        options: &EvaluationOptions,
+        work: impl Fn(&ScoredItem<'_>) -> Result<Output> + Sync,
         mut consume: impl FnMut(&ScoredItem<'_>, Output) -> Result<()> + Send,
-    ) -> Result<()> {
-        let score = |first_position, items| -> Result<Vec<_>> {
-            let scored = self.score_together(first_position, items)?.into_iter();
-            scored.map(|scored| Ok((work(&scored.item)?, scored))).collect()
+    ) -> Result<Vec<Warning>> {
+        let (top, threads) = (options.checked_top()?.get(), Threads(options.threads).count());
+        let score = |first_position, items| match self.score_together(
+            first_position,
+            items,
+            top,
+            &options.stop,
+        ) {
+            Ok(scored) => scored.into_iter().map(|it| Ok((work(&it)?, it))).collect(),
+            Err(error) => vec![Err(error)],
         };
+        let is_batched =
+            self.systems.iter().flat_map(System::rankers).any(ItemRanker::has_neural_model);
         let mut count = 0;
-        let consume_all = |batch: Vec<(Output, ScoredItem<'_>)>| {
-            count += batch.len();
-            batch.into_iter().try_for_each(|(output, scored)| consume(&scored, output))
-        };
-        let rankers = || self.systems.iter().flat_map(System::rankers);
-        let is_settled = || rankers().all(ItemRanker::is_settled);
-        if rankers().any(ItemRanker::has_neural_model) {
-            let mut position = 0;
-            let mut with_position = |batch: Vec<Item>| {
-                position += batch.len();
-                (position - batch.len(), batch)
-            };
-            let batches = Batches::new(inputs.map(&to_item)).map(|it| it.map(&mut with_position));
-            let score_batch =
-                |batch: Result<_>| batch.and_then(|(first, items)| score(first, items));
-            for_each_once_settled(batches, threads, is_settled, score_batch, consume_all)?;
-        } else {
-            let score_one = |(position, input)| score(position, vec![to_item(input)?]);
-            for_each_once_settled(inputs.enumerate(), threads, is_settled, score_one, consume_all)?;
+        for_each_batch(inputs, to_item, threads, is_batched, score, |(output, scored)| {
+            count += 1;
+            consume(&scored, output)
+        })?;
+        let mut warnings = Vec::new();
+        for (name, system) in self.names.iter().zip(&self.systems) {
+            let speaker = if self.names.len() > 1 { format!("{name}: ") } else { String::new() };
+            let named = |it: Warning| Warning::new(it.kind, format!("{speaker}{it}"));
+            warnings.extend(system.finish(count)?.into_iter().map(named));
         }
-        self.systems.iter().try_for_each(|system| system.finish(count))
+        Ok(warnings)
     }
 
     fn score_together(
         &self,
         first_position: usize,
-        items: Vec<Item>,
+        items: Vec<ReadyItem>,
+        top: usize,
+        stop: &Stop,
     ) -> Result<Vec<ScoredItem<'_>>> {
         let mut by_system = Vec::new();
         for system in &self.systems {
-            by_system.push(system.score_together(first_position, &items)?.into_iter());
+            by_system.push(system.score_together(first_position, &items, top)?.into_iter());
         }
-        let with_scores = |item| {
-            let (scores, rankings) = by_system.iter_mut().filter_map(Iterator::next).unzip();
-            ScoredItem { item, scores, rankings }
+        let with_scores = |ReadyItem { mut item, forest, .. }| {
+            let (mut scores, rankings): (_, Vec<_>) =
+                by_system.iter_mut().filter_map(Iterator::next).unzip();
+            if let Some(forest) = &forest {
+                let searched = rankings.iter().flatten().map(|(_, ranking)| ranking);
+                scores =
+                    stand_in(&mut item, forest, searched, stop).map_err(|it| item.locate(it))?;
+            }
+            Ok(ScoredItem {
+                item,
+                scores,
+                searched_trees: forest.map(|it| it.tree_count()),
+                rankings,
+            })
         };
-        Ok(items.into_iter().map(with_scores).collect())
+        items.into_iter().map(with_scores).collect()
+    }
+
+    pub(super) fn are_rankers(&self) -> bool {
+        self.systems.iter().all(|system| !system.rankers().is_empty())
     }
 
     pub(super) fn keeps_order(&self, system: usize) -> bool {

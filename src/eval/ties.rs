@@ -1,5 +1,6 @@
 //! What a ranking earns when candidates tie. No rule here looks at the input order.
 
+use super::searched::UNSCORED;
 use crate::base::options::Choice;
 
 /// How candidates with equal scores are credited.
@@ -51,7 +52,8 @@ pub(super) struct Tiers {
 impl Tiers {
     /// Keeps as many tiers as the top `n` can reach.
     pub fn new(scores: &[f64], n: usize, ties: Ties) -> Self {
-        let mut order: Vec<usize> = (0..scores.len()).collect();
+        let mut order: Vec<usize> =
+            (0..scores.len()).filter(|&index| scores[index] != UNSCORED).collect();
         order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         let tiers = order.chunk_by(|&a, &b| scores[a] == scores[b]);
         Self { tiers: tiers.take(n).map(<[usize]>::to_vec).collect(), ties }

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::Result;
+use crate::base::Stop;
 use crate::data::Item;
 use crate::words::unicode::composed;
 
@@ -19,20 +21,21 @@ pub(super) struct Sentences {
 }
 
 impl Sentences {
-    pub fn of(item: &Item) -> Self {
+    pub fn of(item: &Item, stop: &Stop) -> Result<Self> {
         let mut numbers = FxHashMap::default();
         let mut words = |text: &str| {
             let spaced = spaced(item, text);
             spaced.split_whitespace().map(|word| number(&mut numbers, word)).collect::<Vec<_>>()
         };
         let strings = item.candidates.iter().map(|candidate| candidate.string.as_deref());
-        let candidates: Vec<_> = strings.map(|text| words(text.unwrap_or_default())).collect();
+        let candidates = strings.map(|text| stop.check().map(|()| words(text.unwrap_or_default())));
+        let candidates: Vec<_> = candidates.collect::<Result<_>>()?;
         let references = distinct(item.references.iter().map(|text| words(text)));
         let gold = item.candidates.iter().zip(&candidates).filter(|(candidate, _)| candidate.gold);
         // A translation that equals one reference does not make the others wrong.
         let gold = gold.filter(|_| !item.is_nbest || references.is_empty());
         let gold = distinct(gold.map(|(_, words)| words.clone()));
-        Self { candidates, references, gold }
+        Ok(Self { candidates, references, gold })
     }
 
     /// What BLEU compares with: the references, else the gold strings.

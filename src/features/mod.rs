@@ -13,7 +13,7 @@ mod tally;
 pub(crate) use identity::{Feature, FeatureKind, TemplateId};
 pub(crate) use key::{Key, quote, symbols_of, unescaped};
 pub(crate) use numeric::{NumericFeature, NumericNames};
-pub(crate) use rescorer::{Contest, Entrant, Rescored, Rescorer};
+pub(crate) use rescorer::{Hypothesis, RescoreRequest, Rescored, Rescorer};
 pub(crate) use sink::{END, START, Sink, Suffix};
 pub(crate) use string_scorer::{StringScore, StringScorer};
 pub(crate) use structure::{AnyWalker, LexicalTypes, TemplateSet, Walker};

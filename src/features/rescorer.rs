@@ -3,25 +3,30 @@
 use std::sync::Arc;
 
 use crate::Result;
+use crate::base::Stop;
 
 /// The strings of one list that compete for its first place.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[cfg_attr(not(feature = "neural-scoring"), expect(dead_code))]
-pub(crate) struct Contest {
+pub(crate) struct RescoreRequest {
     /// The text before each string.
     pub(crate) context: Option<Arc<str>>,
-    pub(crate) entrants: Vec<Entrant>,
+    /// All the strings, end to end.
+    text: String,
+    pub(crate) hypotheses: Vec<Hypothesis>,
     /// Whether a string without a final mark pays for ending where it does.
     pub(crate) scores_end: bool,
-    /// Whether the rest of a string that has lost may be estimated. It needs positive weights.
-    pub(crate) may_estimate: bool,
+    /// How many of the best strings are computed in full, if the rest of any other may be
+    /// estimated. That needs positive weights.
+    pub(crate) exact_top: Option<usize>,
 }
 
 /// A string whose score is `first_stage + weight × ln P`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(feature = "neural-scoring"), expect(dead_code))]
-pub(crate) struct Entrant {
-    pub(crate) string: String,
+pub(crate) struct Hypothesis {
+    /// Where the string starts and ends in its request's text.
+    span: (usize, usize),
     pub(crate) first_stage: f64,
     pub(crate) weight: f64,
 }
@@ -39,18 +44,33 @@ pub(crate) trait Rescorer: std::fmt::Debug + Send + Sync {
     /// A hash of its contents, by which a model knows the one that it was trained with.
     fn identity(&self) -> u64;
 
-    /// For each contest, a result for each entrant, or an error that names the entrant. Contests
-    /// may share work, but none changes a bit of another's results.
-    fn rescore(&self, contests: &[&Contest]) -> Vec<Result<Vec<Rescored>>>;
+    /// For each request, a result for each hypothesis, or an error that names the hypothesis.
+    /// Requests may share work, but none changes a bit of another's results.
+    fn rescore(&self, requests: &[&RescoreRequest], stop: &Stop) -> Vec<Result<Vec<Rescored>>>;
 }
 
-impl Contest {
-    /// One in which every string is computed to its end.
+impl RescoreRequest {
+    /// One with no strings yet, each of which will be computed to its end.
+    pub(crate) fn new(context: Option<Arc<str>>, scores_end: bool) -> Self {
+        Self { context, scores_end, ..Self::default() }
+    }
+
+    /// One for the ln P of each of `strings`.
     #[cfg(any(feature = "neural-scoring", feature = "train"))]
     pub(crate) fn in_full(strings: &[&str], context: Option<&str>, scores_end: bool) -> Self {
-        let entrant =
-            |&string: &&str| Entrant { string: string.to_owned(), first_stage: 0.0, weight: 1.0 };
-        let entrants = strings.iter().map(entrant).collect();
-        Self { context: context.map(Into::into), entrants, scores_end, may_estimate: false }
+        let mut request = Self::new(context.map(Into::into), scores_end);
+        strings.iter().for_each(|string| request.add(string, 0.0, 1.0));
+        request
+    }
+
+    pub(crate) fn add(&mut self, string: &str, first_stage: f64, weight: f64) {
+        let span = (self.text.len(), self.text.len() + string.len());
+        self.text.push_str(string);
+        self.hypotheses.push(Hypothesis { span, first_stage, weight });
+    }
+
+    #[cfg(feature = "neural-scoring")]
+    pub(crate) fn string(&self, hypothesis: &Hypothesis) -> &str {
+        &self.text[hypothesis.span.0..hypothesis.span.1]
     }
 }

@@ -14,6 +14,9 @@ pub(crate) struct StringScore {
 
 /// A language model as the first stage of a ranker, and as training uses it.
 pub(crate) trait StringScorer: std::fmt::Debug + Send + Sync {
+    /// Fails if its file has been cut or overwritten since it was opened.
+    fn check_unchanged(&self) -> Result<()>;
+
     /// How many words before it a word's probability depends on, if there is a limit.
     fn context_words(&self) -> Option<usize> {
         None

@@ -1,4 +1,4 @@
-//! The features of a run of candidates, with every block that recurs written down once.
+//! The features of a chunk of candidates, with every block that recurs written down once.
 //!
 //! A tally has two lists: counted features, and repeats of earlier blocks. A candidate or a block
 //! is a range of both. Say that two candidates share the subtree NP, whose features are a and b:

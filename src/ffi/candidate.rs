@@ -4,12 +4,16 @@ use std::ffi::c_char;
 
 use bytemuck::Zeroable;
 
-use super::pointers::{array, optional_text, read_sized, terminated, text_bytes, utf8};
+use super::pointers::{
+    array, optional_text, read_sized, struct_bytes, terminated, text_bytes, utf8,
+};
 use crate::base::limits::check_candidate_count;
 use crate::base::memory;
-use crate::{Candidate, Error, NamedValue, Result, Structure, StructureKind};
+use crate::{Candidate, Error, NamedValue, Result, Stop, Structure, StructureKind};
 
-/// A number from the caller, which the model weights by its name.
+/// A number from the caller, which the model weights by its name. Start from all zeros. Later versions
+/// add fields at the end only.
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct realrank_feature {
     pub name: *const c_char,
@@ -45,56 +49,69 @@ pub struct realrank_candidate {
     pub structure_kind: *const c_char,
     pub structure: *const c_char,
     pub structure_len: usize,
+    /// sizeof(realrank_feature). 0 stands for a struct that ends with `value`.
+    pub feature_size: usize,
 }
 
-/// The size of the first released struct, and so the least that a caller can have.
 const FIRST_SIZE: usize = std::mem::offset_of!(realrank_candidate, has_base) + size_of::<i64>();
+const FIRST_FEATURE_SIZE: usize = std::mem::offset_of!(realrank_feature, value) + size_of::<f64>();
 
 /// The bytes that `count` candidates of the caller's take.
 pub(super) fn array_bytes(count: usize, candidate_size: usize) -> Result<usize> {
     check_candidate_count(count)?;
-    if count > 0 && !(FIRST_SIZE..=4096).contains(&candidate_size) {
-        let cause =
-            format!("`candidate_size` is {candidate_size}; pass sizeof(realrank_candidate)");
-        return Err(Error::argument(cause));
-    }
-    Ok(count * candidate_size)
+    struct_bytes(count, candidate_size, FIRST_SIZE, "candidate")
 }
 
-/// Calls `work` with the caller's array as checked candidates.
-///
-/// # Safety
-/// `candidates` is NULL or points to `count` structs of `size` bytes, whose pointers are each NULL
-/// or valid for this call.
-pub(super) unsafe fn with_candidates<Output>(
-    candidates: *const realrank_candidate,
-    count: usize,
-    size: usize,
-    work: impl FnOnce(&[Candidate<'_>]) -> Result<Output>,
-) -> Result<Output> {
-    // SAFETY: the caller's promise.
-    let bytes = unsafe { array(candidates.cast::<u8>(), array_bytes(count, size)?, "candidates") }?;
-    let mut converted = memory::with_capacity(count)?;
-    let mut features = Vec::new();
-    // Where each candidate's features end, once any candidate has some.
-    let mut feature_ends = Vec::new();
-    for index in 0..count {
-        // SAFETY: the caller's promise covers the pointers inside the struct.
-        let candidate = unsafe { convert(&bytes[index * size..][..size], &mut features) };
-        converted.push(candidate.map_err(|error| error.in_candidate(index))?);
-        if !features.is_empty() {
-            let to_come = count - feature_ends.len();
-            memory::reserve(&mut feature_ends, to_come)?;
-            feature_ends.resize(index, 0);
-            feature_ends.push(features.len());
+/// The caller's array as checked candidates, whose features are still apart from them.
+#[derive(Default)]
+pub(super) struct CandidateArray<'a> {
+    candidates: Vec<Candidate<'a>>,
+    features: Vec<NamedValue<'a>>,
+    /// Where each candidate's features end, once any candidate has some.
+    feature_ends: Vec<usize>,
+}
+
+impl CandidateArray<'_> {
+    /// # Safety
+    /// `candidates` is NULL or points to `count` structs of `size` bytes, whose pointers are each
+    /// NULL or valid for as long as the result is used.
+    #[inline]
+    pub(super) unsafe fn read(
+        candidates: *const realrank_candidate,
+        count: usize,
+        size: usize,
+        stop: &Stop,
+    ) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let bytes =
+            unsafe { array(candidates.cast::<u8>(), array_bytes(count, size)?, "candidates") }?;
+        let mut read = Self { candidates: memory::with_capacity(count)?, ..Self::default() };
+        for index in 0..count {
+            stop.check_at(index)?;
+            // SAFETY: the caller's promise covers the pointers inside the struct.
+            let candidate = unsafe { convert(&bytes[index * size..][..size], &mut read.features) };
+            read.candidates.push(candidate.map_err(|error| error.in_candidate(index))?);
+            if !read.features.is_empty() {
+                let to_come = count - read.feature_ends.len();
+                memory::reserve(&mut read.feature_ends, to_come)?;
+                read.feature_ends.resize(index, 0);
+                read.feature_ends.push(read.features.len());
+            }
         }
+        Ok(read)
     }
-    let mut start = 0;
-    for (candidate, &end) in converted.iter_mut().zip(&feature_ends) {
-        candidate.features = &features[start..end];
-        start = end;
+
+    /// Gives the candidates away, each with its features.
+    #[inline]
+    pub(super) fn take(&mut self) -> Vec<Candidate<'_>> {
+        let (mut candidates, mut start): (Vec<Candidate<'_>>, _) =
+            (std::mem::take(&mut self.candidates), 0);
+        for (candidate, &end) in candidates.iter_mut().zip(&self.feature_ends) {
+            candidate.features = &self.features[start..end];
+            start = end;
+        }
+        candidates
     }
-    work(&converted)
 }
 
 /// # Safety
@@ -103,13 +120,18 @@ pub(super) unsafe fn with_candidates<Output>(
 unsafe fn convert<'a>(bytes: &[u8], features: &mut Vec<NamedValue<'a>>) -> Result<Candidate<'a>> {
     // SAFETY: every bit pattern is a valid `realrank_candidate`.
     let raw: realrank_candidate = unsafe { read_sized(bytes) }?;
+    let size = if raw.feature_size == 0 { FIRST_FEATURE_SIZE } else { raw.feature_size };
+    let feature_bytes = struct_bytes(raw.feature_count, size, FIRST_FEATURE_SIZE, "feature")?;
     // SAFETY: the caller promises that each pointer is NULL or valid for its length.
     let (string, structure, raw_features) = unsafe {
-        let features = array(raw.features, raw.feature_count, "features")?;
+        let features = array(raw.features.cast::<u8>(), feature_bytes, "features")?;
         (optional_text(raw.string, raw.string_len, "string")?, structure_of(&raw)?, features)
     };
-    memory::reserve(features, raw_features.len())?;
-    for feature in raw_features {
+    memory::reserve(features, raw.feature_count)?;
+    for index in 0..raw.feature_count {
+        // SAFETY: every bit pattern is a valid `realrank_feature`.
+        let feature: realrank_feature =
+            unsafe { read_sized(&raw_features[index * size..][..size]) }?;
         // SAFETY: as above.
         let name = unsafe { optional_text(feature.name, feature.name_len, "name") }?;
         let name = name.ok_or_else(|| Error::argument("a feature's `name` is a null pointer"))?;

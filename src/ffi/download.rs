@@ -27,8 +27,8 @@ pub unsafe extern "C" fn realrank_job_download(
             with_training!({
                 let name = terminated(name, "name")?.to_string_lossy();
                 output(folder, "folder")?;
-                let found =
-                    borrow_mut(job, "job")?.run(|_, run| crate::job::download(&name, run))?;
+                let found = borrow_mut(job, "job")?
+                    .run(|_, monitor| crate::job::download(&name, monitor))?;
                 let not_text = |path| crate::Error::argument("the path is not UTF-8").in_file(path);
                 write_text(folder, found.into_os_string().into_string().map_err(not_text)?)
             })

@@ -16,7 +16,7 @@ pub const REALRANK_ERROR_ARGUMENT: realrank_status = 1;
 pub const REALRANK_ERROR_IO: realrank_status = 2;
 /// A broken derivation or XLE term, or invalid UTF-8.
 pub const REALRANK_ERROR_SYNTAX: realrank_status = 3;
-/// A model or LM file that is cut, damaged, foreign or too new.
+/// A model or LM file that is cut, damaged, foreign or too new, or that has changed while open.
 pub const REALRANK_ERROR_BAD_FILE: realrank_status = 4;
 /// Parts that do not belong together: a wrong or missing LM, another grammar's trees, a candidate
 /// without the string, structure or feature that the model needs.
@@ -25,8 +25,10 @@ pub const REALRANK_ERROR_MISMATCH: realrank_status = 5;
 pub const REALRANK_ERROR_LIMIT: realrank_status = 6;
 /// A fault in realrank. The handles stay usable.
 pub const REALRANK_ERROR_INTERNAL: realrank_status = 7;
-/// Your progress callback stopped the work.
+/// Your cancellation or progress callback stopped the work.
 pub const REALRANK_ERROR_CANCELLED: realrank_status = 8;
+/// Your deadline passed.
+pub const REALRANK_ERROR_TIMED_OUT: realrank_status = 9;
 
 /// Why a call failed. Free it with realrank_error_free().
 pub struct realrank_error {
@@ -50,10 +52,13 @@ impl realrank_error {
             ErrorKind::Limit => REALRANK_ERROR_LIMIT,
             ErrorKind::Internal => REALRANK_ERROR_INTERNAL,
             ErrorKind::Cancelled => REALRANK_ERROR_CANCELLED,
+            ErrorKind::TimedOut => REALRANK_ERROR_TIMED_OUT,
         }
     }
 }
 
+/// ======== Errors and warnings ========
+///
 /// The place and the cause, in one NUL-terminated line that `error` owns. "" for NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_error_message(error: *const realrank_error) -> *const c_char {
@@ -76,7 +81,7 @@ pub unsafe extern "C" fn realrank_error_spell_options_like(
     }
 }
 
-/// The index of the item at fault, among those that you added to a realrank_items, or -1.
+/// The index of the item at fault, among your inputs or in a realrank_items, or -1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_error_item(error: *const realrank_error) -> i64 {
     // SAFETY: the header requires a handle to be NULL or live.

@@ -103,7 +103,7 @@ pub unsafe extern "C" fn realrank_job_evaluate(
             with_training!({
                 let (items, out) = (&borrow(items, "items")?.0, output(results, "results")?);
                 let found = borrow_mut(job, "job")?
-                    .run(|settings, run| job::evaluate(settings, items, run))?;
+                    .run(|options, monitor| job::evaluate(options, items, monitor))?;
                 out.write(handle(realrank_results(found)));
                 Ok(())
             })
@@ -128,9 +128,10 @@ pub unsafe extern "C" fn realrank_job_cross_validate(
             with_training!({
                 let (items, out) = (&borrow(items, "items")?.0, output(results, "results")?);
                 let held_out = held_out.as_ref().map(|items| &items.0);
-                let found = borrow_mut(job, "job")?
-                    .run(|settings, run| job::cross_validate(settings, items, held_out, run))?;
-                out.write(handle(realrank_results(found)));
+                let found = borrow_mut(job, "job")?.run(|options, monitor| {
+                    job::cross_validate(options, items, held_out, monitor)
+                })?;
+                out.write(handle(realrank_results(found.results)));
                 Ok(())
             })
         })
@@ -147,6 +148,6 @@ unsafe fn add(
 ) -> crate::Result<()> {
     // SAFETY: the caller's promise.
     let (job, name) = unsafe { (borrow_mut(job, "job")?, terminated(name, "name")?) };
-    job.settings.systems.push((name.to_string_lossy().into_owned(), system));
+    job.options.systems.push((name.to_string_lossy().into_owned(), system));
     Ok(())
 }

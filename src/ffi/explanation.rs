@@ -3,11 +3,12 @@
 use std::ffi::c_char;
 
 use super::boundary::boundary;
-use super::candidate::{realrank_candidate, with_candidates};
+use super::candidate::{CandidateArray, realrank_candidate};
 use super::error::{realrank_error, realrank_status};
 use super::pointers::{HostText, borrow, handle, output, release, write_if_wanted};
 use super::ranker::realrank_ranker;
-use crate::{Candidate, Explanation, Result};
+use crate::rank::second_stage::Precision;
+use crate::{Explanation, Result};
 
 /// A score as a sum of value times weight, largest effect first. Threads may share it. Free it with
 /// realrank_explanation_free().
@@ -25,13 +26,17 @@ impl realrank_explanation {
 
 fn explain<const N: usize>(
     ranker: &realrank_ranker,
-    list: &[Candidate<'_>],
+    mut array: CandidateArray<'_>,
     indices: [usize; N],
 ) -> Result<[Explanation; N]> {
-    let explanations = ranker.ranker.explain_ranking(list, &ranker.score(list)?, &indices)?;
+    let list = array.take();
+    let ranking = ranker.score(&list, Precision::Top(1))?;
+    let explanations = ranker.ranker.explain_ranking(&list, &ranking, &indices)?;
     Ok(explanations.try_into().expect("there is one for each index"))
 }
 
+/// ======== Explaining ========
+///
 /// Explains the score that `candidates[index]` has in this list.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_ranker_explain(
@@ -47,9 +52,7 @@ pub unsafe extern "C" fn realrank_ranker_explain(
     unsafe {
         boundary(error, || {
             let (ranker, out) = (borrow(ranker, "ranker")?, output(explanation, "explanation")?);
-            let [only] = with_candidates(candidates, count, candidate_size, |list| {
-                explain(ranker, list, [index])
-            })?;
+            let [only] = explain(ranker, ranker.read(candidates, count, candidate_size)?, [index])?;
             out.write(handle(realrank_explanation::new(only)));
             Ok(())
         })
@@ -73,9 +76,8 @@ pub unsafe extern "C" fn realrank_ranker_explain_difference(
     unsafe {
         boundary(error, || {
             let (ranker, out) = (borrow(ranker, "ranker")?, output(explanation, "explanation")?);
-            let [first, second] = with_candidates(candidates, count, candidate_size, |list| {
-                explain(ranker, list, [index, other])
-            })?;
+            let [first, second] =
+                explain(ranker, ranker.read(candidates, count, candidate_size)?, [index, other])?;
             out.write(handle(realrank_explanation::new(first.differences(&second))));
             Ok(())
         })

@@ -6,7 +6,9 @@ use bytemuck::Zeroable;
 
 use super::boundary::boundary;
 use super::error::{realrank_error, realrank_status};
-use super::pointers::{array, handle, optional_text, output, read_sized, release, utf8};
+use super::pointers::{
+    array, handle, optional_text, output, read_sized, release, struct_bytes, utf8,
+};
 use crate::base::memory;
 use crate::lfg::packed_string;
 use crate::{Alternative, Error, Forest, ForestWord, Result};
@@ -50,6 +52,11 @@ pub struct realrank_alternative {
     pub no_space_after: i64,
 }
 
+const FIRST_SIZE: usize =
+    std::mem::offset_of!(realrank_alternative, no_space_after) + size_of::<i64>();
+
+/// ======== Forests ========
+///
 /// Copies and checks a forest. `alternatives` has those of the first node, then those of the second,
 /// and so on, and `alternative_counts` says how many each node has. Daughters come before their
 /// mothers, and the root is last. Pass sizeof(realrank_alternative) as `alternative_size`.
@@ -67,15 +74,10 @@ pub unsafe extern "C" fn realrank_forest_new(
         boundary(error, || {
             let out = output(forest, "forest")?;
             let counts = array(alternative_counts, node_count, "alternative_counts")?;
-            if !(size_of::<realrank_alternative>()..=4096).contains(&alternative_size) {
-                return Err(Error::argument(format!(
-                    "`alternative_size` is {alternative_size}; pass sizeof(realrank_alternative)"
-                )));
-            }
             let total = counts.iter().fold(0, |sum: usize, &count| sum.saturating_add(count));
-            let bytes = total.saturating_mul(alternative_size);
+            let bytes = struct_bytes(total, alternative_size, FIRST_SIZE, "alternative")?;
             let structs = array(alternatives.cast::<u8>(), bytes, "alternatives")?;
-            let mut structs = structs.chunks_exact(alternative_size);
+            let mut structs = structs.chunks_exact(alternative_size.max(1));
             memory::check_available(total * (size_of::<Alternative>() + ALLOCATION_BYTES))?;
             let mut nodes = memory::with_capacity(node_count)?;
             for (node, &count) in counts.iter().enumerate() {

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use std::path::Path;
 
 use super::boundary::boundary;
-use super::candidate::{realrank_candidate, with_candidates};
+use super::candidate::{CandidateArray, realrank_candidate};
 use super::error::{realrank_error, realrank_status};
 use super::pointers::{array, borrow, borrow_mut, handle, release, terminated, utf8};
 use super::text::{realrank_text, write_text};
@@ -17,6 +17,8 @@ use super::with_training::with_training;
 #[derive(Default)]
 pub struct realrank_items(#[cfg(feature = "train")] pub(super) crate::job::Items);
 
+/// ======== Items and jobs: training and evaluating ========
+///
 /// No items.
 #[unsafe(no_mangle)]
 pub extern "C" fn realrank_items_new() -> *mut realrank_items {
@@ -40,7 +42,8 @@ pub unsafe extern "C" fn realrank_items_add(
             with_training!({
                 let items = &mut borrow_mut(items, "items")?.0;
                 let gold = (!gold.is_null()).then(|| array(gold, count, "gold")).transpose()?;
-                with_candidates(candidates, count, candidate_size, |list| items.add(list, gold))
+                CandidateArray::read(candidates, count, candidate_size, &crate::Stop::default())
+                    .and_then(|mut array| items.add(&array.take(), gold))
                     .map_err(|error| error.at_item_index(items.count()))
             })
         })

@@ -1,15 +1,21 @@
 //! `realrank_job`: its options, its progress and its account.
 #![cfg_attr(not(feature = "train"), allow(unused))]
 
+use std::collections::VecDeque;
 use std::ffi::{CString, c_char, c_void};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::boundary::boundary;
 use super::error::{realrank_error, realrank_status};
 use super::lm::realrank_lm;
 use super::pointers::{HostText, borrow, borrow_mut, handle, release, terminated};
+use super::warning::realrank_warning;
 use super::with_training::with_training;
+use crate::Warning;
 #[cfg(feature = "train")]
-use crate::job::{Account, Progress, Run, Settings};
+use crate::job::{self, JobOptions, Message, Monitor, Progress};
 
 /// Hears how far a job has come: on the thread that called it, at its start and its end, and about
 /// twenty times a second between them. `unit` is what is being counted: "items", "fits", "neural
@@ -31,11 +37,12 @@ pub type realrank_progress = Option<
 #[derive(Default)]
 pub struct realrank_job {
     #[cfg(feature = "train")]
-    pub(super) settings: Settings,
+    pub(super) options: JobOptions,
     progress: realrank_progress,
     progress_data: *mut c_void,
     notes: Option<HostText>,
-    warnings: Option<HostText>,
+    warnings: VecDeque<Warning>,
+    warning_lines: Option<HostText>,
 }
 
 #[cfg(feature = "train")]
@@ -44,7 +51,7 @@ impl realrank_job {
     /// The job's callback may be called with its data.
     pub(super) unsafe fn run<Output: Send>(
         &mut self,
-        work: impl FnOnce(&Settings, &Run) -> crate::Result<Output> + Send,
+        work: impl FnOnce(&JobOptions, &Monitor) -> crate::Result<Output> + Send,
     ) -> crate::Result<Output> {
         let goes_on = |Progress { unit, done, total }| {
             let (unit, data) = (CString::new(unit).unwrap_or_default(), self.progress_data);
@@ -53,12 +60,21 @@ impl realrank_job {
                 |hear| unsafe { hear(data, unit.as_ptr(), done, total.unwrap_or(0)) } == 0,
             )
         };
-        let (run, settings) = (Run::default(), &self.settings);
-        let outcome = run.watch(goes_on, || work(settings, &run));
-        let Account { notes, warnings } = run.account();
-        let lines =
-            |lines: Vec<String>| HostText::new(lines.into_iter().map(|it| it + "\n").collect());
-        (self.notes, self.warnings) = (Some(lines(notes)), Some(lines(warnings)));
+        let heard = Arc::new(Mutex::new(Vec::new()));
+        let (options, listener) = (&self.options, heard.clone());
+        let monitor = Monitor::new(move |message| listener.lock().push(message));
+        let outcome = monitor.watch(goes_on, || work(options, &monitor));
+        let mut notes = String::new();
+        self.warnings.clear();
+        for message in heard.lock().drain(..) {
+            match message {
+                Message::Note(note) => notes.extend([&note, "\n"]),
+                Message::Warning(warning) => self.warnings.push_back(warning),
+            }
+        }
+        let lines = self.warnings.iter().map(|warning| format!("{warning}\n"));
+        (self.notes, self.warning_lines) =
+            (Some(HostText::new(notes)), Some(HostText::new(lines.collect())));
         outcome
     }
 }
@@ -71,7 +87,8 @@ pub extern "C" fn realrank_job_new() -> *mut realrank_job {
 
 /// Sets an option by the name and with the value that the command for the work takes, such as "lm"
 /// or "variance" for `realrank train`. Both end in NUL, and a flag is "true" or "false". An option
-/// that may be repeated gains a value each time. Names and values are checked when the work starts.
+/// that may be repeated gains a value each time. A name that no work knows fails now, and the rest
+/// is checked when the work starts. The function for each work lists its options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_job_set(
     job: *mut realrank_job,
@@ -84,8 +101,7 @@ pub unsafe extern "C" fn realrank_job_set(
         boundary(error, || {
             with_training!({
                 let name = terminated(name, "name")?.to_string_lossy();
-                borrow_mut(job, "job")?.settings.set(&name, terminated(value, "value")?);
-                Ok(())
+                job::set(&mut borrow_mut(job, "job")?.options, &name, terminated(value, "value")?)
             })
         })
     }
@@ -104,7 +120,7 @@ pub unsafe extern "C" fn realrank_job_check(
         boundary(error, || {
             with_training!({
                 let work = terminated(work, "work")?.to_string_lossy();
-                crate::job::check(&borrow(job, "job")?.settings, &work)
+                job::check(&borrow(job, "job")?.options, &work)
             })
         })
     }
@@ -124,7 +140,7 @@ pub unsafe extern "C" fn realrank_job_add_lm(
         boundary(error, || {
             with_training!({
                 let (lm, name) = (borrow(lm, "lm")?, terminated(name, "name")?.to_string_lossy());
-                borrow_mut(job, "job")?.settings.add_lm(lm.lm.clone(), &name);
+                borrow_mut(job, "job")?.options.add_lm(lm.lm.clone(), &name);
                 Ok(())
             })
         })
@@ -156,14 +172,25 @@ pub unsafe extern "C" fn realrank_job_notes(
     unsafe { HostText::lend(job.as_ref().and_then(|job| job.notes.as_ref()), len) }
 }
 
-/// What was doubtful in that work, in the same form. Show it to your user, after a failure too.
+/// Takes the oldest warning of that work, or returns NULL if there is none. Ask until NULL, after a
+/// failure too, and show your user the messages.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_job_next_warning(
+    job: *mut realrank_job,
+) -> *mut realrank_warning {
+    // SAFETY: the header requires a job to be NULL or live, and used by one thread.
+    let warning = unsafe { job.as_mut() }.and_then(|job| job.warnings.pop_front());
+    warning.map_or(std::ptr::null_mut(), |warning| handle(realrank_warning::new(warning)))
+}
+
+/// The messages of all those warnings, taken or not, in the form of the notes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_job_warnings(
     job: *const realrank_job,
     len: *mut usize,
 ) -> *const c_char {
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
-    unsafe { HostText::lend(job.as_ref().and_then(|job| job.warnings.as_ref()), len) }
+    unsafe { HostText::lend(job.as_ref().and_then(|job| job.warning_lines.as_ref()), len) }
 }
 
 /// Frees a job. What it made stays.

@@ -32,6 +32,8 @@ impl realrank_list {
     }
 }
 
+/// ======== Packed lists and texts ========
+///
 /// Expands an XLE term, `fstructure(...).`, into its readings. Too many readings are refused by
 /// counting, before any is made.
 #[unsafe(no_mangle)]

@@ -7,7 +7,7 @@ use super::boundary::boundary;
 use super::error::{realrank_error, realrank_status};
 use super::pointers::{array, borrow, handle, output, release, terminated, utf8};
 use crate::base::memory;
-use crate::{Error, LanguageModel, Warning, WarningKind, scorers};
+use crate::{Error, LanguageModel, Warning, scorers};
 
 /// An n-gram language model, as `realrank lm build` and `realrank lm import` write it. Threads may
 /// share it. Free it with realrank_lm_free().
@@ -29,10 +29,9 @@ pub unsafe extern "C" fn realrank_lm_open(
     unsafe {
         boundary(error, || {
             let (path, out) = (Path::new(terminated(path, "path")?), output(lm, "lm")?);
-            let (lm, notes) =
+            let (lm, warnings) =
                 scorers::open_ngram(path, false).map_err(Error::about_a_model_file)?;
-            let warnings = notes.iter().map(|note| Warning::new(WarningKind::MendedFile, note));
-            out.write(handle(realrank_lm { lm, warnings: warnings.collect() }));
+            out.write(handle(realrank_lm { lm, warnings }));
             Ok(())
         })
     }
@@ -83,6 +82,7 @@ pub unsafe extern "C" fn realrank_lm_log10_prob(
     unsafe {
         boundary(error, || {
             let (lm, text) = (borrow(lm, "lm")?, utf8(text, text_len, "text")?);
+            lm.lm.check_unchanged()?;
             memory::check_for_text(text.len())?;
             let score = lm.lm.score(text);
             output(log10_prob, "log10_prob")?.write(score.log10_prob);

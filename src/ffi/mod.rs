@@ -3,35 +3,42 @@
 //! that every `unsafe` block below relies on.
 #![allow(non_camel_case_types, reason = "the types have their C names")]
 
-mod boundary;
-mod candidate;
-mod download;
+// The header has its functions in this order: that of a user's tasks. A blank line keeps rustfmt
+// from sorting two modules.
+mod options;
+mod ranker;
+mod ranking;
+
+mod call;
+
 mod error;
-mod evaluation;
-mod explanation;
-/// cbindgen:ignore
-mod float_traps;
+mod warning;
+
 mod forest;
+mod search;
+
+mod explanation;
+
+mod model;
+
+mod lm;
+
+mod list;
+mod text;
+
 mod items;
 mod job;
-mod list;
-mod lm;
-mod model;
-mod options;
-mod pointers;
-mod ranker;
+mod training;
+
+mod evaluation;
 mod results;
 mod saving;
-mod search;
-mod text;
-mod training;
-mod warning;
+
+mod download;
+
+mod boundary;
+mod candidate;
+/// cbindgen:ignore
+mod float_traps;
+mod pointers;
 mod with_training;
-
-use std::ffi::c_char;
-
-/// The library's version, such as "0.1.0". The string is static and NUL-terminated.
-#[unsafe(no_mangle)]
-pub extern "C" fn realrank_version() -> *const c_char {
-    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
-}

@@ -12,6 +12,8 @@ use crate::{Error, Model};
 /// it. Free it with realrank_model_free().
 pub struct realrank_model(pub(super) Model);
 
+/// ======== Models and LMs ========
+///
 /// Maps a model file, in the same short time at any size. A library with the Cargo feature `formats`
 /// also reads a .mem file or a list of weights; to give one a lexicon, see realrank_options_set().
 #[unsafe(no_mangle)]
@@ -75,7 +77,9 @@ pub unsafe extern "C" fn realrank_model_weight(
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
         boundary(error, || {
-            let found = borrow(model, "model")?.0.weight(utf8(name, name_len, "name")?);
+            let realrank_model(model) = borrow(model, "model")?;
+            model.check_unchanged()?;
+            let found = model.weight(utf8(name, name_len, "name")?);
             output(weight, "weight")?.write(found.unwrap_or(0.0));
             write_if_wanted(is_known, &[found.is_some().into()]);
             Ok(())

@@ -12,6 +12,8 @@ use crate::RankerBuilder;
 #[derive(Default)]
 pub struct realrank_options(pub(super) RankerBuilder);
 
+/// ======== Making a ranker and ranking ========
+///
 /// The default settings.
 #[unsafe(no_mangle)]
 pub extern "C" fn realrank_options_new() -> *mut realrank_options {
@@ -31,11 +33,14 @@ pub extern "C" fn realrank_options_new() -> *mut realrank_options {
 ///                    needs it; without a model it is 1
 ///   "tokenized"      a flag: strings are split at white space only, not as each LM's file says
 ///   "per-word"       a flag: ranks by the score per word, for candidates that differ in content
+///   "search-limit"   the most steps for the search of one forest; 10000000 by default
 ///   "neural"         the folder of a Llama-style model, which rescores the best strings of each
-///                    list. Such a ranker has threads of its own, and fails in a forked child
+///                    list, on threads of its own
 ///   "neural-weight"  weights its ln P, in place of the trained weight or 1
 ///   "neural-best"    how many distinct strings it sees, in place of the trained number. Untrained,
 ///                    it is 12 with a model and all without one
+///   "neural-margin"  how far behind the best score those may be; "inf" takes no shortcut
+///   "threads"        how many threads the neural model has; by default, one for each core
 ///
 /// realrank_ranker_new() opens the paths. Text needs a library built with the Cargo feature
 /// `formats`, the starter one with `starter`, and a neural model one with `neural-scoring`.

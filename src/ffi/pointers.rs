@@ -8,6 +8,8 @@ use bytemuck::Zeroable;
 use crate::base::limits::check_text_bytes;
 use crate::{Error, Result};
 
+const MAX_STRUCT_BYTES: usize = 4096;
+
 fn check<T>(pointer: *const T, name: &str) -> Result<()> {
     if pointer.is_null() {
         Err(Error::argument(format!("`{name}` is a null pointer")))
@@ -108,6 +110,22 @@ pub(super) unsafe fn optional_text<'a>(
     }
     // SAFETY: the caller's promise.
     unsafe { utf8(pointer, len, name) }.map(Some)
+}
+
+/// The bytes that `count` structs of the caller's take. `first_size` is that of the struct as it was
+/// first released, which no caller has less of. `name` is the struct's, without its prefix.
+pub(super) fn struct_bytes(
+    count: usize,
+    size: usize,
+    first_size: usize,
+    name: &str,
+) -> Result<usize> {
+    if count > 0 && !(first_size..=MAX_STRUCT_BYTES).contains(&size) {
+        return Err(Error::argument(format!(
+            "`{name}_size` is {size}; pass sizeof(realrank_{name})"
+        )));
+    }
+    Ok(count.saturating_mul(size))
 }
 
 /// A struct of the caller's, who may know fewer of its fields than this library, or more.

@@ -4,13 +4,14 @@ use std::ffi::c_char;
 use std::sync::Arc;
 
 use super::boundary::boundary;
-use super::candidate::{realrank_candidate, with_candidates};
+use super::candidate::{CandidateArray, realrank_candidate};
 use super::error::{realrank_error, realrank_status};
 use super::lm::realrank_lm;
 use super::model::realrank_model;
 use super::options::realrank_options;
 use super::pointers::{array, borrow, handle, output, release, utf8, write_if_wanted};
-use super::warning::{WarningQueue, realrank_warning};
+use super::warning::WarningQueue;
+use crate::rank::second_stage::Precision;
 use crate::{Candidate, Error, Ranker, Ranking, Result, Warning};
 
 /// Scores candidates with a model, LMs or both. Any number of threads may use one at once, and none
@@ -27,9 +28,23 @@ impl realrank_ranker {
         Self { warnings: Arc::new(WarningQueue::new(&ranker, warnings)), ranker }
     }
 
+    /// # Safety
+    /// As for [`CandidateArray::read`].
+    #[inline]
+    pub(super) unsafe fn read<'a>(
+        &self,
+        candidates: *const realrank_candidate,
+        count: usize,
+        size: usize,
+    ) -> Result<CandidateArray<'a>> {
+        // SAFETY: the caller's promise.
+        unsafe { CandidateArray::read(candidates, count, size, self.ranker.stop()) }
+    }
+
     /// A ranking without its order and probabilities.
-    pub(super) fn score(&self, list: &[Candidate<'_>]) -> Result<Ranking> {
-        self.ranker.score_list(list).inspect(|ranking| self.warnings.add(ranking))
+    #[inline]
+    pub(super) fn score(&self, list: &[Candidate<'_>], precision: Precision) -> Result<Ranking> {
+        self.ranker.score_list(list, precision).inspect(|ranking| self.warnings.add(ranking))
     }
 }
 
@@ -66,36 +81,12 @@ pub unsafe extern "C" fn realrank_ranker_new(
     }
 }
 
-/// Makes a new handle of `ranker`, for candidates that follow `context`: earlier sentences, or a
-/// prompt. Every call that takes a ranker takes it. It costs only a copy of the text, so make one
-/// for each list. The two handles share their parts and their warnings, and are freed in any order.
-///
-/// Only a neural model reads a context, and of a long one only the end. It replaces any context that
-/// `ranker` has. A blank one, or NULL with a length of 0, is none.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn realrank_ranker_in_context(
-    ranker: *const realrank_ranker,
-    context: *const c_char,
-    context_len: usize,
-    in_context: *mut *mut realrank_ranker,
-    error: *mut *mut realrank_error,
-) -> realrank_status {
-    // SAFETY: the header requires each pointer to be NULL or valid for this call.
-    unsafe {
-        boundary(error, || {
-            let (held, out) = (borrow(ranker, "ranker")?, output(in_context, "in_context")?);
-            let ranker = held.ranker.in_context(utf8(context, context_len, "context")?);
-            out.write(handle(realrank_ranker { ranker, warnings: held.warnings.clone() }));
-            Ok(())
-        })
-    }
-}
-
 /// Ranks the candidates for one input. Pass them together: what they share is done once.
 ///
 /// Each output is NULL or has room for `count` values. `scores` (higher is better) and
 /// `probabilities` (their softmax) follow the input's order. `order` receives the candidates'
 /// indices, best first; ties keep the input's order. A `count` of 0 succeeds and writes nothing.
+/// Under a neural model, realrank_ranker_rank_many() also tells which scores are estimates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_ranker_rank(
     ranker: *const realrank_ranker,
@@ -111,9 +102,9 @@ pub unsafe extern "C" fn realrank_ranker_rank(
     unsafe {
         boundary(error, || {
             let ranker = borrow(ranker, "ranker")?;
-            let mut ranking =
-                with_candidates(candidates, count, candidate_size, |list| ranker.score(list))?;
-            ranking.sort()?;
+            let mut array = ranker.read(candidates, count, candidate_size)?;
+            let ranking =
+                ranker.score(&array.take(), Precision::Top(1))?.sorted(ranker.ranker.stop())?;
             write_if_wanted(scores, &ranking.scores);
             write_if_wanted(probabilities, &ranking.probabilities);
             write_if_wanted(order, &ranking.order);
@@ -122,8 +113,8 @@ pub unsafe extern "C" fn realrank_ranker_rank(
     }
 }
 
-/// Writes one candidate's score: the same bits as in any list, unless there is a neural model. That
-/// always runs here, so these scores are comparable with each other.
+/// Writes one candidate's score, which has the same bits in any list that the same model ranks,
+/// unless there is a neural model. That always runs here, so these scores are comparable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_ranker_score(
     ranker: *const realrank_ranker,
@@ -136,10 +127,8 @@ pub unsafe extern "C" fn realrank_ranker_score(
     unsafe {
         boundary(error, || {
             let (ranker, score) = (borrow(ranker, "ranker")?, output(score, "score")?);
-            let score_alone = |list: &[Candidate<'_>]| ranker.ranker.score_alone(&list[0]);
-            let ranking = with_candidates(candidate, 1, candidate_size, score_alone)?;
-            ranker.warnings.add(&ranking);
-            score.write(ranking.scores[0]);
+            let mut array = ranker.read(candidate, 1, candidate_size)?;
+            score.write(ranker.score(&array.take(), Precision::Full)?.scores[0]);
             Ok(())
         })
     }
@@ -166,20 +155,6 @@ pub unsafe extern "C" fn realrank_ranker_model(
     // SAFETY: the header requires a handle to be NULL or live.
     let model = unsafe { ranker.as_ref() }.and_then(|ranker| ranker.ranker.model());
     model.map_or(std::ptr::null_mut(), |model| handle(realrank_model(model.clone())))
-}
-
-/// Takes the oldest warning that the ranker's calls have given, or returns NULL if there is none.
-/// Each thing is said once. Ask until NULL after making the ranker and after ranking, and show your
-/// user the messages. If threads share the ranker, any of them may get any warning.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn realrank_ranker_next_warning(
-    ranker: *const realrank_ranker,
-) -> *mut realrank_warning {
-    // SAFETY: the header requires a handle to be NULL or live.
-    let ranker = unsafe { ranker.as_ref() };
-    // The queue does arithmetic on the findings that other threads left in it.
-    let warning = super::float_traps::masked(|| ranker?.warnings.pop());
-    warning.map_or(std::ptr::null_mut(), handle)
 }
 
 /// Frees a ranker. No call on it may be running.

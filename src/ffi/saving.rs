@@ -26,14 +26,20 @@ pub unsafe extern "C" fn realrank_model_save(
     }
 }
 
-/// The bytes of the model's file, which `model` owns; NULL for NULL. `len` may be NULL.
+/// The bytes of the model's file, which `model` owns; NULL for NULL, or if the file has changed.
+/// `len` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_model_bytes(
     model: *const realrank_model,
     len: *mut usize,
 ) -> *const c_void {
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
-    unsafe { lend(model.as_ref().map(|model| model.0.as_bytes()), len) }
+    unsafe {
+        lend(
+            model.as_ref().filter(|it| it.0.check_unchanged().is_ok()).map(|it| it.0.as_bytes()),
+            len,
+        )
+    }
 }
 
 /// How many n-gram LMs the model was trained with, and so needs.
@@ -65,7 +71,12 @@ pub unsafe extern "C" fn realrank_lm_bytes(
     len: *mut usize,
 ) -> *const c_void {
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
-    unsafe { lend(lm.as_ref().map(|lm| lm.lm.as_bytes()), len) }
+    unsafe {
+        lend(
+            lm.as_ref().filter(|it| it.lm.check_unchanged().is_ok()).map(|it| it.lm.as_bytes()),
+            len,
+        )
+    }
 }
 
 /// # Safety

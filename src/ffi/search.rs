@@ -29,7 +29,7 @@ pub struct realrank_tree {
 }
 
 impl realrank_tree {
-    fn new(ForestTree { string, derivation, subtrees }: ForestTree, score: f64) -> Self {
+    pub(super) fn new(ForestTree { string, derivation, subtrees }: ForestTree, score: f64) -> Self {
         Self {
             score,
             string: HostText::new(string),
@@ -40,7 +40,8 @@ impl realrank_tree {
 }
 
 /// Starts to offer the forest's trees in the exact order of their scores, but for a neural model's.
-/// To apply that, rank the trees that you keep as a list. If `distinct_strings` is not 0, only the
+/// To apply that, rank the trees that you keep as a list, or use realrank_ranker_best(). A neural
+/// model alone has the English starter search for it. If `distinct_strings` is not 0, only the
 /// best tree of each string comes, so do not set it if you may reject trees.
 ///
 /// The search keeps the ranker and the forest open, and its warnings are the ranker's. When its work
@@ -98,7 +99,7 @@ pub unsafe extern "C" fn realrank_search_free(search: *mut realrank_search) {
     unsafe { release(search) }
 }
 
-/// The score that its string and derivation have in any list, before a neural model rescores them.
+/// Its score in the ranking that it is from. From a search, the score before any neural model.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_tree_score(tree: *const realrank_tree) -> f64 {
     // SAFETY: the header requires a handle to be NULL or live.

@@ -19,6 +19,15 @@ use crate::job;
 /// that it was trained with. realrank_ranker_model() gives the model, whose file is the one that
 /// the command writes. `held_out` may be NULL; if not, those items choose the penalty.
 ///
+/// `realrank train --help` describes the options:
+///
+///   features   "lexicon", "encoding", "lm", "tokenized", "features", "with", "without", "by-entry",
+///              "keep-case", "lfg-grammar", "min-items", "min-count", "no-base", "for"
+///   templates  "grandparenting", "ngram", "active-edges", "constituent-weight"
+///   fitting    "objective", "variance", "l1", "standardize", "graft", "max-features", "folds",
+///              "seed", "max-iterations", "tolerance", "threads"
+///   neural     "neural", "neural-name", "neural-best", "neural-items", "neural-cache"
+///
 /// "neural" is a folder. The model calls it by that path, or by the option "neural-name".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_job_train(
@@ -35,7 +44,7 @@ pub unsafe extern "C" fn realrank_job_train(
                 let (items, out) = (&borrow(items, "items")?.0, output(ranker, "ranker")?);
                 let held_out = held_out.as_ref().map(|items| &items.0);
                 let ranker = borrow_mut(job, "job")?
-                    .run(|settings, run| job::train(settings, items, held_out, run))?;
+                    .run(|options, monitor| job::train(options, items, held_out, monitor))?;
                 out.write(handle(realrank_ranker::new(ranker, Vec::new())));
                 Ok(())
             })
@@ -58,7 +67,7 @@ pub unsafe extern "C" fn realrank_job_label(
             with_training!({
                 let (items, out) = (&borrow(items, "items")?.0, output(labelled, "labelled")?);
                 let labelled = borrow_mut(job, "job")?
-                    .run(|settings, run| job::label(settings, items, run))?;
+                    .run(|options, monitor| job::label(options, items, monitor))?;
                 out.write(handle(realrank_items(labelled)));
                 Ok(())
             })
@@ -79,7 +88,7 @@ pub unsafe extern "C" fn realrank_job_read(
         boundary(error, || {
             with_training!({
                 let (items, out) = (&borrow(items, "items")?.0, output(in_memory, "in_memory")?);
-                let read = borrow_mut(job, "job")?.run(|_, run| job::read(items, run))?;
+                let read = borrow_mut(job, "job")?.run(|_, monitor| job::read(items, monitor))?;
                 out.write(handle(realrank_items(read)));
                 Ok(())
             })
@@ -87,8 +96,10 @@ pub unsafe extern "C" fn realrank_job_read(
     }
 }
 
-/// Estimates an n-gram LM, with the options of `realrank lm build`. Its sentences are the lines of
-/// `text`, which may be of any length, and then those of the files at `paths`. Either may be empty.
+/// Estimates an n-gram LM. Its sentences are the lines of `text`, which may be of any length, and
+/// then those of the files at `paths`. Either may be empty. The options are those of `realrank lm
+/// build`: "order", "smoothing", "prune", "vocabulary-limit", "keep-words", "tokenized",
+/// "keep-case", "normalize-numbers", "rounded", "spelling-map" and "encoding".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_job_build_lm(
     job: *mut realrank_job,
@@ -109,7 +120,7 @@ pub unsafe extern "C" fn realrank_job_build_lm(
                     files.push(Path::new(terminated(path, "paths[i]")?));
                 }
                 let lm = borrow_mut(job, "job")?
-                    .run(|settings, run| job::build_lm(settings, text, &files, run))?;
+                    .run(|options, monitor| job::build_lm(options, text, &files, monitor))?;
                 out.write(handle(realrank_lm { lm, warnings: Vec::new() }));
                 Ok(())
             })

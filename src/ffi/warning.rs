@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::ffi::c_char;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Mutex, MutexGuard};
 
-use super::pointers::{HostText, release};
+use parking_lot::{Mutex, MutexGuard};
+
+use super::pointers::{HostText, handle, release};
+use super::ranker::realrank_ranker;
 use crate::base::error::excerpt;
-use crate::base::lock_if_free;
 use crate::{Ranker, Ranking, Warning, WarningKind, WarningLog};
 
 /// A host that never asks for its warnings pays for no more than this many.
@@ -31,6 +32,10 @@ pub const REALRANK_WARNING_UNKNOWN_STRUCTURES: realrank_warning_kind = 4;
 pub const REALRANK_WARNING_EMPTY_STRINGS: realrank_warning_kind = 5;
 /// A file had a fault, which was worked round.
 pub const REALRANK_WARNING_MENDED_FILE: realrank_warning_kind = 6;
+/// A neural model did not see all of a forest's strings, but those that another model chose.
+pub const REALRANK_WARNING_PART_OF_FOREST: realrank_warning_kind = 7;
+/// A doubt about the items or options of a job.
+pub const REALRANK_WARNING_JOB: realrank_warning_kind = 8;
 
 /// Something that may be right, but that your user should hear. Free it with
 /// realrank_warning_free().
@@ -41,7 +46,7 @@ pub struct realrank_warning {
 }
 
 impl realrank_warning {
-    fn new(Warning { kind, message, .. }: Warning) -> Self {
+    pub(super) fn new(Warning { kind, message, .. }: Warning) -> Self {
         let kind = match kind {
             WarningKind::UnknownFeatures => REALRANK_WARNING_UNKNOWN_FEATURES,
             WarningKind::UnknownEntries => REALRANK_WARNING_UNKNOWN_ENTRIES,
@@ -49,6 +54,8 @@ impl realrank_warning {
             WarningKind::UnknownStructures => REALRANK_WARNING_UNKNOWN_STRUCTURES,
             WarningKind::EmptyStrings => REALRANK_WARNING_EMPTY_STRINGS,
             WarningKind::MendedFile => REALRANK_WARNING_MENDED_FILE,
+            WarningKind::PartOfForest => REALRANK_WARNING_PART_OF_FOREST,
+            WarningKind::Job => REALRANK_WARNING_JOB,
         };
         Self { kind, message: HostText::new(message), feature: None }
     }
@@ -59,7 +66,7 @@ impl realrank_warning {
             "the model has no weight for the feature \"{}\", so it counts for nothing{end}",
             excerpt(name)
         );
-        let warning = Self::new(Warning::new(WarningKind::UnknownFeatures, &message));
+        let warning = Self::new(Warning::new(WarningKind::UnknownFeatures, message));
         Self { feature: Some(HostText::new(name.to_owned())), ..warning }
     }
 }
@@ -118,7 +125,7 @@ impl WarningQueue {
     }
 
     fn lock(&self) -> Option<MutexGuard<'_, Log>> {
-        let mut log = lock_if_free(&self.log)?;
+        let mut log = self.log.try_lock()?;
         while let Ok(ranking) = log.postponed.try_recv() {
             log.add(&ranking);
         }
@@ -126,9 +133,23 @@ impl WarningQueue {
     }
 
     /// `None` also while another thread is using the queue.
-    pub(super) fn pop(&self) -> Option<realrank_warning> {
+    fn pop(&self) -> Option<realrank_warning> {
         self.lock()?.waiting.pop_front()
     }
+}
+
+/// Takes the oldest warning that the ranker's calls have given, or returns NULL if there is none.
+/// Each thing is said once. Ask until NULL after making the ranker and after ranking, and show your
+/// user the messages. If threads share the ranker, any of them may get any warning.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_ranker_next_warning(
+    ranker: *const realrank_ranker,
+) -> *mut realrank_warning {
+    // SAFETY: the header requires a handle to be NULL or live.
+    let ranker = unsafe { ranker.as_ref() };
+    // The queue does arithmetic on the findings that other threads left in it.
+    let warning = super::float_traps::masked(|| ranker?.warnings.pop());
+    warning.map_or(std::ptr::null_mut(), handle)
 }
 
 /// What the warning is about, or 0 for NULL.
@@ -149,7 +170,8 @@ pub unsafe extern "C" fn realrank_warning_message(
     unsafe { warning.as_ref() }.map_or(c"".as_ptr(), |warning| warning.message.pointer())
 }
 
-/// The name of the unknown feature, which `warning` owns; NULL for another kind. `len` may be NULL.
+/// The name of the unknown feature, which `warning` owns; NULL for another kind, and
+/// from a job, which names all such features in one message. `len` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_warning_feature(
     warning: *const realrank_warning,

@@ -16,4 +16,4 @@ mod warnings;
 pub mod xle;
 
 pub use best::write_best;
-pub use warnings::{InputWarning, Warnings};
+pub use warnings::Warnings;

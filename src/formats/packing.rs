@@ -1,8 +1,12 @@
 //! Items whose candidates are still packed.
 
-use crate::data::{Item, ItemCandidate, ItemStructure, gold};
+use crate::base::{Stop, memory};
+use crate::data::{Item, ItemCandidate, gold};
 use crate::lfg::packed_string;
-use crate::{ErrorKind, Forest, ForestTree, Result};
+use crate::{Error, ErrorKind, Forest, Result};
+
+/// The most that a subtree takes in the table of their ids, while that grows.
+const BYTES_PER_SUBTREE: usize = 200;
 
 /// An item as it was read. If it has a `packing`, that holds all its candidates.
 #[derive(Clone, Default)]
@@ -28,54 +32,94 @@ impl From<Item> for PackedItem {
     }
 }
 
+/// An item as a ranker takes it.
+pub struct ReadyItem {
+    /// It has no candidates yet if there is a forest.
+    pub item: Item,
+    /// What is searched.
+    pub forest: Option<Forest>,
+    /// Whether the forest is that of a packed string, whose candidates are its different strings.
+    pub is_packed_string: bool,
+}
+
+impl From<Item> for ReadyItem {
+    fn from(item: Item) -> Self {
+        Self { item, forest: None, is_packed_string: false }
+    }
+}
+
 impl PackedItem {
-    /// The item with all its candidates.
-    pub fn unpack(mut self) -> Result<Item> {
-        if let Some(packing) = &self.packing {
-            packing.unpack_into(&mut self.item)?;
-        }
-        Ok(self.item)
-    }
-}
-
-impl Packing {
-    /// Gives `item` all the candidates, and makes gold those that reproduce its references.
-    /// Too many are refused, and `item` then stays as it was.
-    pub fn unpack_into(&self, item: &mut Item) -> Result<()> {
-        let candidates = match self {
-            Self::Forest(forest) => forest.unpack().map(|all| all.map(tree_candidate).collect()),
-            Self::String(text) => {
-                packed_string::expand(text).map(|all| all.into_iter().map(sentence).collect())
-            }
+    /// The item with all its candidates, of which those that reproduce its references are gold.
+    pub fn unpack(self, stop: &Stop) -> Result<Item> {
+        let candidates = match &self.packing {
+            None => return Ok(self.item),
+            Some(Packing::Forest(forest)) => trees(forest, true, stop),
+            Some(Packing::String(text)) => strings(text, stop),
         };
-        set_candidates(item, candidates)
+        with_candidates(self.item, candidates, stop)
+    }
+
+    /// A forest is searched, and so is a packed string that is beyond the limits of a list.
+    pub fn ready(self, stop: &Stop) -> Result<ReadyItem> {
+        let locate = |error| self.item.locate(error);
+        let (forest, is_packed_string) = match &self.packing {
+            Some(Packing::Forest(forest)) => (forest.clone(), false),
+            Some(Packing::String(text)) if !packed_string::can_expand(text).map_err(locate)? => {
+                (packed_string::forest(text).map_err(locate)?, true)
+            }
+            _ => return self.unpack(stop).map(ReadyItem::from),
+        };
+        Ok(ReadyItem { item: self.item, forest: Some(forest), is_packed_string })
     }
 }
 
-/// As [`Packing::unpack_into`], without the derivations, which take most of the memory.
-pub(super) fn unpack_strings(forest: &Forest, item: &mut Item) -> Result<()> {
-    set_candidates(item, forest.unpack().map(|all| all.map(|tree| sentence(tree.string)).collect()))
+/// As [`PackedItem::unpack`], without the derivations, which take most of the memory.
+pub(super) fn unpack_strings(item: Item, forest: &Forest) -> Result<Item> {
+    let stop = &Stop::default();
+    with_candidates(item, trees(forest, false, stop), stop)
 }
 
-fn set_candidates(item: &mut Item, unpacked: Result<Vec<ItemCandidate>>) -> Result<()> {
-    item.candidates = unpacked.map_err(|error| match error.kind() {
+fn trees(forest: &Forest, with_derivations: bool, stop: &Stop) -> Result<Vec<ItemCandidate>> {
+    let (trees, count) = (forest.unpack()?, forest.tree_count() as usize);
+    let mut candidates = memory::with_capacity(count)?;
+    let (mut room, mut subtrees) = (memory::Room::default(), 0);
+    for mut tree in trees {
+        stop.check()?;
+        // A copy has no spare capacity.
+        tree.derivation =
+            tree.derivation.filter(|_| with_derivations).as_deref().map(str::to_owned);
+        let text_bytes = tree.string.capacity() + tree.derivation.as_ref().map_or(0, String::len);
+        // Ids count up, and each new one is that of a subtree of this tree.
+        let so_far = tree.subtrees.iter().map(|it| it.id + 1).fold(subtrees, usize::max);
+        room.take(
+            text_bytes + BYTES_PER_SUBTREE * (so_far - std::mem::replace(&mut subtrees, so_far)),
+        )?;
+        candidates.push(tree.into());
+    }
+    Ok(candidates)
+}
+
+fn strings(text: &str, stop: &Stop) -> Result<Vec<ItemCandidate>> {
+    let strings = packed_string::expand_until(text, stop)?;
+    let mut candidates = memory::with_capacity(strings.len())?;
+    candidates.extend(strings.into_iter().map(ItemCandidate::from));
+    Ok(candidates)
+}
+
+fn with_candidates(
+    mut item: Item,
+    unpacked: Result<Vec<ItemCandidate>>,
+    stop: &Stop,
+) -> Result<Item> {
+    let advised = |error: Error| match error.kind() {
         ErrorKind::Limit => {
-            item.locate(error.with_remedy("`realrank rank` finds the best without unpacking"))
+            error.with_remedy("`realrank rank` finds the best of a forest without unpacking")
         }
-        _ => item.locate(error),
-    })?;
+        _ => error,
+    };
+    item.candidates = unpacked.map_err(|error| item.locate(advised(error)))?;
     if !item.references.is_empty() && !item.is_nbest {
-        gold::mark_by_references(item);
+        gold::mark_by_references(&mut item, stop).map_err(|error| item.locate(error))?;
     }
-    Ok(())
-}
-
-fn sentence(string: String) -> ItemCandidate {
-    ItemCandidate { string: Some(string), ..ItemCandidate::default() }
-}
-
-/// A tree's string and derivation.
-pub fn tree_candidate(tree: ForestTree) -> ItemCandidate {
-    let structure = tree.derivation.map(ItemStructure::derivation);
-    ItemCandidate { string: Some(tree.string), structure, ..ItemCandidate::default() }
+    Ok(item)
 }

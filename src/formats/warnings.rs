@@ -3,38 +3,26 @@
 use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use crate::data::Item;
-
-/// A doubt about an input, with its place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InputWarning {
-    /// The file, and the line and item if they are known.
-    pub place: String,
-    /// What is doubtful.
-    pub message: String,
-}
-
-impl fmt::Display for InputWarning {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: {}", self.place, self.message)
-    }
-}
+use crate::{Warning, WarningKind};
 
 /// Where readers send their warnings, from any thread. The default drops them.
 #[derive(Clone, Default)]
 pub struct Warnings(Option<Arc<Listener>>);
 
 struct Listener {
-    hear: Box<dyn Fn(InputWarning) + Send + Sync>,
+    hear: Box<dyn Fn(Warning) + Send + Sync>,
     /// The messages that are not to be repeated.
     said: Mutex<HashSet<String>>,
 }
 
 impl Warnings {
     /// Passes each warning to `hear`.
-    pub fn to(hear: impl Fn(InputWarning) + Send + Sync + 'static) -> Self {
+    pub fn to(hear: impl Fn(Warning) + Send + Sync + 'static) -> Self {
         Self(Some(Arc::new(Listener { hear: Box::new(hear), said: Mutex::default() })))
     }
 
@@ -53,7 +41,7 @@ impl Warnings {
     /// Says nothing if the same has been said of another item.
     pub(super) fn once_about_item(&self, item: &Item, message: String) {
         let Some(listener) = &self.0 else { return };
-        let mut said = listener.said.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut said = listener.said.lock();
         if !said.contains(&message) {
             self.about_item(item, &message);
             said.insert(message);
@@ -62,7 +50,7 @@ impl Warnings {
 
     fn send(&self, place: String, message: String) {
         if let Some(listener) = &self.0 {
-            (listener.hear)(InputWarning { place, message });
+            (listener.hear)(Warning::new(WarningKind::Job, format!("{place}: {message}")));
         }
     }
 }

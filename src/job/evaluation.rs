@@ -1,19 +1,15 @@
-//! Evaluation and cross-validation for a host.
+//! The jobs that compare systems: evaluation, and the form for human judges.
 
-use std::ffi::OsStr;
-
-use super::items::{Items, Purpose};
-use super::run::Run;
-use super::settings::{HostSystem, Settings};
-use super::training::{among_held_out, count};
+use super::items::{Input, Items, Purpose};
+use super::monitor::Monitor;
+use super::options::{HostSystem, JobOptions};
 use crate::Result;
-use crate::base::options::{NamedOption, OptionValue, no_such_option, parse, set, set_flag};
-use crate::eval::{self, EVALUATION_OPTIONS, EvaluationOptions, Results, System, Systems};
-use crate::rank::ItemRanker;
-use crate::train::{
-    CROSS_VALIDATION_OPTIONS, CrossValidationOptions, CrossValidator, TrainingOptions,
-    training_options,
+use crate::base::options::{NamedOption, OptionValue, parse, set, set_flag};
+use crate::eval::judge::FormBuilder;
+use crate::eval::{
+    self, EVALUATION_OPTIONS, EvaluationOptions, Results, ScoredItem, System, Systems,
 };
+use crate::rank::ItemRanker;
 
 /// What the command infers from the files that it is to write.
 const KEEPING_OPTIONS: &[NamedOption<EvaluationOptions>] = &[
@@ -38,82 +34,65 @@ const THREADS: NamedOption<EvaluationOptions> = NamedOption {
     set: |options, count| set(&mut options.threads, parse(count, "a whole number above 0")?),
 };
 
-pub(crate) fn evaluate(settings: &Settings, items: &Items, run: &Run) -> Result<Results> {
-    let options = options(settings)?;
-    let systems = &settings.systems;
-    let open = |(name, system): &(String, HostSystem)| {
-        let speaker = if systems.len() > 1 { format!("{name}: ") } else { String::new() };
-        Ok((name.clone(), system.open(speaker, run)?))
-    };
-    let systems = Systems::new(systems.iter().map(open).collect::<Result<_>>()?)?;
-    let inputs = items.inputs(Purpose::Use, run)?;
-    let results = eval::evaluate(&systems, inputs, |input| input.into_item(run), &options)?;
-    results.notes.iter().for_each(|note| run.warn(note));
+/// Measures the job's systems, and tests each pair.
+pub fn evaluate(given: &JobOptions, items: &Items, monitor: &Monitor) -> Result<Results> {
+    let (systems, options) = prepare(given, items, monitor)?;
+    let inputs = items.inputs(Purpose::Use, monitor)?;
+    let results = eval::evaluate(&systems, inputs, |input| input.read(monitor), &options)?;
+    results.warnings.iter().for_each(|warning| monitor.warn(warning.clone()));
     Ok(results)
 }
 
-pub(crate) fn cross_validate(
-    settings: &Settings,
+/// Collects the items on which the job's systems disagree. `seed` fixes what is random in the form.
+pub fn prepare_form(
+    given: &JobOptions,
     items: &Items,
-    held_out: Option<&Items>,
-    run: &Run,
-) -> Result<Results> {
-    let (mut training, validation) = validation_options(settings)?;
-    training.fit.cancellation = run.cancellation.clone();
-    let mut validator = CrossValidator::new(training, validation)?;
-    validator.add_items(items.inputs(Purpose::Use, run)?, |input| input.into_item(run))?;
-    if let Some(items) = held_out {
-        validator.hold_out_the_rest();
-        let added = validator.add_items(items.inputs(Purpose::Use, run)?, |it| it.into_item(run));
-        added.map_err(among_held_out)?;
-    }
-    let results = validator.run(&|step| count(step, run))?;
-    results.notes.iter().for_each(|note| run.warn(note));
-    Ok(results)
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<FormBuilder> {
+    let (systems, options) = prepare(given, items, monitor)?;
+    let mut form = FormBuilder::new(systems.names(), seed)?;
+    let unpack = |input: Input<'_>| Ok(input.unpack(monitor)?.into());
+    let add = |scored: &ScoredItem<'_>, ()| form.add(&scored.item, &scored.scores);
+    let inputs = items.inputs(Purpose::Use, monitor)?;
+    let warnings = systems.score(inputs, unpack, &options, |_| Ok(()), add)?;
+    warnings.into_iter().for_each(|warning| monitor.warn(warning));
+    Ok(form)
 }
 
-pub(super) fn options(settings: &Settings) -> Result<EvaluationOptions> {
-    let table = EVALUATION_OPTIONS.iter().chain(KEEPING_OPTIONS).chain([&THREADS]);
-    settings.options(table, "evaluation")
+pub(super) fn table() -> impl Iterator<Item = &'static NamedOption<EvaluationOptions>> + Clone {
+    EVALUATION_OPTIONS.iter().chain(KEEPING_OPTIONS).chain([&THREADS])
 }
 
-pub(super) fn validation_options(
-    settings: &Settings,
-) -> Result<(TrainingOptions, CrossValidationOptions)> {
-    let of_evaluation = EVALUATION_OPTIONS.iter().chain(KEEPING_OPTIONS);
-    let mut validation = CrossValidationOptions::default();
-    let training = settings.training_options(|training, name, value| {
-        let mut names = Vec::new();
-        let outcome = try_set(training_options(), training, name, value, &mut names)
-            .or_else(|| try_set(CROSS_VALIDATION_OPTIONS, &mut validation, name, value, &mut names))
-            .or_else(|| {
-                try_set(of_evaluation.clone(), &mut validation.evaluation, name, value, &mut names)
-            });
-        outcome.unwrap_or_else(|| Err(no_such_option("cross-validation", name, names.into_iter())))
-    })?;
-    Ok((training, validation))
+pub(super) fn options(given: &JobOptions) -> Result<EvaluationOptions> {
+    let options: EvaluationOptions = given.options(table(), "evaluation")?;
+    options.checked_top()?;
+    Ok(options)
 }
 
-/// `None` if `table` has no such option. `others` then gains the names that it has.
-fn try_set<Target: 'static>(
-    table: impl IntoIterator<Item = &'static NamedOption<Target>>,
-    target: &mut Target,
-    name: &str,
-    value: &OsStr,
-    others: &mut Vec<&'static str>,
-) -> Option<Result<()>> {
-    let mut table = table.into_iter().inspect(|option| others.push(option.name));
-    Some(table.find(|option| option.name == name)?.apply(target, value))
+fn prepare(
+    given: &JobOptions,
+    items: &Items,
+    monitor: &Monitor,
+) -> Result<(Systems, EvaluationOptions)> {
+    let mut options = options(given)?;
+    (options.threads, options.stop) = (items.threads(options.threads), monitor.stop.clone());
+    let open = |(name, system): &(String, HostSystem)| {
+        let speaker = if given.systems.len() > 1 { format!("{name}: ") } else { String::new() };
+        Ok((name.clone(), system.open(speaker, monitor)?))
+    };
+    Ok((Systems::new(given.systems.iter().map(open).collect::<Result<_>>()?)?, options))
 }
 
 impl HostSystem {
     /// `speaker` goes before each of a ranker's notes.
-    fn open(&self, speaker: String, run: &Run) -> Result<System> {
+    fn open(&self, speaker: String, monitor: &Monitor) -> Result<System> {
         Ok(match self {
             Self::Ranker(ranker) => {
-                let run = run.clone();
-                let note = move |note: &str| run.note(format!("{speaker}{note}"));
-                System::ranker(ItemRanker::of(ranker.clone(), note))
+                let (ranker, monitor) = (ranker.until(&monitor.stop), monitor.clone());
+                System::ranker(ItemRanker::new(ranker, move |note| {
+                    monitor.note(format!("{speaker}{note}"))
+                }))
             }
             Self::RankedFile(path) => System::file(path)?,
             Self::Scores(scores) => System::scores(scores.clone()),

@@ -1,20 +1,22 @@
 //! A host's items, in memory or in files.
 
 use std::ffi::OsStr;
+use std::num::NonZero;
 use std::path::Path;
 
-use super::run::Run;
+use super::monitor::Monitor;
 use crate::base::error::excerpt;
 use crate::base::files::write_file;
 use crate::base::options::{find, set_flag};
 use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
 use crate::formats::items::{ItemList, ItemSource, PendingItem, PendingItems, READING_OPTIONS};
-use crate::formats::jsonl;
-use crate::{Candidate, Error, NamedValue, Result};
+use crate::formats::packing::PackedItem;
+use crate::formats::{Warnings, jsonl};
+use crate::{Candidate, Error, NamedValue, Result, Stop};
 
 /// Either items in memory, or files that each job reads as it goes.
 #[derive(Default)]
-pub(crate) struct Items {
+pub struct Items {
     pub(super) list: ItemList,
     source: ItemSource,
     has_reading_options: bool,
@@ -22,7 +24,7 @@ pub(crate) struct Items {
 
 /// An item that any thread may make ready.
 pub(super) enum Input<'a> {
-    InMemory(&'a Item),
+    InMemory(&'a PackedItem),
     Read(Result<PendingItem>),
 }
 
@@ -38,6 +40,21 @@ pub(super) enum Purpose {
 }
 
 impl Items {
+    /// The items in some files. A job sets what `source` says of gold, own keys and warnings.
+    pub fn in_files(source: ItemSource) -> Self {
+        Self { source, ..Self::default() }
+    }
+
+    /// The number of threads that is asked for, or else one for each core. Live input gets one,
+    /// because a thread that waits for the next item would hold back an error.
+    pub(super) fn threads(&self, asked_for: Option<NonZero<usize>>) -> Option<NonZero<usize>> {
+        asked_for.or(self.is_live().then_some(NonZero::<usize>::MIN))
+    }
+
+    pub(super) fn is_live(&self) -> bool {
+        self.source.is_live()
+    }
+
     pub(crate) fn count(&self) -> usize {
         self.list.items.len()
     }
@@ -45,7 +62,7 @@ impl Items {
     /// Copies a list of candidates. `gold` has a mark for each, if the item has marks.
     pub(crate) fn add(&mut self, candidates: &[Candidate<'_>], gold: Option<&[u8]>) -> Result<()> {
         self.check_no_files()?;
-        Candidate::check_list(candidates)?;
+        Candidate::check_list(candidates, &Stop::default())?;
         let copy = |(index, candidate)| {
             let is_gold = gold.is_some_and(|marks| marks[index] != 0);
             owned(candidate, is_gold).map_err(|error| error.in_candidate(index))
@@ -62,7 +79,7 @@ impl Items {
     /// Sets a key of JSON Lines on the item that was added last.
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let no_item = || Error::argument("no item has been added yet");
-        let item = self.list.items.last_mut().ok_or_else(no_item)?;
+        let item = &mut self.list.items.last_mut().ok_or_else(no_item)?.item;
         set_key(item, key, value).map_err(|error| item.locate(error))
     }
 
@@ -87,7 +104,7 @@ impl Items {
             return Err(Error::argument(format!("there is no item {index} of {count} in memory")));
         };
         let mut line = Vec::new();
-        jsonl::write_item(item, &mut line)?;
+        write_unpacked(item, &mut line)?;
         Ok(String::from_utf8_lossy(&line).into_owned())
     }
 
@@ -95,26 +112,27 @@ impl Items {
         if !self.source.paths.is_empty() {
             return Err(Error::argument("only items in memory can be saved"));
         }
-        write_file(path, |out| self.list.items.iter().try_for_each(|it| jsonl::write_item(it, out)))
+        write_file(path, |out| self.list.items.iter().try_for_each(|it| write_unpacked(it, out)))
     }
 
-    /// Every item, in order, for [`Input::into_item`].
+    /// Every item, in order, for [`Input::read`].
     pub(super) fn inputs(
         &self,
         purpose: Purpose,
-        run: &Run,
+        monitor: &Monitor,
     ) -> Result<Box<dyn Iterator<Item = Input<'_>> + Send + '_>> {
         if self.source.paths.is_empty() {
             if self.has_reading_options {
                 return Err(Error::argument("options of reading are only for items in files"));
             }
-            self.list.doubts().for_each(|doubt| run.warn(doubt));
+            self.list.doubts().for_each(|doubt| monitor.doubt(doubt));
             return Ok(Box::new(self.list.items.iter().map(Input::InMemory)));
         }
         let source = ItemSource {
             gold_from_references: purpose != Purpose::Label,
             keeps_own_keys: purpose != Purpose::Use,
-            warnings: run.input_warnings(),
+            warnings: input_warnings(monitor),
+            stop: monitor.stop.clone(),
             ..self.source.clone()
         };
         Ok(Box::new(PendingItems::open(source)?.map(Input::Read)))
@@ -126,14 +144,31 @@ impl Items {
 }
 
 impl Input<'_> {
-    /// Also counts the item, and fails if the run has been cancelled.
-    pub(super) fn into_item(self, run: &Run) -> Result<Item> {
-        run.cancellation.check()?;
-        run.count("items");
+    /// Also counts the item, and fails if the job has been cancelled.
+    pub(super) fn read(self, monitor: &Monitor) -> Result<PackedItem> {
+        monitor.stop.check()?;
+        monitor.count("items");
         match self {
             Self::InMemory(item) => Ok(item.clone()),
-            Self::Read(pending) => pending?.parse(),
+            Self::Read(pending) => pending?.parse_packed(),
         }
+    }
+
+    /// As [`Self::read`], with every candidate.
+    pub(super) fn unpack(self, monitor: &Monitor) -> Result<Item> {
+        self.read(monitor)?.unpack(&monitor.stop)
+    }
+}
+
+pub(super) fn input_warnings(monitor: &Monitor) -> Warnings {
+    let monitor = monitor.clone();
+    Warnings::to(move |warning| monitor.warn(warning))
+}
+
+fn write_unpacked(read: &PackedItem, out: &mut dyn std::io::Write) -> Result<()> {
+    match read.packing {
+        None => jsonl::write_item(&read.item, out),
+        Some(_) => jsonl::write_item(&read.clone().unpack(&Stop::default())?, out),
     }
 }
 

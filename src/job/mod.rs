@@ -1,6 +1,5 @@
-//! Long work for a host, which gives options by name and items from memory or from files.
-//!
-//! The work runs on threads that end with the call. The host's own thread only watches.
+//! Long work for the command and for hosts, which give options by name, and items from memory or
+//! from files. The work runs on threads that end with the call.
 
 mod check;
 mod download;
@@ -8,17 +7,20 @@ mod evaluation;
 mod items;
 mod labelling;
 mod lm_building;
+mod monitor;
+mod options;
+mod ranking;
 pub(crate) mod rendering;
-mod run;
-mod settings;
 mod training;
 
-pub(crate) use check::check;
+pub use check::{check, set};
 pub(crate) use download::download;
-pub(crate) use evaluation::{cross_validate, evaluate};
-pub(crate) use items::Items;
+pub use evaluation::{evaluate, prepare_form};
+pub use items::Items;
+pub use labelling::{convert, label_each, stats};
 pub(crate) use labelling::{label, read};
-pub(crate) use lm_building::build_lm;
-pub(crate) use run::{Account, Progress, Run};
-pub(crate) use settings::{HostSystem, Settings};
-pub(crate) use training::train;
+pub use lm_building::build_lm;
+pub use monitor::{Message, Monitor, Progress};
+pub use options::{HostSystem, JobOptions};
+pub use ranking::{RankedItem, RankingOptions, SearchedForest, rank};
+pub use training::{Validation, cross_validate, train, tune};

@@ -1,52 +1,149 @@
-//! Training for a host.
+//! The jobs that train: one model, cross-validation, and a comparison of templates.
 
+use std::ffi::OsStr;
+
+use super::evaluation;
 use super::items::{Items, Purpose};
-use super::run::Run;
-use super::settings::Settings;
-use crate::base::options::find;
-use crate::train::{Step, Trainer, TrainingOptions, training_options};
-use crate::{Error, Ranker, Result};
+use super::monitor::Monitor;
+use super::options::JobOptions;
+use crate::base::options::{NamedOption, find, no_such_option};
+use crate::eval::Results;
+use crate::train::{
+    CROSS_VALIDATION_OPTIONS, CrossValidationOptions, Experiment, Row, Step, Trainer,
+    TrainingOptions, training_options,
+};
+use crate::{Error, Ranker, Result, Warning};
 
-/// A ranker of the new model and the language models that it was trained with.
-pub(crate) fn train(
-    settings: &Settings,
-    items: &Items,
-    held_out: Option<&Items>,
-    run: &Run,
-) -> Result<Ranker> {
-    if held_out.is_some() && settings.has("folds") {
-        return Err(Error::argument("held-out items choose the penalty in place of folds")
-            .with_option_remedy("leave out {folds}"));
-    }
-    let mut options = options(settings)?;
-    options.fit.cancellation = run.cancellation.clone();
-    let mut trainer = Trainer::new(options)?;
-    trainer.add_items(items.inputs(Purpose::Use, run)?, |input| input.into_item(run))?;
-    if let Some(items) = held_out {
-        trainer.hold_out_the_rest();
-        let added = trainer.add_items(items.inputs(Purpose::Use, run)?, |it| it.into_item(run));
-        added.map_err(among_held_out)?;
-    }
-    let trained = trainer.train(&|step| count(step, run))?;
-    trained.warnings.iter().for_each(|warning| run.warn(warning));
-    trained.notes.iter().for_each(|note| run.note(note));
-    trainer.scorers()?.model(trained.model).build()
+/// What cross-validation found. It can go on to train on all the items, without reading them again.
+pub struct Validation {
+    /// The figures.
+    pub results: Results,
+    trainer: Trainer,
 }
 
-pub(super) fn options(settings: &Settings) -> Result<TrainingOptions> {
-    settings.training_options(|options, name, value| {
+/// A ranker of the new model and the language models that it was trained with.
+pub fn train(
+    given: &JobOptions,
+    items: &Items,
+    held_out: Option<&Items>,
+    monitor: &Monitor,
+) -> Result<Ranker> {
+    let options = options(given)?;
+    held_out.map_or(Ok(()), |_| options.check_for_held_out())?;
+    fit(&mut read(Trainer::new, options, items, held_out, monitor)?, &[], monitor)
+}
+
+/// Ranks each fold by a model that was trained on the others.
+pub fn cross_validate(
+    given: &JobOptions,
+    items: &Items,
+    held_out: Option<&Items>,
+    monitor: &Monitor,
+) -> Result<Validation> {
+    let (training, validation) = validation_options(given)?;
+    let mut trainer = read(Trainer::for_cross_validation, training, items, held_out, monitor)?;
+    let results = trainer.cross_validate(validation, &|step| count(step, monitor))?;
+    results.warnings.iter().for_each(|warning| monitor.warn(warning.clone()));
+    Ok(Validation { results, trainer })
+}
+
+/// Validates each row of an experiment.
+pub fn tune(
+    given: &JobOptions,
+    experiment: Experiment,
+    items: &Items,
+    held_out: Option<&Items>,
+    monitor: &Monitor,
+) -> Result<Vec<Row>> {
+    let options = options(given)?;
+    held_out.map_or(Ok(()), |_| options.check_for_held_out())?;
+    let new = |options| Trainer::for_experiment(options, experiment);
+    let trainer = read(new, options, items, held_out, monitor)?;
+    let (rows, warnings) = trainer.run_experiment(&|| count(Step::Fit, monitor))?;
+    warnings.into_iter().for_each(|warning| monitor.warn(warning));
+    Ok(rows)
+}
+
+impl Validation {
+    /// As [`train`], on the same items and with the same options.
+    pub fn train(&mut self, monitor: &Monitor) -> Result<Ranker> {
+        fit(&mut self.trainer, &self.results.warnings, monitor)
+    }
+}
+
+pub(super) fn options(given: &JobOptions) -> Result<TrainingOptions> {
+    given.training_options(|options, name, value| {
         find(training_options(), "training", name)?.apply(options, value)
     })
 }
 
-pub(super) fn count(step: Step, run: &Run) {
-    run.count(match step {
+pub(super) fn validation_options(
+    given: &JobOptions,
+) -> Result<(TrainingOptions, CrossValidationOptions)> {
+    let of_evaluation = evaluation::table().filter(|option| option.name != "threads");
+    let mut validation = CrossValidationOptions::default();
+    let training = given.training_options(|training, name, value| {
+        let mut names = Vec::new();
+        let outcome = try_set(training_options(), training, name, value, &mut names)
+            .or_else(|| try_set(CROSS_VALIDATION_OPTIONS, &mut validation, name, value, &mut names))
+            .or_else(|| {
+                try_set(of_evaluation.clone(), &mut validation.evaluation, name, value, &mut names)
+            });
+        outcome.unwrap_or_else(|| Err(no_such_option("cross-validation", name, names.into_iter())))
+    })?;
+    validation.check()?;
+    Ok((training, validation))
+}
+
+/// `None` if `table` has no such option. `others` then gains the names that it has.
+fn try_set<Target: 'static>(
+    table: impl IntoIterator<Item = &'static NamedOption<Target>>,
+    target: &mut Target,
+    name: &str,
+    value: &OsStr,
+    others: &mut Vec<&'static str>,
+) -> Option<Result<()>> {
+    let mut table = table.into_iter().inspect(|option| others.push(option.name));
+    Some(table.find(|option| option.name == name)?.apply(target, value))
+}
+
+/// The trainer that `new` makes, with the items and then the held-out ones.
+fn read(
+    new: impl FnOnce(TrainingOptions) -> Result<Trainer>,
+    mut options: TrainingOptions,
+    items: &Items,
+    held_out: Option<&Items>,
+    monitor: &Monitor,
+) -> Result<Trainer> {
+    options.fit.stop = monitor.stop.clone();
+    let mut trainer = new(options)?;
+    let add = |trainer: &mut Trainer, items: &Items| {
+        trainer.add_items(items.inputs(Purpose::Use, monitor)?, |input| input.unpack(monitor))
+    };
+    add(&mut trainer, items)?;
+    if let Some(items) = held_out {
+        trainer.hold_out_the_rest();
+        add(&mut trainer, items).map_err(among_held_out)?;
+    }
+    Ok(trainer)
+}
+
+fn fit(trainer: &mut Trainer, heard: &[Warning], monitor: &Monitor) -> Result<Ranker> {
+    let trained = trainer.train(&|step| count(step, monitor))?;
+    let new = trained.warnings.into_iter().filter(|warning| !heard.contains(warning));
+    new.for_each(|warning| monitor.warn(warning));
+    trained.notes.iter().for_each(|note| monitor.note(note));
+    trainer.scorers().model(trained.model).build()
+}
+
+fn count(step: Step, monitor: &Monitor) {
+    monitor.count(match step {
         Step::Fit => "fits",
         Step::NeuralItem => "neural items",
     });
 }
 
 /// An index alone would not say in which of the two sets the item is.
-pub(super) fn among_held_out(error: Error) -> Error {
+fn among_held_out(error: Error) -> Error {
     if error.item_index().is_some() { error.in_file("the held-out items") } else { error }
 }

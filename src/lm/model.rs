@@ -63,8 +63,14 @@ impl LanguageModel {
     /// Writes the model's file, whole or not at all.
     #[cfg(feature = "formats")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.check_unchanged()?;
         let bytes = self.0.container.as_bytes();
         crate::base::files::write_file(path.as_ref(), |out| Ok(out.write_all(bytes)?))
+    }
+
+    #[inline]
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
+        self.0.container.check_unchanged()
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {

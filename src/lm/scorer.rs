@@ -70,6 +70,10 @@ impl LanguageModel {
 }
 
 impl StringScorer for NgramScorer {
+    fn check_unchanged(&self) -> Result<()> {
+        self.lm.check_unchanged()
+    }
+
     fn context_words(&self) -> Option<usize> {
         // Beyond words that a spelling map deletes, it sees any distance back.
         let deletes_words = self.tokenizer.settings.spelling.values().any(String::is_empty);

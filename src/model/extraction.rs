@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::base::cancellation::STEPS_PER_CHECK;
 use crate::base::limits::check_text_bytes;
-use crate::base::memory;
+use crate::base::{Stop, memory};
 use crate::features::{
     AnyTally, AnyWalker, LexicalTypes, NumericFeature, StringScore, StringScorer, Tally,
     TemplateSet,
@@ -20,10 +21,10 @@ pub(crate) const EMPTY_STRING_PENALTY: f64 = -1e10;
 
 /// Shared work is forgotten once this much is stored, so that it stays in the processor's cache
 /// and memory does not grow with the list.
-const RUN_SIZE: usize = 1 << 15;
+const CHUNK_SIZE: usize = 1 << 15;
 /// The same for lists of one candidate, whose work is kept because the next is likely to be for
 /// the same input. It is less, because the work of earlier inputs stays until then too.
-const LONE_RUN_SIZE: usize = 1 << 14;
+const LONE_CHUNK_SIZE: usize = 1 << 14;
 
 /// Buffers that have grown beyond this are not kept.
 const MAX_KEPT_SIZE: usize = 1 << 18;
@@ -72,7 +73,7 @@ pub(crate) struct Workspace<const NAMES: bool> {
     /// A rough count of the most things that it has held.
     largest_size: usize,
     /// Whether a list of one candidate may add to what `walker` and `tally` hold.
-    is_run_open: bool,
+    is_chunk_open: bool,
 }
 
 impl<const NAMES: bool> Workspace<NAMES> {
@@ -83,7 +84,7 @@ impl<const NAMES: bool> Workspace<NAMES> {
 }
 
 /// The features of some neighbouring candidates.
-pub(crate) struct Run<'a, 'list, const NAMES: bool> {
+pub(crate) struct Chunk<'a, 'list, const NAMES: bool> {
     /// Their indices in the list.
     pub(crate) candidates: Range<usize>,
     /// How many candidates of earlier lists come before them in `tally`. With `NAMES`, none.
@@ -109,26 +110,33 @@ impl Extractor {
         self.templates.set().is_some() || !self.string_templates.is_empty()
     }
 
-    /// Hands `consume` the features of the whole list, run by run.
+    /// Fails if a language model's file has been cut or overwritten.
+    #[inline]
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
+        self.lms.iter().try_for_each(|lm| lm.check_unchanged())
+    }
+
+    /// Hands `consume` the features of the whole list, chunk by chunk.
     pub(crate) fn extract<'list, const NAMES: bool>(
         &self,
         list: &[Candidate<'list>],
         lexicon: LexicalTypes<'_>,
         tokenized: bool,
+        stop: &Stop,
         workspace: &mut Workspace<NAMES>,
-        mut consume: impl FnMut(&Run<'_, 'list, NAMES>) -> Result<()>,
+        mut consume: impl FnMut(&Chunk<'_, 'list, NAMES>) -> Result<()>,
     ) -> Result<()>
     where
         for<'tally> &'tally mut Tally<NAMES>: Into<AnyTally<'tally>>,
     {
-        Candidate::check_list(list)?;
-        let Workspace { walker, string_walker, tally, string_scores, largest_size, is_run_open } =
+        Candidate::check_list(list, stop)?;
+        let Workspace { walker, string_walker, tally, string_scores, largest_size, is_chunk_open } =
             workspace;
         // A name keeps the spelling that it first had, which an earlier list must not decide.
         let is_lone = list.len() == 1 && !NAMES;
-        let continues_run = std::mem::take(is_run_open) && is_lone;
+        let continues_chunk = std::mem::take(is_chunk_open) && is_lone;
         *largest_size = list.len().max(*largest_size);
-        self.score_strings(list, tokenized, string_scores)?;
+        self.score_strings(list, tokenized, stop, string_scores)?;
         let templates = self.templates.set();
         if walker.is_none() {
             *walker = templates.map(TemplateSet::walker).transpose()?;
@@ -138,7 +146,8 @@ impl Extractor {
         }
         let mut first = 0;
         for index in 0..list.len() {
-            if index == first && !continues_run {
+            stop.check_at(index - first)?;
+            if index == first && !continues_chunk {
                 tally.clear();
                 walker.iter_mut().for_each(|walker| walker.forget());
                 string_walker.iter_mut().for_each(StringWalker::forget);
@@ -158,10 +167,10 @@ impl Extractor {
             *largest_size = size.max(*largest_size);
             counted.map_err(|error| error.in_candidate(index))?;
             tally.end_candidate();
-            if size > RUN_SIZE || index + 1 == list.len() {
+            if size > CHUNK_SIZE || index + 1 == list.len() {
                 let (candidates, walker) = (first..index + 1, walker.as_deref());
                 let earlier_candidates = tally.candidate_count() - candidates.len();
-                consume(&Run {
+                consume(&Chunk {
                     candidates,
                     earlier_candidates,
                     tally,
@@ -170,8 +179,8 @@ impl Extractor {
                     list,
                     string_scores,
                 })?;
-                *is_run_open = is_lone
-                    && size <= LONE_RUN_SIZE
+                *is_chunk_open = is_lone
+                    && size <= LONE_CHUNK_SIZE
                     && walker.is_some_and(AnyWalker::outlasts_its_list);
                 first = index + 1;
             }
@@ -204,26 +213,31 @@ impl Extractor {
         &self,
         list: &[Candidate<'_>],
         tokenized: bool,
+        stop: &Stop,
         scores: &mut Vec<StringScore>,
     ) -> Result<()> {
         scores.clear();
         if !self.reads_strings() || list.is_empty() {
             return Ok(());
         }
-        let strings = Candidate::strings(list)?;
+        let strings = Candidate::strings(list, stop)?;
         let longest = strings.iter().map(|string| string.len()).max().unwrap_or(0);
         let density = if self.string_templates.is_empty() { 1 } else { STRING_FEATURES_PER_BYTE };
         memory::check_for_text(density * longest)?;
         memory::reserve(scores, self.lms.len() * list.len())?;
-        scores.resize(self.lms.len() * list.len(), StringScore::default());
-        for (lm, scores) in self.lms.iter().zip(scores.chunks_mut(list.len())) {
-            lm.score(&strings, tokenized, scores)?;
+        for lm in &self.lms {
+            for strings in strings.chunks(STEPS_PER_CHECK) {
+                stop.check()?;
+                let first = scores.len();
+                scores.resize(first + strings.len(), StringScore::default());
+                lm.score(strings, tokenized, &mut scores[first..])?;
+            }
         }
         Ok(())
     }
 }
 
-impl<'list, const NAMES: bool> Run<'_, 'list, NAMES> {
+impl<'list, const NAMES: bool> Chunk<'_, 'list, NAMES> {
     /// The base score of a candidate of the list, if it has one and that counts.
     #[inline]
     pub(crate) fn base(&self, index: usize) -> Option<f64> {

@@ -41,8 +41,8 @@ struct Opened {
 }
 
 impl Model {
-    /// Maps a model file. This takes the same time at any size. The file must not be overwritten in
-    /// place while it is open; replacing it by rename is safe.
+    /// Maps a model file. This takes the same time at any size. Replacing the file by rename is
+    /// safe. Once it has been overwritten in place, a ranker's calls fail.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Container::open(path, FileKind::Model)
@@ -70,6 +70,7 @@ impl Model {
     /// Writes the model file, replacing any earlier one whole.
     #[cfg(feature = "formats")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.check_unchanged()?;
         crate::base::files::write_file(path.as_ref(), |out| {
             Ok(out.write_all(self.0.container.as_bytes())?)
         })
@@ -138,6 +139,11 @@ impl Model {
             facts.push(("base score", format!("{:?}", settings.base).to_lowercase()));
         }
         facts
+    }
+
+    #[inline]
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
+        self.0.container.check_unchanged()
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {

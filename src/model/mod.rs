@@ -18,13 +18,13 @@ mod version1;
 #[cfg(feature = "formats")]
 mod weight_list;
 
-pub(crate) use extraction::{EMPTY_STRING_PENALTY, Extractor, Run, WordCount, Workspace};
+pub(crate) use extraction::{Chunk, EMPTY_STRING_PENALTY, Extractor, WordCount, Workspace};
 pub use file::Model;
 #[cfg(feature = "formats")]
 pub use import::ImportOptions;
 #[cfg(feature = "train")]
 pub(crate) use settings::NeuralIdentity;
-pub(crate) use settings::{BaseScore, Cascade, Settings, TrainedLm};
+pub(crate) use settings::{BaseScore, CascadeSettings, Settings, TrainedLm};
 #[cfg(feature = "formats")]
 pub use stored_lexicon::Lexicon;
 #[cfg(feature = "train")]

@@ -33,7 +33,7 @@ pub(crate) struct Settings {
     pub(crate) base: BaseScore,
     /// The caller's features that every training candidate had.
     pub(crate) required_features: Vec<String>,
-    pub(crate) cascade: Option<Cascade>,
+    pub(crate) cascade: Option<CascadeSettings>,
     pub(crate) training_items: u64,
     /// Whether its features name words by their lexical types.
     pub(crate) needs_lexical_types: bool,
@@ -75,7 +75,7 @@ pub(crate) enum BaseScore {
 /// The second stage that a model was trained with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Cascade {
+pub(crate) struct CascadeSettings {
     pub(crate) neural: NeuralIdentity,
     /// How many distinct strings the neural model sees, at most.
     pub(crate) best: usize,

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use super::settings::{self, BaseScore, Cascade, TrainedLm};
+use super::settings::{self, BaseScore, CascadeSettings, TrainedLm};
 use crate::kinds;
 use crate::lfg::templates::LfgTemplates;
 use crate::lm::Conventions;
@@ -53,7 +53,7 @@ impl From<Header> for settings::Header {
     fn from(old: Header) -> Self {
         let trained_lm =
             |(identity, name)| TrainedLm { identity, name, conventions: Conventions::default() };
-        let cascade = |(identity, name, best)| Cascade {
+        let cascade = |(identity, name, best)| CascadeSettings {
             neural: settings::NeuralIdentity { identity, name },
             best,
             margin: None,

@@ -22,28 +22,36 @@ mod norm;
 mod output;
 mod passes;
 mod prefix_tree;
-mod search;
+mod pruner;
+mod sequences;
 mod store;
 mod tensors;
 mod vocabulary;
 mod workers;
 
 use std::fmt;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::features::{Contest, Entrant, Rescored, Rescorer};
+use crate::base::Stop;
+use crate::features::{Hypothesis, RescoreRequest, Rescored, Rescorer};
 use crate::{Error, Result};
 use config::Config;
 use network::Network;
 use passes::Passes;
-use search::Search;
+use pruner::Pruner;
+use sequences::Sequences;
 use vocabulary::Vocabulary;
 use workers::Workers;
 
-/// A loaded model with its own threads. Clones share both, and threads may share a model.
+/// How many sentences are tokenized between two looks at the clock.
+const SENTENCES_PER_CHECK: usize = 256;
+
+/// A loaded model with its own threads. Clones share both, and threads may share a model. A forked
+/// child starts threads of its own.
 #[derive(Clone)]
 pub struct NeuralModel(Arc<Loaded>);
 
@@ -58,8 +66,16 @@ impl NeuralModel {
     /// Loads `config.json`, `tokenizer.json` and the safetensors weights in `folder`, and starts
     /// a thread for each core, or as many as `RAYON_NUM_THREADS` says.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        let folder = folder.as_ref();
-        let workers = Workers::start()?;
+        Self::start(folder.as_ref(), None)
+    }
+
+    /// As [`Self::open`], with this many threads.
+    pub fn open_with_threads(folder: impl AsRef<Path>, threads: NonZero<usize>) -> Result<Self> {
+        Self::start(folder.as_ref(), Some(threads))
+    }
+
+    pub(crate) fn start(folder: &Path, threads: Option<NonZero<usize>>) -> Result<Self> {
+        let workers = Workers::start(threads)?;
         let (vocabulary, network) = workers.run(|| load(folder))?;
         let folder = folder.to_owned();
         Ok(Self(Arc::new(Loaded { folder, vocabulary, network, workers })))
@@ -72,10 +88,10 @@ impl NeuralModel {
 
     /// The natural logarithm of the probability of each sentence's tokens, without an end.
     ///
-    /// Fails for a sentence beyond the model's window, and in a process that was forked after
-    /// the model was opened.
+    /// Fails for a sentence beyond the model's window.
     pub fn ln_probs(&self, sentences: &[&str]) -> Result<Vec<f64>> {
-        let rescored = self.rescore(&[&Contest::in_full(sentences, None, false)]).remove(0)?;
+        let request = RescoreRequest::in_full(sentences, None, false);
+        let rescored = self.rescore(&[&request], &Stop::default()).remove(0)?;
         Ok(rescored.iter().map(|sentence| sentence.ln_prob).collect())
     }
 }
@@ -94,22 +110,34 @@ fn load(folder: &Path) -> Result<(Vocabulary, Network)> {
 }
 
 impl Loaded {
-    fn rescore(&self, contests: &[&Contest]) -> Vec<Result<Vec<Rescored>>> {
-        let mut searches: Vec<_> = contests.par_iter().map(|&it| self.start_search(it)).collect();
-        let mut started: Vec<&mut Search<'_>> = searches.iter_mut().flatten().collect();
-        Passes::new(&self.network, self.vocabulary.ends()).run(&mut started);
-        searches.into_iter().map(|search| self.checked(search?.into_results())).collect()
+    fn rescore(
+        &self,
+        requests: &[&RescoreRequest],
+        stop: &Stop,
+    ) -> Result<Vec<Result<Vec<Rescored>>>> {
+        self.network.check_unchanged()?;
+        let mut pruners: Vec<_> =
+            requests.par_iter().map(|it| self.start_pruner(it, stop)).collect();
+        let mut started: Vec<&mut Pruner<'_>> = pruners.iter_mut().flatten().collect();
+        Passes::new(&self.network, self.vocabulary.ends(), stop).run(&mut started)?;
+        self.network.check_unchanged()?;
+        Ok(pruners.into_iter().map(|pruner| self.checked(pruner?.into_results())).collect())
     }
 
-    fn start_search<'a>(&self, contest: &'a Contest) -> Result<Search<'a>> {
-        let opening = self.vocabulary.opening(contest.context.as_deref())?;
-        let encode =
-            |it: &Entrant| self.vocabulary.encode(&it.string, &opening, contest.scores_end);
-        let encoded: Vec<_> = contest.entrants.par_iter().map(encode).collect();
-        // Collected in order, so that the error does not depend on which thread was first.
-        let placed = encoded.into_iter().enumerate();
-        let sentences = placed.map(|(index, tokens)| tokens.map_err(|it| it.in_candidate(index)));
-        Search::new(contest, &opening.tokens, sentences.collect::<Result<_>>()?)
+    fn start_pruner<'a>(&self, request: &'a RescoreRequest, stop: &'a Stop) -> Result<Pruner<'a>> {
+        let opening = self.vocabulary.opening(request.context.as_deref())?;
+        let encode = |hypothesis: &Hypothesis| {
+            self.vocabulary.encode(request.string(hypothesis), &opening, request.scores_end)
+        };
+        let mut sentences = Sequences::default();
+        for hypotheses in request.hypotheses.chunks(SENTENCES_PER_CHECK) {
+            stop.check()?;
+            // Collected in order, so that the error does not depend on which thread was first.
+            for tokens in hypotheses.par_iter().map(encode).collect::<Vec<_>>() {
+                sentences.push(&tokens.map_err(|error| error.in_candidate(sentences.len()))?)?;
+            }
+        }
+        Pruner::new(request, &opening.tokens, sentences, stop)
     }
 
     fn checked(&self, results: Vec<Rescored>) -> Result<Vec<Rescored>> {
@@ -126,8 +154,8 @@ impl Rescorer for NeuralModel {
         NeuralModel::identity(self)
     }
 
-    fn rescore(&self, contests: &[&Contest]) -> Vec<Result<Vec<Rescored>>> {
-        let results = self.0.workers.run(|| Ok(self.0.rescore(contests)));
-        results.unwrap_or_else(|error| vec![Err(error); contests.len()])
+    fn rescore(&self, requests: &[&RescoreRequest], stop: &Stop) -> Vec<Result<Vec<Rescored>>> {
+        let results = self.0.workers.run(|| self.0.rescore(requests, stop));
+        results.unwrap_or_else(|error| vec![Err(error); requests.len()])
     }
 }

@@ -1,10 +1,13 @@
 //! Sentences merged by their common prefixes, so that each prefix is computed once.
 
+use std::iter::successors;
+
+use super::sequences::Sequences;
 use super::vocabulary::Token;
 use crate::Result;
-use crate::base::memory;
+use crate::base::{Stop, memory};
 
-/// The most that a token takes here and in a search, with the allocator's share.
+/// The most that a token takes here and in a pruner.
 const BYTES_PER_TOKEN: usize = 256;
 
 /// A prefix. Nodes are numbered depth first, so neighbours share most of their ancestors.
@@ -12,8 +15,9 @@ pub(super) struct Prefix {
     /// Its last token.
     pub(super) token: Token,
     pub(super) parent: Option<usize>,
-    /// Empty within the opening, whose probability is of no interest.
-    pub(super) children: Vec<usize>,
+    /// `None` within the opening, whose probability is of no interest.
+    last_child: Option<usize>,
+    earlier_sibling: Option<usize>,
     /// Of `token`, once the parent has been computed.
     pub(super) ln_prob: Option<f64>,
 }
@@ -22,75 +26,102 @@ pub(super) struct PrefixTree {
     /// Those of the opening come first.
     pub(super) nodes: Vec<Prefix>,
     pub(super) opening_len: usize,
-    /// For each sentence, the node of each of its tokens.
-    pub(super) paths: Vec<Vec<usize>>,
+    /// The node of each token, for each sentence in sorted order.
+    paths: Sequences<usize>,
+    /// Where each sentence is in `paths`.
+    places: Vec<usize>,
 }
 
 impl PrefixTree {
     /// Every sentence follows `opening`, which is not empty.
-    pub(super) fn new(opening: &[Token], sentences: &[Vec<Token>]) -> Result<Self> {
-        let tokens: usize = sentences.iter().map(Vec::len).sum();
-        memory::check_available(tokens.saturating_mul(BYTES_PER_TOKEN))?;
-        let prefix = |token, parent| Prefix { token, parent, children: Vec::new(), ln_prob: None };
-        let in_opening = |(place, &token): (usize, _)| prefix(token, place.checked_sub(1));
+    pub(super) fn new(
+        opening: &[Token],
+        sentences: &Sequences<Token>,
+        stop: &Stop,
+    ) -> Result<Self> {
+        memory::check_available(sentences.total_len().saturating_mul(BYTES_PER_TOKEN))?;
+        let prefix = |token, parent, earlier_sibling| Prefix {
+            token,
+            parent,
+            last_child: None,
+            earlier_sibling,
+            ln_prob: None,
+        };
+        let in_opening = |(place, &token): (usize, _)| prefix(token, place.checked_sub(1), None);
         let mut nodes: Vec<Prefix> = opening.iter().enumerate().map(in_opening).collect();
 
         let mut sorted: Vec<usize> = (0..sentences.len()).collect();
-        sorted.sort_unstable_by_key(|&sentence| &sentences[sentence]);
-        let mut paths = vec![Vec::new(); sentences.len()];
-        for sentence in sorted {
+        stop.sort_by(&mut sorted, &|&one, &other| sentences[one].cmp(&sentences[other]))?;
+        let (mut paths, mut places) = (Sequences::default(), vec![0; sentences.len()]);
+        let mut path = Vec::new();
+        for (place, sentence) in sorted.into_iter().enumerate() {
+            stop.check_at(place)?;
             let mut node = opening.len() - 1;
+            path.clear();
             for &token in &sentences[sentence] {
                 // In sorted order, only the newest child can have this token.
-                node = match nodes[node].children.last() {
-                    Some(&child) if nodes[child].token == token => child,
-                    _ => {
-                        let child = nodes.len();
-                        nodes[node].children.push(child);
-                        nodes.push(prefix(token, Some(node)));
-                        child
+                node = match nodes[node].last_child {
+                    Some(child) if nodes[child].token == token => child,
+                    earlier_sibling => {
+                        nodes[node].last_child = Some(nodes.len());
+                        nodes.push(prefix(token, Some(node), earlier_sibling));
+                        nodes.len() - 1
                     }
                 };
-                paths[sentence].push(node);
+                path.push(node);
             }
+            paths.push(&path)?;
+            places[sentence] = place;
         }
-        Ok(Self { nodes, opening_len: opening.len(), paths })
+        Ok(Self { nodes, opening_len: opening.len(), paths, places })
+    }
+
+    pub(super) fn children(&self, node: usize) -> impl Iterator<Item = usize> {
+        successors(self.nodes[node].last_child, |&child| self.nodes[child].earlier_sibling)
+    }
+
+    pub(super) fn longest_sentence(&self) -> usize {
+        self.paths.iter().map(<[usize]>::len).max().unwrap_or(0)
     }
 
     /// The nodes that must still be computed for the first `tokens` tokens of `sentence`.
     pub(super) fn needed_for(&self, sentence: usize, tokens: usize) -> impl Iterator<Item = usize> {
-        let path = self.paths[sentence].iter().take(tokens).map(|&node| &self.nodes[node]);
+        let path = self.path(sentence).iter().take(tokens).map(|&node| &self.nodes[node]);
         path.filter(|node| node.ln_prob.is_none()).filter_map(|node| node.parent)
     }
 
     /// The ln P of each token of `sentence`, as far as they are known.
     pub(super) fn ln_probs(&self, sentence: usize) -> impl Iterator<Item = f64> {
-        self.paths[sentence].iter().map_while(|&node| self.nodes[node].ln_prob)
+        self.path(sentence).iter().map_while(|&node| self.nodes[node].ln_prob)
     }
 
     /// How many tokens two sentences share at the start.
     pub(super) fn shared_start(&self, one: usize, other: usize) -> usize {
-        self.paths[one]
-            .iter()
-            .zip(&self.paths[other])
-            .take_while(|(one, other)| one == other)
-            .count()
+        self.path(one).iter().zip(self.path(other)).take_while(|(one, other)| one == other).count()
+    }
+
+    fn path(&self, sentence: usize) -> &[usize] {
+        &self.paths[self.places[sentence]]
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::PrefixTree;
+    use super::*;
 
     #[test]
     fn a_shared_prefix_has_one_node_and_a_last_token_needs_no_computing() {
-        let sentences = [vec![1, 4, 5], vec![], vec![1, 2, 3], vec![6], vec![1, 2]];
-        let tree = PrefixTree::new(&[9, 0], &sentences).unwrap();
+        let mut sentences = Sequences::default();
+        for tokens in [&[1, 4, 5][..], &[], &[1, 2, 3], &[6], &[1, 2]] {
+            sentences.push(tokens).unwrap();
+        }
+        let tree = PrefixTree::new(&[9, 0], &sentences, &Stop::default()).unwrap();
         assert_eq!(
             Vec::from_iter(tree.nodes.iter().map(|node| node.token)),
             [9, 0, 1, 2, 3, 4, 5, 6]
         );
-        assert_eq!(tree.paths, [vec![2, 5, 6], vec![], vec![2, 3, 4], vec![7], vec![2, 3]]);
+        let paths = Vec::from_iter((0..5).map(|sentence| tree.path(sentence)));
+        assert_eq!(paths, [&[2, 5, 6][..], &[], &[2, 3, 4], &[7], &[2, 3]]);
         assert_eq!(Vec::from_iter(tree.needed_for(0, usize::MAX)), [1, 2, 5]);
     }
 }

@@ -42,6 +42,10 @@ impl Tensors {
         hash_of(workers.map(&Vec::from_iter(tensors), hash))
     }
 
+    pub(super) fn check_unchanged(&self) -> Result<()> {
+        self.files.iter().filter_map(|it| it.map.file()).try_for_each(|file| file.check_untouched())
+    }
+
     pub(super) fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>> {
         Ok(self.find(name, &[len])?.all().to_vec())
     }

@@ -1,10 +1,14 @@
 //! The model's own threads, which keep its work off the host's stack and away from its traps.
 //!
-//! A thread inherits the floating-point modes of its creator. These start when the model opens,
-//! which the C ABI does with the host's traps masked.
+//! A thread inherits the floating-point modes of its creator, whose traps the C ABI has masked.
+//! Threads do not survive a fork, so a child starts its own at its first call.
 
-use std::{mem, process};
+use std::mem;
+use std::num::NonZero;
+use std::process;
+use std::sync::Arc;
 
+use parking_lot::RwLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -13,36 +17,29 @@ use crate::{Error, ErrorKind, Result};
 const STACK_BYTES: usize = 8 << 20;
 
 pub(super) struct Workers {
+    count: Option<NonZero<usize>>,
+    /// Never waited for, since a thread of the parent may have held it at the fork.
+    latest: RwLock<Arc<ProcessPool>>,
+}
+
+struct ProcessPool {
     /// `None` only while dropping.
     pool: Option<ThreadPool>,
     process: u32,
 }
 
 impl Workers {
-    pub(super) fn start() -> Result<Self> {
-        let pool = ThreadPoolBuilder::new()
-            .thread_name(|index| format!("realrank-{index}"))
-            .stack_size(STACK_BYTES)
-            .build()
-            .map_err(|error| {
-                Error::new(
-                    ErrorKind::Io,
-                    format!("cannot start the neural model's threads: {error}"),
-                )
-            })?;
-        Ok(Self { pool: Some(pool), process: process::id() })
+    pub(super) fn start(count: Option<NonZero<usize>>) -> Result<Self> {
+        Ok(Self { count, latest: RwLock::new(ProcessPool::start(count)?) })
     }
 
     /// Runs `task`, and any parallel work that it starts, on these threads.
     pub(super) fn run<T: Send>(&self, task: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        match &self.pool {
-            Some(pool) if !self.forked() => pool.install(task),
-            _ => Err(Error::argument("the neural model's threads do not survive a fork")
-                .with_remedy("open the model in the child process")),
-        }
+        let threads = self.of_this_process()?;
+        threads.pool.as_ref().expect("it is not being dropped").install(task)
     }
 
-    /// Applies `task` to each item on these threads or, after a fork, on the caller's.
+    /// Applies `task` to each item on these threads or, if they cannot start, on the caller's.
     pub(super) fn map<T: Sync, U: Send>(
         &self,
         items: &[T],
@@ -52,14 +49,38 @@ impl Workers {
         parallel.unwrap_or_else(|_| items.iter().map(&task).collect())
     }
 
-    fn forked(&self) -> bool {
-        process::id() != self.process
+    fn of_this_process(&self) -> Result<Arc<ProcessPool>> {
+        if let Some(latest) = self.latest.try_read().filter(|latest| !latest.is_inherited()) {
+            return Ok(latest.clone());
+        }
+        let started = ProcessPool::start(self.count)?;
+        if let Some(mut latest) = self.latest.try_write() {
+            *latest = started.clone();
+        }
+        Ok(started)
     }
 }
 
-impl Drop for Workers {
+impl ProcessPool {
+    fn start(count: Option<NonZero<usize>>) -> Result<Arc<Self>> {
+        let builder = ThreadPoolBuilder::new()
+            .num_threads(count.map_or(0, NonZero::get))
+            .thread_name(|index| format!("realrank-{index}"))
+            .stack_size(STACK_BYTES);
+        let pool = builder.build().map_err(|error| {
+            Error::new(ErrorKind::Io, format!("cannot start the neural model's threads: {error}"))
+        })?;
+        Ok(Arc::new(Self { pool: Some(pool), process: process::id() }))
+    }
+
+    fn is_inherited(&self) -> bool {
+        self.process != process::id()
+    }
+}
+
+impl Drop for ProcessPool {
     fn drop(&mut self) {
-        if self.forked() {
+        if self.is_inherited() {
             // Stopping the pool takes locks that a thread of the parent may have held.
             mem::forget(self.pool.take());
         }

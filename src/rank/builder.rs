@@ -1,19 +1,23 @@
 //! Puts a ranker together, and refuses parts that do not belong together.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{panic, thread};
 
-use super::cascade::{Balance, CascadeOptions, SecondStage};
-use super::ranker::{LazyRanker, Parts, Ranker};
+use super::cascade::{Call, Cascade};
+use super::choice::Choice;
+use super::first_stage::FirstStage;
+use super::ranker::{Ranker, Shared};
 use super::required::Required;
+use super::second_stage::{CascadeOptions, CascadeWeights, SecondStage};
 use super::starter::{self, Starter};
 use crate::base::Pool;
 use crate::base::limits::MAX_SEARCH_STEPS;
 use crate::features::{NumericFeature, Rescorer, StringScorer};
 use crate::lm::LanguageModel;
 use crate::model::{BaseScore, Extractor, Model, Settings, TrainedLm, WordCount};
-use crate::{Error, Result, scorers};
+use crate::{Error, Result, Warning, scorers};
 
 /// The parts of a [`Ranker`]: a model, language models, or both.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +35,7 @@ pub struct RankerBuilder {
     pub(super) search_limit: Option<u64>,
     pub(super) neural: Option<Source<Arc<dyn Rescorer>>>,
     pub(super) cascade: CascadeOptions,
+    pub(super) threads: Option<NonZero<usize>>,
 }
 
 /// A part that is open, or the path to open it from.
@@ -55,7 +60,6 @@ impl RankerBuilder {
 
     /// Ranks with the built-in English models, in place of a model. They take derivations of the
     /// English Resource Grammar by their trees, and any other list by its strings.
-    /// A list's first candidate decides.
     pub fn starter(self) -> Self {
         Self { is_starter: true, ..self }
     }
@@ -88,6 +92,17 @@ impl RankerBuilder {
         Self { search_limit: Some(steps), ..self }
     }
 
+    /// Sets the neural model, which rescores the best strings on the threads that it has.
+    #[cfg(feature = "neural-scoring")]
+    pub fn neural(self, neural: crate::neural::NeuralModel) -> Self {
+        self.rescorer(Arc::new(neural))
+    }
+
+    #[cfg(any(feature = "neural-scoring", feature = "train"))]
+    pub(crate) fn rescorer(self, rescorer: Arc<dyn Rescorer>) -> Self {
+        Self { neural: Some(Source::Open(rescorer)), ..self }
+    }
+
     /// Weights the neural model's natural-log probability, in place of the trained weight or 1.
     pub fn neural_weight(mut self, weight: f64) -> Self {
         self.cascade.weight = Some(weight);
@@ -109,7 +124,8 @@ impl RankerBuilder {
     }
 
     /// Whether it has anything to rank by.
-    pub(crate) fn has_parts(&self) -> bool {
+    #[doc(hidden)]
+    pub fn has_parts(&self) -> bool {
         self.is_starter || self.model.is_some() || !self.lms.is_empty() || self.neural.is_some()
     }
 
@@ -120,20 +136,22 @@ impl RankerBuilder {
             return Err(Error::argument("a ranker needs a model, a language model or both"));
         }
         let model = self.open_model()?;
-        let (mut lms, notes) = self.open_lms()?;
-        if self.is_starter {
+        let (mut lms, warnings) = self.open_lms()?;
+        let tokenized = self.tokenized || model.as_ref().is_some_and(|it| it.settings().tokenized);
+        let choice = if self.is_starter {
             let (Starter { of_trees, of_strings, lm }, neural) = self.open_starter_and_neural()?;
             lms.insert(0, lm);
-            let for_strings =
-                self.combine(Some(of_strings), lms.clone(), neural.clone(), Vec::new())?;
-            let for_trees = self.combine(Some(of_trees), lms, neural, notes)?;
-            return Ok(Ranker { for_strings: Some(for_strings.parts), ..for_trees });
-        }
-        let ranker = self.combine(model, lms, self.open_neural()?, notes);
-        match &self.model {
-            Some(Source::Path(path)) => ranker.map_err(|error| error.in_file(path)),
-            _ => ranker,
-        }
+            let strings = self.combine(Some(of_strings), lms.clone(), neural.clone())?;
+            Choice::Starter { trees: self.combine(Some(of_trees), lms, neural)?, strings }
+        } else {
+            let cascade = self.combine(model, lms, self.open_neural()?);
+            Choice::One(cascade.map_err(|error| match &self.model {
+                Some(Source::Path(path)) => error.in_file(path),
+                _ => error,
+            })?)
+        };
+        let shared = Arc::new(Shared { choice, proposer: Default::default(), warnings });
+        Ok(Ranker { shared, call: Call { tokenized, ..Call::default() } })
     }
 
     fn open_model(&self) -> Result<Option<Model>> {
@@ -151,14 +169,14 @@ impl RankerBuilder {
     fn open_neural(&self) -> Result<Option<Arc<dyn Rescorer>>> {
         match &self.neural {
             Some(Source::Open(neural)) => Ok(Some(neural.clone())),
-            Some(Source::Path(folder)) => scorers::open_neural(folder).map(Some),
+            Some(Source::Path(folder)) => scorers::open_neural(folder, self.threads).map(Some),
             None => Ok(None),
         }
     }
 
     /// Each takes as long as the other, and who asks for a neural model has asked for threads.
     fn open_starter_and_neural(&self) -> Result<(Starter, Option<Arc<dyn Rescorer>>)> {
-        if !matches!(self.neural, Some(Source::Path(_))) {
+        if !matches!(self.neural, Some(Source::Path(_))) || self.threads == NonZero::new(1) {
             return Ok((Starter::open()?, self.open_neural()?));
         }
         thread::scope(|scope| {
@@ -169,19 +187,19 @@ impl RankerBuilder {
     }
 
     /// The language models, and what had to be mended in them.
-    fn open_lms(&self) -> Result<(Vec<LanguageModel>, Vec<String>)> {
-        let (mut lms, mut notes) = (Vec::new(), Vec::new());
+    fn open_lms(&self) -> Result<(Vec<LanguageModel>, Vec<Warning>)> {
+        let (mut lms, mut warnings) = (Vec::new(), Vec::new());
         for source in &self.lms {
             match source {
                 Source::Open(lm) => lms.push(lm.clone()),
                 Source::Path(path) => {
                     let (lm, mended) = scorers::open_ngram(path, self.tokenized)?;
                     lms.push(lm);
-                    notes.extend(mended);
+                    warnings.extend(mended);
                 }
             }
         }
-        Ok((lms, notes))
+        Ok((lms, warnings))
     }
 
     fn combine(
@@ -189,15 +207,14 @@ impl RankerBuilder {
         model: Option<Model>,
         lms: Vec<LanguageModel>,
         neural: Option<Arc<dyn Rescorer>>,
-        notes: Vec<String>,
-    ) -> Result<Ranker> {
+    ) -> Result<Arc<Cascade>> {
+        model.iter().try_for_each(Model::check_unchanged)?;
+        lms.iter().try_for_each(LanguageModel::check_unchanged)?;
         let no_settings = Settings::default();
         let settings = model.as_ref().map_or(&no_settings, Model::settings);
-        let balance = if self.is_starter { starter::BALANCE } else { Balance::of(model.as_ref()) };
-        let second_stage = SecondStage::new(neural.clone(), model.as_ref(), balance, self.cascade)?;
-        let has_first_stage = model.is_some() || !lms.is_empty();
-        let for_english =
-            neural.filter(|_| !has_first_stage).and_then(|it| self.starter_before(it));
+        let weights =
+            if self.is_starter { starter::WEIGHTS } else { CascadeWeights::of(model.as_ref()) };
+        let second = SecondStage::new(neural, model.as_ref(), weights, self.cascade)?;
         let lms = in_trained_order(lms, &settings.lms)?;
         let added_lm_weight =
             self.added_lm_weight(model.is_some(), lms.len() > settings.lms.len())?;
@@ -211,28 +228,17 @@ impl RankerBuilder {
             word_count: WordCount::new(counts_words, settings.lms.len()),
             uses_base: settings.base != BaseScore::Ignored,
         };
-        let (required, tokenized) = (Required::of(settings), self.tokenized || settings.tokenized);
-        let parts = Parts {
+        let first = FirstStage {
+            required: Required::of(settings),
+            reads_strings: extractor.reads_strings() || self.per_word || second.is_some(),
             model,
-            is_starter: self.is_starter,
             extractor,
             added_lm_weight,
-            required,
             per_word: self.per_word,
             search_limit: self.search_limit.unwrap_or(MAX_SEARCH_STEPS),
-            second_stage,
-            for_english,
-            notes,
             workspaces: Pool::new(),
         };
-        Ok(Ranker { parts: Arc::new(parts), for_strings: None, tokenized, context: None })
-    }
-
-    /// The starter as a first stage for `neural`, if this build has it and may take shortcuts.
-    fn starter_before(&self, neural: Arc<dyn Rescorer>) -> Option<LazyRanker> {
-        let is_wanted = cfg!(feature = "starter") && self.cascade.allows_shortcuts();
-        let builder = Self { neural: Some(Source::Open(neural)), ..self.clone() };
-        is_wanted.then(|| LazyRanker::new(Box::new(|| builder.starter().build())))
+        Ok(Arc::new(Cascade { first, second }))
     }
 
     fn added_lm_weight(&self, has_model: bool, has_added_lm: bool) -> Result<f64> {

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::cascade::Call;
+use super::first_stage::FirstStage;
 use super::ranker::Ranker;
 use super::ranking::{Ranking, Rescoring};
+use super::second_stage::Precision;
 use crate::features::NumericFeature;
-use crate::model::{EMPTY_STRING_PENALTY, Run, Workspace};
+use crate::model::{Chunk, EMPTY_STRING_PENALTY, Workspace};
 use crate::{Candidate, Error, Result};
 
 /// A score as a sum of contributions, or the gap between two scores.
@@ -85,7 +88,7 @@ impl Ranker {
         candidates: &[Candidate<'_>],
         indices: &[usize],
     ) -> Result<Vec<Explanation>> {
-        self.explain_ranking(candidates, &self.score_list(candidates)?, indices)
+        self.explain_ranking(candidates, &self.score_list(candidates, Precision::Top(1))?, indices)
     }
 
     /// As [`Self::explain`], for a list that this ranker has ranked already. No neural model runs
@@ -104,26 +107,26 @@ impl Ranker {
             let cause = format!("there is no candidate {index} in a list of {count}");
             return Err(Error::argument(cause));
         }
-        match self.choose_for(candidates) {
-            Some((_, ranker)) => ranker.explain_ranking(candidates, ranking, indices),
-            None => self.with_strings(candidates, |list| match self.for_english(list)? {
-                Some(starter) => starter.explain_ranking(list, ranking, indices),
-                None => self.explain_each(list, ranking, indices),
-            }),
-        }
+        let first = &self.shared.choice.cascade(ranking.starter_model).first;
+        let explain = |list: &[Candidate<'_>]| first.explain(list, ranking, indices, &self.call);
+        first.with_strings(candidates, &self.call.stop, explain)
     }
+}
 
-    fn explain_each(
+impl FirstStage {
+    fn explain(
         &self,
         candidates: &[Candidate<'_>],
         ranking: &Ranking,
         indices: &[usize],
+        call: &Call,
     ) -> Result<Vec<Explanation>> {
+        self.check_unchanged()?;
         let chosen: Vec<Candidate<'_>> = indices.iter().map(|&index| candidates[index]).collect();
         let mut explanations = Vec::new();
-        let explain_run = |run: &Run<'_, '_, true>| {
-            for place in run.candidates.clone() {
-                let mut terms = self.first_stage_terms(run, place);
+        let explain_chunk = |chunk: &Chunk<'_, '_, true>| {
+            for place in chunk.candidates.clone() {
+                let mut terms = self.terms(chunk, place);
                 if self.penalises(&chosen[place]) {
                     terms.add("empty string".to_owned(), 1.0, EMPTY_STRING_PENALTY);
                 }
@@ -137,40 +140,41 @@ impl Ranker {
                         let name = "tokens whose neural ln-prob is an estimate".to_owned();
                         terms.add(name, estimated_tokens as f64, 0.0);
                     }
-                    Some(&Rescoring::BelowTheCut { change }) => {
+                    Some(&Rescoring::BelowTheCut { change }) if change != 0.0 => {
                         terms.add("below the cut".to_owned(), 1.0, change);
                     }
-                    None => {}
+                    _ => {}
                 }
                 explanations.push(terms.explain(ranking.scores[indices[place]]));
             }
             Ok(())
         };
-        let workspace = &mut Workspace::default();
-        self.parts.extractor.extract(
+        let (Call { tokenized, stop, .. }, workspace) = (call, &mut Workspace::default());
+        self.extractor.extract(
             &chosen,
             self.lexicon(),
-            self.tokenized,
+            *tokenized,
+            stop,
             workspace,
-            explain_run,
+            explain_chunk,
         )?;
         Ok(explanations)
     }
 
-    fn first_stage_terms(&self, run: &Run<'_, '_, true>, index: usize) -> Terms {
+    fn terms(&self, chunk: &Chunk<'_, '_, true>, index: usize) -> Terms {
         let mut terms = Terms::default();
-        if let Some(base) = run.base(index) {
+        if let Some(base) = chunk.base(index) {
             terms.add("base".to_owned(), base, 1.0);
         }
-        for place in run.tally.ranges(index - run.candidates.start).flatten() {
-            let (key, value) = run.tally.counts()[place];
-            if let Some(weight) = self.model().and_then(|model| model.count_weight(key)) {
+        for place in chunk.tally.ranges(index - chunk.candidates.start).flatten() {
+            let (key, value) = chunk.tally.counts()[place];
+            if let Some(weight) = self.model.as_ref().and_then(|model| model.count_weight(key)) {
                 let mut name = String::new();
-                run.tally.spell(place, &mut name);
+                chunk.tally.spell(place, &mut name);
                 terms.add(name, value.into(), weight);
             }
         }
-        run.for_each_numeric(index, |feature, value| {
+        chunk.for_each_numeric(index, |feature, value| {
             if let Some(weight) = self.weight_of(feature) {
                 terms.add(self.name_of(feature), value, weight);
             }
@@ -179,6 +183,6 @@ impl Ranker {
     }
 
     fn name_of(&self, feature: NumericFeature<'_>) -> String {
-        feature.to_feature(self.parts.extractor.templates.numeric_names()).name
+        feature.to_feature(self.extractor.templates.numeric_names()).name
     }
 }

@@ -2,41 +2,144 @@
 
 use std::collections::BTreeSet;
 
+use super::cascade::Call;
 use super::coverage::{self, Coverage};
-use super::ranker::Ranker;
+use super::per_word::Divisors;
 use super::ranking::{Ranking, Words};
-use crate::base::memory;
-use crate::features::{KnownFeatures, NumericFeature, Sums};
-use crate::model::{EMPTY_STRING_PENALTY, Model, Run, Workspace};
-use crate::{Candidate, Result};
+use super::required::Required;
+use crate::base::{Pool, Stop, memory};
+use crate::features::{AnyWalker, KnownFeatures, LexicalTypes, NumericFeature, Sums};
+use crate::model::{Chunk, EMPTY_STRING_PENALTY, Extractor, Model, Workspace};
+use crate::{Candidate, Result, kinds};
 
-impl Ranker {
-    pub(super) fn first_stage(
+pub(super) struct FirstStage {
+    pub(super) model: Option<Model>,
+    /// Its first language models are those that the model has weights for.
+    pub(super) extractor: Extractor,
+    /// The weight of each of the others.
+    pub(super) added_lm_weight: f64,
+    pub(super) required: Required,
+    pub(super) per_word: bool,
+    /// Whether this stage or the next does.
+    pub(super) reads_strings: bool,
+    pub(super) search_limit: u64,
+    pub(super) workspaces: Pool<(Workspace<false>, Sums)>,
+}
+
+impl FirstStage {
+    /// The scores of a list. `see` is shown its structures as they are read.
+    pub(super) fn score(
         &self,
         candidates: &[Candidate<'_>],
+        call: &Call,
+        see: impl FnMut(&dyn AnyWalker),
+    ) -> Result<Ranking> {
+        self.check_unchanged()?;
+        self.required.check(candidates, &call.stop)?;
+        let mut ranking = self.workspaces.with(
+            |(workspace, sums)| self.sum_features(candidates, call, workspace, sums, see),
+            |(workspace, _)| workspace.is_worth_keeping(),
+        )?;
+        // A list may take long enough for a file to be overwritten meanwhile.
+        if candidates.len() > 1 {
+            self.check_unchanged()?;
+        }
+        ranking.check_finite()?;
+        if self.per_word {
+            ranking.divisors = Divisors::of_words(candidates, call)?;
+            for (index, score) in ranking.scores.iter_mut().enumerate() {
+                *score /= ranking.divisors.of(index);
+            }
+        }
+        Ok(ranking)
+    }
+
+    /// Gives `work` the list, with a tree's words for each string that is needed and missing.
+    #[inline]
+    pub(super) fn with_strings<Output>(
+        &self,
+        candidates: &[Candidate<'_>],
+        stop: &Stop,
+        work: impl FnOnce(&[Candidate<'_>]) -> Result<Output>,
+    ) -> Result<Output> {
+        if !self.reads_strings || candidates.iter().all(|candidate| candidate.string.is_some()) {
+            return work(candidates);
+        }
+        Candidate::check_list(candidates, stop)?;
+        let mut sentences = memory::with_capacity(candidates.len())?;
+        for (index, candidate) in candidates.iter().enumerate() {
+            stop.check_at(index)?;
+            let structure = candidate.structure.filter(|_| candidate.string.is_none());
+            let sentence = structure.map_or(Ok(None), kinds::sentence);
+            sentences.push(sentence.map_err(|error| error.in_candidate(index))?);
+        }
+        let mut complete = memory::with_capacity(candidates.len())?;
+        for (&candidate, sentence) in candidates.iter().zip(&sentences) {
+            complete
+                .push(Candidate { string: candidate.string.or(sentence.as_deref()), ..candidate });
+        }
+        work(&complete)
+    }
+
+    /// Whether it gives every tree of a forest the same score.
+    pub(super) fn is_empty(&self) -> bool {
+        self.model.is_none() && self.extractor.lms.is_empty()
+    }
+
+    /// Fails if one of its files has been cut or overwritten.
+    #[inline]
+    pub(super) fn check_unchanged(&self) -> Result<()> {
+        self.model.iter().try_for_each(Model::check_unchanged)?;
+        self.extractor.check_unchanged()
+    }
+
+    pub(super) fn lexicon(&self) -> LexicalTypes<'_> {
+        self.model.as_ref().map_or(LexicalTypes::NONE, Model::lexical_types)
+    }
+
+    #[inline]
+    pub(super) fn penalises(&self, candidate: &Candidate<'_>) -> bool {
+        self.reads_strings && candidate.is_blank()
+    }
+
+    #[inline]
+    pub(super) fn weight_of(&self, feature: NumericFeature<'_>) -> Option<f64> {
+        let trained_lms = self.model.as_ref().map_or(0, |model| model.settings().lms.len());
+        match feature {
+            NumericFeature::LnProb(lm) if lm >= trained_lms => Some(self.added_lm_weight),
+            _ => self.model.as_ref()?.numeric_weight(feature),
+        }
+    }
+
+    fn sum_features(
+        &self,
+        candidates: &[Candidate<'_>],
+        call: &Call,
         workspace: &mut Workspace<false>,
         sums: &mut Sums,
+        mut see: impl FnMut(&dyn AnyWalker),
     ) -> Result<Ranking> {
         let mut ranking = Ranking::default();
-        ranking.fit.words = vec![Words::default(); self.parts.extractor.lms.len()];
+        ranking.coverage.words = vec![Words::default(); self.extractor.lms.len()];
         let (mut coverage, mut unknown_features) = (Coverage::default(), BTreeSet::new());
-        let score_run = |run: &Run<'_, '_, false>| {
-            memory::reserve(&mut ranking.scores, candidates.len() - run.candidates.start)?;
-            let weighed_by = self.model().filter(|_| self.parts.extractor.counts_something());
+        let score_chunk = |chunk: &Chunk<'_, '_, false>| {
+            memory::reserve(&mut ranking.scores, candidates.len() - chunk.candidates.start)?;
+            let weighed_by = self.model.as_ref().filter(|_| self.extractor.counts_something());
             if let Some(model) = weighed_by {
-                let features = weigh(run, model, sums);
-                if let Some(walker) = run.walker {
+                let features = weigh(chunk, model, sums);
+                if let Some(walker) = chunk.walker {
+                    see(walker);
                     coverage.add(model, walker);
                     coverage.features += features;
                 }
             }
-            for (place, index) in run.candidates.clone().enumerate() {
-                let mut score = run.base(index).unwrap_or(0.0);
+            for (place, index) in chunk.candidates.clone().enumerate() {
+                let mut score = chunk.base(index).unwrap_or(0.0);
                 if let Some(model) = weighed_by {
-                    score += run.tally.total(run.earlier_candidates + place, sums) as f64
+                    score += chunk.tally.total(chunk.earlier_candidates + place, sums) as f64
                         * model.header().weight_unit;
                 }
-                run.for_each_numeric(index, |feature, value| {
+                chunk.for_each_numeric(index, |feature, value| {
                     match (self.weight_of(feature), feature) {
                         (Some(weight), _) => score += weight * value,
                         (None, NumericFeature::Caller(name)) => {
@@ -47,51 +150,53 @@ impl Ranker {
                 });
                 if self.penalises(&candidates[index]) {
                     score += EMPTY_STRING_PENALTY;
-                    ranking.fit.empty_strings += 1;
+                    ranking.coverage.empty_strings += 1;
                 }
                 ranking.scores.push(score);
             }
-            add_words(run, candidates.len(), &mut ranking.fit.words);
+            add_words(chunk, candidates.len(), &mut ranking.coverage.words);
             Ok(())
         };
-        self.parts.extractor.extract(
+        let Call { tokenized, stop, .. } = call;
+        self.extractor.extract(
             candidates,
             self.lexicon(),
-            self.tokenized,
+            *tokenized,
+            stop,
             workspace,
-            score_run,
+            score_chunk,
         )?;
-        if let Some(model) = self.model() {
+        if let Some(model) = &self.model {
             coverage.check(model)?;
         }
-        ranking.fit.features = coverage.features;
-        ranking.fit.knows_a_rule = coverage.knows_a_rule();
+        ranking.coverage.features = coverage.features;
+        ranking.coverage.knows_a_rule = coverage.knows_a_rule();
         ranking.unknown_entries = coverage.untyped_entries.into_iter().collect();
         ranking.unknown_features = unknown_features.into_iter().collect();
         Ok(ranking)
     }
 }
 
-/// Brings `sums` up to date with the run, and returns how many of its features the model knows.
-fn weigh(run: &Run<'_, '_, false>, model: &Model, sums: &mut Sums) -> KnownFeatures {
-    if run.earlier_candidates == 0 {
+/// Brings `sums` up to date with the chunk, and returns how many of its features the model knows.
+fn weigh(chunk: &Chunk<'_, '_, false>, model: &Model, sums: &mut Sums) -> KnownFeatures {
+    if chunk.earlier_candidates == 0 {
         sums.restart();
     }
     let weights = model.count_weights();
-    let newly_weighed = run.tally.weigh(weights, sums);
-    match run.candidates.len() {
+    let newly_weighed = chunk.tally.weigh(weights, sums);
+    match chunk.candidates.len() {
         // What is new in a lone candidate depends on earlier calls, and a warning must not.
-        1 => run.tally.known_features(run.earlier_candidates, weights, sums),
+        1 => chunk.tally.known_features(chunk.earlier_candidates, weights, sums),
         _ => newly_weighed,
     }
 }
 
-/// Adds the run's share of the mean numbers of words in a list of `candidates`.
-fn add_words(run: &Run<'_, '_, false>, candidates: usize, words_by_lm: &mut [Words]) {
+/// Adds the chunk's share of the mean numbers of words in a list of `candidates`.
+fn add_words(chunk: &Chunk<'_, '_, false>, candidates: usize, words_by_lm: &mut [Words]) {
     for (lm, words) in words_by_lm.iter_mut().enumerate() {
         let (mut all, mut unknown) = (0, 0);
-        for index in run.candidates.clone() {
-            let score = run.string_score(lm, index);
+        for index in chunk.candidates.clone() {
+            let score = chunk.string_score(lm, index);
             all += u64::from(score.words);
             unknown += u64::from(score.unknown_words);
         }

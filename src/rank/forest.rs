@@ -1,21 +1,27 @@
-//! Ranks a packed forest's trees one by one, without unpacking it.
+//! Ranks a packed forest without unpacking it: a search by the first stage, and then rescoring.
 
-#[cfg(feature = "train")]
-use super::cascade::DEFAULT_BEST;
-use super::ranker::{Parts, Ranker};
-use super::ranking::Ranking;
-use super::starter::Basis;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::cascade::{Call, Cascade, FirstPass};
+use super::choice::StarterModel;
+use super::input::Wanted;
+use super::ranker::Ranker;
+use super::ranking::{CoverageTotals, Ranking};
+use super::second_stage::Precision;
+use super::warnings::has_many_unknown;
 use crate::data::forest::TreeWriter;
 use crate::search::{Scoring, TreeOrder};
 use crate::{Error, ErrorKind, Forest, ForestTree, Result, StructureKind};
 
 /// The search sums a score in another order than a list does, which changes only its last digits.
 const ROUNDING: f64 = 1e-7;
-/// About how many steps of the search take as long as unpacking and ranking one string.
-#[cfg(feature = "train")]
-const STEPS_PER_STRING: f64 = 3.0;
+const DEFAULT_TOP: usize = 10;
+/// The most strings of a forest that a neural model sees, unless it is told to see more.
+pub(super) const MAX_RESCORED: usize = 1000;
 
-/// A tree with the score that it has in any list, before a neural model rescores it.
+/// A tree with the score that it has in a list, before a neural model rescores it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ScoredTree {
@@ -25,109 +31,145 @@ pub struct ScoredTree {
     pub tree: ForestTree,
 }
 
-/// The start of the ranking of all a forest's different strings as a list.
-#[cfg(feature = "train")]
-pub struct TopOfList {
-    /// Best first.
-    pub trees: Vec<ScoredTree>,
-    /// The natural log of the sum of exp(score) over all the trees, unless scores are per word.
-    pub ln_total: Option<f64>,
-}
-
 /// A forest's trees, best first. It works out each one when asked, and ends after an error.
 pub struct Search {
-    ranker: Ranker,
+    cascade: Arc<Cascade>,
+    call: Call,
+    starter_model: Option<StarterModel>,
+    /// Whether the starter stands in for a missing first stage.
+    is_proposing: bool,
     forest: Forest,
     /// `None` after an error.
     order: Option<TreeOrder>,
     writer: TreeWriter,
 }
 
+/// The trees of a forest that are ranked as a list.
+#[derive(Default)]
+struct Chosen {
+    trees: Vec<ForestTree>,
+    /// How many of the first ones may go on to a neural model.
+    rivals: usize,
+    is_cut_short: bool,
+}
+
 impl Ranker {
     /// Offers the forest's trees in the exact order of their scores, but for a neural model's.
-    /// To apply that, [`rank`](Self::rank) the trees that you keep.
+    /// To apply that, [`rank`](Self::rank) the trees that you keep, or use [`best`](Self::best).
+    /// A neural model alone has the starter search, which fails on text that is not English.
     ///
     /// With `distinct_strings`, only the best tree of each string comes. The search fails with
     /// [`ErrorKind::Limit`] when its work passes the [limit](crate::RankerBuilder::search_limit).
     pub fn search(&self, forest: &Forest, distinct_strings: bool) -> Result<Search> {
-        self.search_within(forest, distinct_strings, self.parts.search_limit)
-    }
-
-    fn search_within(&self, forest: &Forest, distinct_strings: bool, steps: u64) -> Result<Search> {
-        if let Some(starter) = self.for_english_forest(forest)? {
-            return starter.search_within(forest, distinct_strings, steps);
+        if self.main().first.is_empty() {
+            let search = self.proposer()?.search(forest, distinct_strings)?;
+            return Ok(Search { is_proposing: true, ..search });
         }
-        let chosen = self.choose_by(|model| Basis::of_forest(forest, model));
-        let ranker = chosen.map_or_else(|| self.clone(), |(_, chosen)| chosen);
-        ranker.check_fit(forest)?;
-        let Parts { extractor, per_word, .. } = &*ranker.parts;
-        let scoring = Scoring {
-            model: ranker.model(),
-            extractor,
-            weight_of: &|feature| ranker.weight_of(feature),
-            tokenized: ranker.tokenized,
-            per_word: *per_word,
-            penalises_blanks: ranker.reads_strings(),
-        };
-        let order = Some(TreeOrder::new(forest, scoring, distinct_strings, steps)?);
-        Ok(Search { ranker, forest: forest.clone(), order, writer: TreeWriter::default() })
+        let starter_model = self.shared.choice.for_forest(forest);
+        let (cascade, call) =
+            (self.shared.choice.cascade(starter_model).clone(), self.call.clone());
+        let order = Some(cascade.tree_order(forest, distinct_strings, &call)?);
+        let (forest, writer) = (forest.clone(), TreeWriter::default());
+        Ok(Search { cascade, call, starter_model, is_proposing: false, forest, order, writer })
     }
 
-    fn check_fit(&self, forest: &Forest) -> Result<()> {
-        if self.model().is_none() && self.parts.extractor.lms.is_empty() {
-            let cause = "a neural model cannot search a forest by itself, and this one does not \
-                         get the starter, which is for English";
-            return Err(Error::argument(cause).with_option_remedy("add {model} or {lm}"));
+    pub(super) fn first_pass_over(&self, forest: &Forest, wanted: Wanted) -> Result<FirstPass> {
+        let (top, has_no_first_stage) =
+            (wanted.top.unwrap_or(DEFAULT_TOP), self.main().first.is_empty());
+        forest.check_listable(top).map_err(|it| it.with_remedy("ask for fewer of the best"))?;
+        let (starter_model, Chosen { trees, rivals, is_cut_short }) =
+            if has_no_first_stage && forest.tree_count() <= MAX_RESCORED as f64 {
+                (None, Chosen::each_string(forest)?)
+            } else {
+                let search =
+                    self.search(forest, wanted.distinct_strings || self.main().second.is_some())?;
+                (search.starter_model.filter(|_| !search.is_proposing), self.choose(search, top)?)
+            };
+        let list: Vec<_> = trees.iter().map(ForestTree::candidate).collect();
+        let cascade = self.shared.choice.cascade(starter_model);
+        let mut ranking = cascade.first.score(&list, &self.call, |_| {})?;
+        ranking.starter_model = starter_model;
+        ranking.coverage.is_cut_short = is_cut_short;
+        ranking.coverage.is_proposed = is_cut_short && has_no_first_stage;
+        let precision = Precision::Top(wanted.top.unwrap_or(1));
+        let mut pass = cascade.prepare(&list[..rivals], ranking, &self.call, precision)?;
+        (pass.ranking.trees, pass.ranking.wanted_trees) = (trees, Some(top));
+        Ok(pass)
+    }
+
+    /// The trees that would pass to the neural model in a list of all, and at least the `top` best.
+    fn choose(&self, mut search: Search, top: usize) -> Result<Chosen> {
+        let (mut chosen, mut passed) = (Chosen::default(), Vec::new());
+        if let Some(passing) = self.main().second.as_ref().map(|second| second.passing) {
+            let most = passing.strings.unwrap_or(0).max(MAX_RESCORED);
+            for found in search.by_ref() {
+                let ScoredTree { score, tree } = found?;
+                chosen.trees.push(tree);
+                let passes = passing.admits(&passed, score);
+                chosen.is_cut_short = passes && passed.len() == most;
+                if !passes || chosen.is_cut_short {
+                    break;
+                }
+                passed.push(score);
+            }
         }
-        let Some(templates) = self.parts.extractor.templates.set() else { return Ok(()) };
-        let cause = if !templates.kinds().contains(&StructureKind::Derivation) {
-            format!("the model needs {}, which no forest has", templates.kinds()[0].noun())
-        } else if !forest.has_derivations() {
-            "the model needs derivations, but the forest has only words".to_owned()
-        } else {
-            return Ok(());
-        };
-        Err(Error::mismatch(cause))
-    }
-
-    /// `None` if the list must be ranked: for a neural model, if the search fails or would take
-    /// longer, or if the best strings tie, since a list breaks ties by its order.
-    #[cfg(feature = "train")]
-    pub(super) fn top_of_list(&self, forest: &Forest, top: usize) -> Option<TopOfList> {
-        if self.parts.second_stage.is_some() {
-            return None;
+        for found in search.take(top.saturating_sub(chosen.trees.len())) {
+            chosen.trees.push(found?.tree);
         }
-        let steps = self.parts.search_limit.min((STEPS_PER_STRING * forest.tree_count()) as u64);
-        let mut search = self.search_within(forest, true, steps).ok()?;
-        let with_next = search.by_ref().take(top.saturating_add(1));
-        let trees = with_next.collect::<Result<Vec<_>>>().ok()?;
-        let is_untied = trees.is_sorted_by(|one, next| one.score > next.score);
-        let ln_total = search.order.filter(|_| !self.parts.per_word).map(|order| order.ln_total());
-        is_untied.then_some(TopOfList { trees, ln_total })
+        Ok(Chosen { rivals: passed.len(), ..chosen })
     }
 
-    /// The `top` best trees, and any further ones that a neural model would rescore.
-    ///
-    /// With that model each string comes only once. It may lift any string, and the other trees
-    /// of that string may lie anywhere in the order of the search.
-    #[cfg(feature = "train")]
-    pub(super) fn shortlist(
+    /// Threads that need it at once each open their own, since none may wait for another.
+    fn proposer(&self) -> Result<Self> {
+        let first = &self.main().first;
+        let kept = self.shared.proposer.try_lock().and_then(|kept| kept.clone());
+        let builder = Self::builder().starter().per_word(first.per_word);
+        let starter = kept.map_or_else(|| builder.search_limit(first.search_limit).build(), Ok)?;
+        if let Some(mut kept) = self.shared.proposer.try_lock() {
+            kept.get_or_insert_with(|| starter.clone());
+        }
+        Ok(starter.with(self.call.clone()))
+    }
+}
+
+impl Chosen {
+    fn each_string(forest: &Forest) -> Result<Self> {
+        let mut seen = FxHashSet::default();
+        let trees = Vec::from_iter(forest.unpack()?.filter(|it| seen.insert(it.string.clone())));
+        Ok(Self { rivals: trees.len(), trees, is_cut_short: false })
+    }
+}
+
+impl Cascade {
+    fn tree_order(
         &self,
         forest: &Forest,
-        top: usize,
         distinct_strings: bool,
-    ) -> Result<Vec<ScoredTree>> {
-        let rescored = match self.parts.second_stage.as_ref().map(|stage| stage.best) {
-            None => 0,
-            // Without a model all of a list's strings pass, but a forest has too many for that.
-            Some(usize::MAX) => DEFAULT_BEST,
-            Some(best) => best,
+        call: &Call,
+    ) -> Result<TreeOrder> {
+        let first = &self.first;
+        call.stop.check()?;
+        first.check_unchanged()?;
+        match first.extractor.templates.set().map(|templates| templates.kinds()) {
+            Some(kinds) if !kinds.contains(&StructureKind::Derivation) => {
+                let cause = format!("the model needs {}, which no forest has", kinds[0].noun());
+                return Err(Error::mismatch(cause));
+            }
+            Some(_) if !forest.has_derivations() => {
+                let cause = "the model needs derivations, but the forest has only words";
+                return Err(Error::mismatch(cause));
+            }
+            _ => {}
+        }
+        let scoring = Scoring {
+            model: first.model.as_ref(),
+            extractor: &first.extractor,
+            weight_of: &|feature| first.weight_of(feature),
+            tokenized: call.tokenized,
+            per_word: first.per_word,
+            penalises_blanks: first.reads_strings,
         };
-        let count = top.max(rescored);
-        forest.check_listable(count).map_err(|it| it.with_remedy("ask for fewer of the best"))?;
-        self.search(forest, distinct_strings || self.parts.second_stage.is_some())?
-            .take(count)
-            .collect()
+        TreeOrder::new(forest, scoring, distinct_strings, first.search_limit, call.stop.clone())
     }
 }
 
@@ -135,16 +177,31 @@ impl Search {
     /// The next tree, with what the ranker did not know of it.
     pub(crate) fn next_with_ranking(&mut self) -> Result<Option<(ForestTree, Ranking)>> {
         let Some(mut order) = self.order.take() else { return Ok(None) };
+        let is_first = self.writer.is_unused();
         let next = order.next()?.map(|(choices, searched_score)| {
             let tree = self.writer.write(&self.forest, &choices);
-            let ranking = self.ranker.score_first_stage(&[tree.candidate()])?;
+            let mut ranking = self.cascade.first.score(&[tree.candidate()], &self.call, |_| {})?;
             check_agreement(searched_score, ranking.scores[0])?;
+            if self.is_proposing {
+                ranking = proposed(ranking, is_first)?;
+            }
             Ok::<_, Error>((tree, ranking))
         });
         let next = next.transpose()?;
         self.order = Some(order);
         Ok(next)
     }
+}
+
+/// The user did not ask for the starter, and need hear only whether it can help at all.
+fn proposed(ranking: Ranking, is_best: bool) -> Result<Ranking> {
+    if is_best && has_many_unknown(&ranking.coverage.words[0]) {
+        let cause = "a neural model cannot search a forest by itself, and the starter, which would \
+                     search for it, knows too few of the words";
+        return Err(Error::argument(cause).with_option_remedy("add {model} or {lm}"));
+    }
+    let coverage = CoverageTotals { is_proposed: true, ..CoverageTotals::default() };
+    Ok(Ranking { scores: ranking.scores, coverage, ..Ranking::default() })
 }
 
 /// An order by other scores than the list's must not pass for exact.
@@ -170,6 +227,6 @@ impl Iterator for Search {
 
 impl std::fmt::Debug for Search {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Search").field("ranker", &self.ranker).finish_non_exhaustive()
+        out.debug_struct("Search").field("model", &self.cascade.first.model).finish_non_exhaustive()
     }
 }

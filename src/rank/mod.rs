@@ -1,37 +1,37 @@
 //! The ranker, which scores candidates with a model and language models.
+//!
+//! A [`Ranker`] has each input's cascade chosen in `choice`. A cascade is a first stage, which
+//! scores every candidate, and perhaps a second, in which a neural model rescores the best.
 
 #[cfg(feature = "train")]
-mod batches;
+pub(crate) mod batches;
 mod builder;
-pub(crate) mod cascade;
+mod cascade;
+mod choice;
 mod coverage;
-mod english;
 mod explanation;
 mod first_stage;
 mod forest;
+mod input;
 #[cfg(feature = "train")]
 mod item_ranker;
-#[cfg(feature = "neural-scoring")]
-mod neural;
 mod options;
 mod per_word;
 mod ranker;
 mod ranking;
 mod required;
+pub(crate) mod second_stage;
 pub(crate) mod shortlist;
 pub mod starter;
 mod warnings;
 
-#[cfg(feature = "train")]
-pub use batches::Batches;
 pub use builder::RankerBuilder;
 pub use explanation::{Contribution, Explanation};
-#[cfg(feature = "train")]
-pub use forest::TopOfList;
 pub use forest::{ScoredTree, Search};
+pub use input::{Input, Wanted};
 #[cfg(feature = "train")]
 pub use item_ranker::ItemRanker;
 pub use options::{RANKER_OPTIONS, RankerOption};
 pub use ranker::Ranker;
-pub use ranking::Ranking;
-pub use warnings::{Warning, WarningKind, WarningLog};
+pub use ranking::{Exactness, Ranking};
+pub use warnings::WarningLog;

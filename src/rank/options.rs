@@ -94,6 +94,12 @@ pub const RANKER_OPTIONS: &[RankerOption] = &[
         help: "How far behind the best score those may be; `inf` takes no shortcut [default: as fitted, else 6 times the weight, or none without a model]",
         set: |builder, margin| set(&mut builder.cascade.margin, parse(margin, "a number")?),
     },
+    RankerOption {
+        name: "threads",
+        value: OptionValue::One("N"),
+        help: "How many threads the neural model uses [default: one for each core]",
+        set: |builder, count| set(&mut builder.threads, parse(count, "a whole number above 0")?),
+    },
 ];
 
 impl RankerBuilder {

@@ -1,5 +1,6 @@
 //! Mean scores, by which candidates of different content can be compared.
 
+use super::cascade::Call;
 use crate::base::memory;
 use crate::strings::WordSplitter;
 use crate::{Candidate, Result};
@@ -8,17 +9,18 @@ use crate::{Candidate, Result};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Divisors(
     /// Empty where scores are not divided.
-    Vec<f64>,
+    pub(super) Vec<f64>,
 );
 
 impl Divisors {
     /// The numbers of words and punctuation marks, but at least 1.
-    pub(super) fn of_words(candidates: &[Candidate<'_>], tokenized: bool) -> Result<Self> {
+    pub(super) fn of_words(candidates: &[Candidate<'_>], call: &Call) -> Result<Self> {
         let mut splitter = WordSplitter::default();
         let mut divisors = memory::with_capacity(candidates.len())?;
-        for string in Candidate::strings(candidates)? {
+        for string in Candidate::strings(candidates, &call.stop)? {
+            call.stop.check_at(divisors.len())?;
             memory::check_for_text(string.len())?;
-            divisors.push(splitter.count(string, tokenized).max(1) as f64);
+            divisors.push(splitter.count(string, call.tokenized).max(1) as f64);
         }
         Ok(Self(divisors))
     }

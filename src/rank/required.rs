@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::Stop;
 use crate::model::{BaseScore, Settings};
 use crate::{Candidate, Error, Result};
 
@@ -21,12 +22,13 @@ impl Required {
         Self { base: settings.base == BaseScore::Required, features }
     }
 
-    pub(super) fn check(&self, candidates: &[Candidate<'_>]) -> Result<()> {
+    pub(super) fn check(&self, candidates: &[Candidate<'_>], stop: &Stop) -> Result<()> {
         if !self.base && self.features.is_empty() {
             return Ok(());
         }
         let mut is_present = vec![false; self.features.len()];
         for (index, candidate) in candidates.iter().enumerate() {
+            stop.check_at(index)?;
             if self.base && candidate.base.is_none() {
                 return Err(missing("the base score").in_candidate(index));
             }

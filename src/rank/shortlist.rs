@@ -3,8 +3,26 @@
 use rustc_hash::FxHashMap;
 
 use super::ranking::best_first;
-use crate::base::memory;
+use crate::base::{Stop, memory};
 use crate::{Error, Result};
+
+/// Which distinct strings pass. The default passes all.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Passing {
+    /// This many of the best, and any more that tie with the last of them.
+    pub(crate) strings: Option<usize>,
+    /// None that is further behind the best.
+    pub(crate) margin: Option<f64>,
+}
+
+impl Passing {
+    /// Whether a new string passes with `score`, after the better ones that have `passed`.
+    pub(super) fn admits(self, passed: &[f64], score: f64) -> bool {
+        let (Some(best), Some(&last)) = (passed.first(), passed.last()) else { return true };
+        let has_room = self.strings.is_none_or(|most| passed.len() < most) || score == last;
+        has_room && self.margin.is_none_or(|margin| best - score <= margin)
+    }
+}
 
 /// The best distinct strings of a list. A string ranks by its best candidate.
 pub(crate) struct Shortlist {
@@ -15,29 +33,31 @@ pub(crate) struct Shortlist {
 }
 
 impl Shortlist {
-    /// Takes `best` strings, and any more that tie with the last of them, but none that is more
-    /// than `margin` behind the first.
-    pub(crate) fn new(strings: &[&str], scores: &[f64], best: usize, margin: f64) -> Result<Self> {
+    pub(crate) fn new(
+        strings: &[&str],
+        scores: &[f64],
+        passing: Passing,
+        stop: &Stop,
+    ) -> Result<Self> {
         let (mut leaders, mut places) = (Vec::new(), memory::filled(None, strings.len())?);
-        let mut place_of = FxHashMap::default();
-        let order = best_first(scores)?;
-        for &index in &order {
-            let ties = leaders.last().is_some_and(|&last| scores[index] == scores[last]);
-            let has_room = leaders.len() < best || ties;
-            let is_near = scores[order[0]] - scores[index] <= margin;
-            if has_room && is_near && !place_of.contains_key(strings[index]) {
-                place_of.insert(strings[index], leaders.len());
+        let (mut passed, mut place_of) = (Vec::new(), FxHashMap::default());
+        for (step, index) in best_first(scores, stop)?.into_iter().enumerate() {
+            stop.check_at(step)?;
+            let string = strings[index];
+            if passing.admits(&passed, scores[index]) && !place_of.contains_key(string) {
+                place_of.insert(string, leaders.len());
                 leaders.push(index);
+                passed.push(scores[index]);
             }
-            places[index] = place_of.get(strings[index]).copied();
+            places[index] = place_of.get(string).copied();
         }
         Ok(Self { leaders, places })
     }
 
     /// Turns an error about one of its strings into one about the first candidate that has it.
     pub(crate) fn locate(&self, error: Error) -> Error {
-        let place = error.candidate();
-        match self.places.iter().position(|&held| held.is_some() && held == place) {
+        let Some(place) = error.candidate() else { return error };
+        match self.places.iter().position(|&held| held == Some(place)) {
             Some(index) => error.in_candidate(index),
             None => error,
         }
@@ -46,21 +66,23 @@ impl Shortlist {
 
 #[cfg(test)]
 mod tests {
-    use super::Shortlist;
+    use super::*;
 
-    const STRINGS: [&str; 6] = ["a", "b", "a", "c", "d", "b"];
-    const SCORES: [f64; 6] = [5.0, 3.0, 4.0, 3.0, 2.0, 0.0];
+    fn shortlist(strings: Option<usize>, margin: Option<f64>) -> Shortlist {
+        let (list, scores) = (["a", "b", "a", "c", "d", "b"], [5.0, 3.0, 4.0, 3.0, 2.0, 0.0]);
+        Shortlist::new(&list, &scores, Passing { strings, margin }, &Stop::default()).unwrap()
+    }
 
     #[test]
     fn ties_at_the_cut_pass_and_equal_strings_count_once() {
-        let shortlist = Shortlist::new(&STRINGS, &SCORES, 2, f64::INFINITY).unwrap();
+        let shortlist = shortlist(Some(2), None);
         assert_eq!(shortlist.leaders, [0, 1, 3]);
         assert_eq!(shortlist.places, [Some(0), Some(1), Some(0), Some(2), None, Some(1)]);
     }
 
     #[test]
     fn a_string_right_at_the_margin_passes() {
-        let leaders = |margin| Shortlist::new(&STRINGS, &SCORES, 12, margin).unwrap().leaders;
+        let leaders = |margin| shortlist(None, Some(margin)).leaders;
         assert_eq!((leaders(1.9), leaders(2.0)), (vec![0], vec![0, 1, 3]));
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::Budget;
-use super::chart::{Bundle, Chart, Edge};
+use super::chart::{Chart, Edge, EdgeGroup};
 use super::states::Joiner;
 use crate::Result;
 use crate::base::{StoredSymbol, memory, mix};
@@ -23,7 +23,7 @@ pub(super) struct Cell {
     ancestors: Ancestors,
     /// Where its states start among all cells' scores.
     first_score: usize,
-    /// Where its slot's bundles start among all cells' parts.
+    /// Where its slot's groups start among all cells' parts.
     first_parts: usize,
 }
 
@@ -36,7 +36,7 @@ struct Ancestors {
 
 pub(super) struct BestScores {
     pub(super) cells: Vec<Cell>,
-    /// The cells of a bundle's parts.
+    /// The cells of a group's parts.
     parts: Vec<[Option<usize>; 2]>,
     scores: Vec<f64>,
     /// The score of a shape's local trees under some ancestors.
@@ -61,13 +61,13 @@ impl BestScores {
         finder.find_all(budget)?;
         let mut best = finder.best;
         for (slot, cell) in best.parts_first() {
-            best.fill(cell, chart.bundles_of(slot), &chart.edges);
+            best.fill(cell, chart.groups_of(slot), &chart.edges, budget)?;
         }
         Ok(best)
     }
 
     /// Each cell with its slot before it. A cell comes after those that it is made of.
-    pub(super) fn parts_first(&self) -> Vec<(usize, usize)> {
+    fn parts_first(&self) -> Vec<(usize, usize)> {
         let mut all: Vec<_> = self.cells.iter().map(|cell| cell.slot).zip(0..).collect();
         all.sort_unstable_by_key(|&(slot, _)| slot);
         all
@@ -81,9 +81,9 @@ impl BestScores {
         self.scores[self.index_of(cell, state)]
     }
 
-    /// The cells of the parts of the `bundle`th of the cell's slot.
-    pub(super) fn parts(&self, cell: usize, bundle: usize) -> [Option<usize>; 2] {
-        self.parts[self.cells[cell].first_parts + bundle]
+    /// The cells of the parts of the `group`th of the cell's slot.
+    pub(super) fn parts(&self, cell: usize, group: usize) -> [Option<usize>; 2] {
+        self.parts[self.cells[cell].first_parts + group]
     }
 
     /// All that an edge adds in a cell.
@@ -93,10 +93,17 @@ impl BestScores {
         edge.score + edge.shape.map_or(0.0, local)
     }
 
-    fn fill(&mut self, cell: usize, bundles: &[Bundle], edges: &[Edge]) {
-        for (place, bundle) in bundles.iter().enumerate() {
+    fn fill(
+        &mut self,
+        cell: usize,
+        groups: &[EdgeGroup],
+        edges: &[Edge],
+        budget: &mut Budget,
+    ) -> Result<()> {
+        for (place, group) in groups.iter().enumerate() {
             let parts = self.parts(cell, place);
-            for edge in &edges[bundle.edges.clone()] {
+            for edge in &edges[group.edges.clone()] {
+                budget.tick()?;
                 let of_part =
                     |part: usize| parts[part].map_or(0.0, |it| self.of(it, edge.part_states[part]));
                 let score = self.added_by(cell, edge) + of_part(0) + of_part(1);
@@ -104,6 +111,7 @@ impl BestScores {
                 self.scores[index] = self.scores[index].max(score);
             }
         }
+        Ok(())
     }
 }
 
@@ -125,15 +133,15 @@ impl CellFinder<'_, '_> {
         while let Some(cell) = self.best.cells.get_mut(next) {
             cell.first_parts = self.best.parts.len();
             let (slot, ancestors) = (cell.slot, cell.ancestors.clone());
-            for bundle in self.chart.bundles_of(slot) {
+            for group in self.chart.groups_of(slot) {
                 budget.spend(1 + ancestors.labels.len() / LABELS_PER_STEP)?;
-                budget.spend_parts(bundle.edges.len())?;
+                budget.spend_parts(group.edges.len())?;
                 for shape in
-                    self.chart.edges[bundle.edges.clone()].iter().filter_map(|edge| edge.shape)
+                    self.chart.edges[group.edges.clone()].iter().filter_map(|edge| edge.shape)
                 {
                     self.count_local_trees(shape, &ancestors, budget)?;
                 }
-                let parts = self.cells_of_parts(bundle, &ancestors)?;
+                let parts = self.cells_of_parts(group, &ancestors)?;
                 self.best.parts.push(parts);
             }
             next += 1;
@@ -149,6 +157,7 @@ impl CellFinder<'_, '_> {
         ancestors: &Ancestors,
         budget: &mut Budget,
     ) -> Result<()> {
+        budget.tick()?;
         let Entry::Vacant(new) = self.best.local_places.entry((ancestors.identity, shape)) else {
             return Ok(());
         };
@@ -166,10 +175,14 @@ impl CellFinder<'_, '_> {
         self.weighed_locals = self.best.local_scores.len();
     }
 
-    fn cells_of_parts(&mut self, bundle: &Bundle, above: &Ancestors) -> Result<[Option<usize>; 2]> {
-        let [Some(first), second] = bundle.parts else { return Ok([None, None]) };
+    fn cells_of_parts(
+        &mut self,
+        group: &EdgeGroup,
+        above: &Ancestors,
+    ) -> Result<[Option<usize>; 2]> {
+        let [Some(first), second] = group.parts else { return Ok([None, None]) };
         // A wide rule's first daughters stand under the same ancestors as each of them does.
-        let ancestors = match bundle.finishes {
+        let ancestors = match group.finishes {
             Some((_, mother)) => self.below(above, mother),
             None => above.clone(),
         };

@@ -1,6 +1,6 @@
-//! The limit on a search's work, which bounds its time and its memory.
+//! The limit on a search's work, which bounds its time and its memory, and the caller's own.
 
-use crate::base::memory;
+use crate::base::{Stop, memory};
 use crate::{Error, Result};
 
 /// The most that a step keeps.
@@ -14,11 +14,24 @@ pub(super) struct Budget {
     spent_parts: u64,
     /// The steps for which there was memory at the last check.
     steps_with_memory: u64,
+    stop: Stop,
+    ticks: usize,
 }
 
 impl Budget {
-    pub(super) fn new(limit: u64) -> Self {
-        Self { limit, spent_parts: 0, steps_with_memory: 0 }
+    pub(super) fn new(limit: u64, stop: Stop) -> Self {
+        Self { limit, spent_parts: 0, steps_with_memory: 0, stop, ticks: 0 }
+    }
+
+    pub(super) fn check_stop(&self) -> Result<()> {
+        self.stop.check()
+    }
+
+    /// Marks a bit of work, which may have been paid for in advance.
+    #[inline]
+    pub(super) fn tick(&mut self) -> Result<()> {
+        self.ticks += 1;
+        self.stop.check_at(self.ticks)
     }
 
     #[inline]
@@ -28,6 +41,7 @@ impl Budget {
 
     #[inline]
     pub(super) fn spend_parts(&mut self, parts: usize) -> Result<()> {
+        self.tick()?;
         self.spent_parts = self.spent_parts.saturating_add(parts as u64);
         let steps = self.spent_parts / PARTS_PER_STEP;
         if steps < self.steps_with_memory { Ok(()) } else { self.check(steps) }

@@ -11,7 +11,7 @@ use crate::tree::templates::Shape;
 pub(super) struct Chart {
     /// Each comes after those that it is made of, and the root is last.
     pub(super) slots: Vec<Slot>,
-    pub(super) bundles: Vec<Bundle>,
+    pub(super) groups: Vec<EdgeGroup>,
     pub(super) edges: Vec<Edge>,
     /// Each node's states, slot after slot.
     pub(super) states: Vec<State>,
@@ -24,7 +24,7 @@ pub(super) struct Slot {
     pub(super) state_count: usize,
     /// Whether it starts the sentence.
     pub(super) is_first: bool,
-    bundles: Range<usize>,
+    groups: Range<usize>,
     /// Where a node's states start among the chart's.
     first_state: usize,
     /// Where its states start in `last_edges`.
@@ -33,7 +33,7 @@ pub(super) struct Slot {
 
 /// One way to fill a slot.
 #[derive(Clone)]
-pub(super) struct Bundle {
+pub(super) struct EdgeGroup {
     /// The alternative that it finishes, with the label that the parts have as their mother.
     pub(super) finishes: Option<(Choice, StoredSymbol)>,
     /// Their slots. A word has none, and a rule with one daughter has no second.
@@ -63,18 +63,18 @@ impl Chart {
         &self.states[self.slots[slot].first_state..][..self.slots[slot].state_count]
     }
 
-    pub(super) fn bundles_of(&self, slot: usize) -> &[Bundle] {
-        &self.bundles[self.slots[slot].bundles.clone()]
+    pub(super) fn groups_of(&self, slot: usize) -> &[EdgeGroup] {
+        &self.groups[self.slots[slot].groups.clone()]
     }
 
-    /// The edges that make a state, each after the place of its bundle among the slot's.
+    /// The edges that make a state, each after the place of its group among the slot's.
     pub(super) fn edges_of(&self, slot: usize, state: u32) -> impl Iterator<Item = (usize, usize)> {
         let last = self.last_edges[self.slots[slot].first_last_edge + state as usize];
         let edges = successors(last, |&edge| self.edges[edge as usize].earlier);
-        let bundles = self.bundles_of(slot);
+        let groups = self.groups_of(slot);
         edges
             .map(|edge| edge as usize)
-            .map(|edge| (bundles.partition_point(|bundle| bundle.edges.end <= edge), edge))
+            .map(|edge| (groups.partition_point(|group| group.edges.end <= edge), edge))
     }
 
     /// A node's states are to be added next.
@@ -82,19 +82,19 @@ impl Chart {
         &mut self,
         state_count: usize,
         is_first: bool,
-        bundles: impl IntoIterator<Item = Bundle>,
+        groups: impl IntoIterator<Item = EdgeGroup>,
     ) -> usize {
-        let first_bundle = self.bundles.len();
-        self.bundles.extend(bundles);
-        let bundles = first_bundle..self.bundles.len();
+        let first_group = self.groups.len();
+        self.groups.extend(groups);
+        let groups = first_group..self.groups.len();
         let (first_state, first_last_edge) = (self.states.len(), self.last_edges.len());
         self.last_edges.resize(first_last_edge + state_count, None);
-        for index in self.bundles[bundles.clone()].iter().flat_map(|bundle| bundle.edges.clone()) {
+        for index in self.groups[groups.clone()].iter().flat_map(|group| group.edges.clone()) {
             let edge = &mut self.edges[index];
             let last = &mut self.last_edges[first_last_edge + edge.state as usize];
             edge.earlier = last.replace(index as u32);
         }
-        self.slots.push(Slot { state_count, is_first, bundles, first_state, first_last_edge });
+        self.slots.push(Slot { state_count, is_first, groups, first_state, first_last_edge });
         self.slots.len() - 1
     }
 }

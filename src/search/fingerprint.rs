@@ -1,6 +1,6 @@
 //! A hash of a text that can be worked out from those of its parts (Karp and Rabin 1987).
 
-use crate::data::forest::{Joints, Spelt};
+use crate::data::forest::{Joints, TextSpan};
 
 const PRIME: u64 = (1 << 61) - 1;
 const BASE: u64 = 0x1e37_79b9_7f4a_7c15;
@@ -30,7 +30,7 @@ impl Polynomial {
 }
 
 impl Fingerprint {
-    pub(super) fn of(word: Spelt<'_>) -> Self {
+    pub(super) fn of(word: TextSpan<'_>) -> Self {
         Self((!word.text.is_empty()).then(|| (Polynomial::of(word.text), word.joints)))
     }
 

@@ -19,8 +19,6 @@ mod scoring;
 mod split;
 mod states;
 mod text;
-#[cfg(feature = "train")]
-mod total;
 mod weigher;
 
 pub(crate) use order::TreeOrder;

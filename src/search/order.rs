@@ -15,6 +15,7 @@ use super::fingerprint::Fingerprint;
 use super::scoring::Scoring;
 use super::split::split;
 use super::states::Joiner;
+use crate::base::Stop;
 use crate::data::forest::Choice;
 use crate::{Alternative, Forest, Result};
 
@@ -36,9 +37,9 @@ struct Nth {
 
 /// An edge with a subtree for each of its parts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Way {
+struct BackPointer {
     /// Among its slot's.
-    bundle: usize,
+    group: usize,
     edge: usize,
     parts: [Option<Nth>; 2],
 }
@@ -53,10 +54,10 @@ struct Scored<Value> {
 #[derive(Default)]
 struct Subtrees {
     /// Best first.
-    found: Vec<(Scored<Way>, Fingerprint)>,
-    waiting: BinaryHeap<Scored<Way>>,
-    /// The last one taken from `waiting`, until the next best ways of its edge are there.
-    taken: Option<Way>,
+    found: Vec<(Scored<BackPointer>, Fingerprint)>,
+    waiting: BinaryHeap<Scored<BackPointer>>,
+    /// The last one taken from `waiting`, until the next best pointers of its edge are there.
+    taken: Option<BackPointer>,
 }
 
 impl Subtrees {
@@ -85,8 +86,9 @@ impl TreeOrder {
         scoring: Scoring<'_>,
         distinct_strings: bool,
         limit: u64,
+        stop: Stop,
     ) -> Result<Self> {
-        let (mut joiner, mut budget) = (Joiner::new(scoring, forest), Budget::new(limit));
+        let (mut joiner, mut budget) = (Joiner::new(scoring, forest), Budget::new(limit, stop));
         let chart = split(forest, &mut joiner, &mut budget)?;
         let best = BestScores::new(&chart, &mut joiner, &mut budget)?;
         let waiting = chart.states_of(chart.root()).iter().zip(0..).map(|(root, state)| Scored {
@@ -110,6 +112,7 @@ impl TreeOrder {
 
     /// The next tree with its score, which rounding may set a little apart from that in a list.
     pub(crate) fn next(&mut self) -> Result<Option<(Vec<Choice>, f64)>> {
+        self.budget.check_stop()?;
         loop {
             if let Some(Nth { vertex, rank }) = self.offered.take() {
                 let next = Nth { vertex, rank: rank + 1 };
@@ -132,13 +135,7 @@ impl TreeOrder {
         }
     }
 
-    /// The natural log of the sum of exp(score) over all trees, unless scores are per word.
-    #[cfg(feature = "train")]
-    pub(crate) fn ln_total(&self) -> f64 {
-        super::total::ln_total(&self.chart, &self.best)
-    }
-
-    fn found(&self, nth: Nth) -> Option<&(Scored<Way>, Fingerprint)> {
+    fn found(&self, nth: Nth) -> Option<&(Scored<BackPointer>, Fingerprint)> {
         self.subtrees.get(&nth.vertex)?.found.get(nth.rank)
     }
 
@@ -182,82 +179,86 @@ impl TreeOrder {
 
     /// Queues each edge of the vertex with the best subtrees of its parts.
     fn begin(&mut self, vertex: Vertex) -> Result<()> {
-        let mut ways = Vec::with_capacity(1);
-        for (bundle, edge) in self.chart.edges_of(self.best.cells[vertex.cell].slot, vertex.state) {
-            let cells = self.best.parts(vertex.cell, bundle);
+        let mut pointers = Vec::with_capacity(1);
+        for (group, edge) in self.chart.edges_of(self.best.cells[vertex.cell].slot, vertex.state) {
+            let cells = self.best.parts(vertex.cell, group);
             let states = self.chart.edges[edge].part_states;
             let best_of = |part: usize| {
                 Some(Nth { vertex: Vertex { cell: cells[part]?, state: states[part] }, rank: 0 })
             };
-            ways.extend(self.scored(vertex, Way { bundle, edge, parts: [best_of(0), best_of(1)] }));
+            pointers.extend(
+                self.scored(vertex, BackPointer { group, edge, parts: [best_of(0), best_of(1)] }),
+            );
         }
-        self.budget.spend(ways.len())?;
-        self.subtrees.insert(vertex, Subtrees { waiting: ways.into(), ..Subtrees::default() });
+        self.budget.spend(pointers.len())?;
+        self.subtrees.insert(vertex, Subtrees { waiting: pointers.into(), ..Subtrees::default() });
         Ok(())
     }
 
-    /// Queues the ways that are one rank worse than `taken` in one part, or returns what must be
+    /// Queues the pointers that are one rank worse than `taken` in one part, or returns what must be
     /// settled first.
-    fn queue_after(&mut self, vertex: Vertex, taken: Way) -> Option<Nth> {
+    fn queue_after(&mut self, vertex: Vertex, taken: BackPointer) -> Option<Nth> {
         let worse_in = |part: usize| {
-            let mut way = taken;
-            way.parts[part].as_mut()?.rank += 1;
-            Some(way)
+            let mut pointer = taken;
+            pointer.parts[part].as_mut()?.rank += 1;
+            Some(pointer)
         };
         // So each pair of ranks is reached from one other only.
         let has_best_second = taken.parts[1].is_none_or(|second| second.rank == 0);
-        let ways = [worse_in(0).filter(|_| has_best_second), worse_in(1)];
-        if let Some(part) = ways.into_iter().flatten().find_map(|way| self.unsettled_part(way)) {
+        let pointers = [worse_in(0).filter(|_| has_best_second), worse_in(1)];
+        if let Some(part) =
+            pointers.into_iter().flatten().find_map(|pointer| self.unsettled_part(pointer))
+        {
             return Some(part);
         }
-        let scored = ways.map(|way| self.scored(vertex, way?));
+        let scored = pointers.map(|pointer| self.scored(vertex, pointer?));
         let subtrees = self.subtrees.entry(vertex).or_default();
         subtrees.waiting.extend(scored.into_iter().flatten());
         subtrees.taken = None;
         None
     }
 
-    fn unsettled_part(&self, way: Way) -> Option<Nth> {
-        way.parts.into_iter().flatten().find(|&part| !self.is_settled(part))
+    fn unsettled_part(&self, pointer: BackPointer) -> Option<Nth> {
+        pointer.parts.into_iter().flatten().find(|&part| !self.is_settled(part))
     }
 
     /// `None` if a part has no subtree of its rank.
-    fn scored(&self, vertex: Vertex, way: Way) -> Option<Scored<Way>> {
-        let mut score = self.best.added_by(vertex.cell, &self.chart.edges[way.edge]);
-        for part in way.parts.into_iter().flatten() {
+    fn scored(&self, vertex: Vertex, pointer: BackPointer) -> Option<Scored<BackPointer>> {
+        let mut score = self.best.added_by(vertex.cell, &self.chart.edges[pointer.edge]);
+        for part in pointer.parts.into_iter().flatten() {
             score += match part.rank {
                 0 => self.best.of(part.vertex.cell, part.vertex.state),
                 _ => self.found(part)?.0.score,
             };
         }
-        Some(Scored { score, value: way })
+        Some(Scored { score, value: pointer })
     }
 
     /// Worked out only for distinct strings.
-    fn text_of(&self, vertex: Vertex, way: Way) -> Fingerprint {
+    fn text_of(&self, vertex: Vertex, pointer: BackPointer) -> Fingerprint {
         if self.texts.is_none() {
             return Fingerprint::default();
         }
-        let taken = self.choice_of(vertex, way).map(|choice| choice.in_forest(&self.forest));
+        let taken = self.choice_of(vertex, pointer).map(|choice| choice.in_forest(&self.forest));
         if let Some(Alternative::Word(word)) = taken {
             let slot = &self.chart.slots[self.best.cells[vertex.cell].slot];
             return Fingerprint::of(word.spelt(slot.is_first));
         }
-        let parts = way.parts.into_iter().flatten().filter_map(|part| self.found(part));
+        let parts = pointer.parts.into_iter().flatten().filter_map(|part| self.found(part));
         parts.fold(Fingerprint::default(), |text, &(_, next)| text.then(next))
     }
 
-    fn choice_of(&self, vertex: Vertex, way: Way) -> Option<Choice> {
-        let bundles = self.chart.bundles_of(self.best.cells[vertex.cell].slot);
-        bundles[way.bundle].finishes.map(|(choice, _)| choice)
+    fn choice_of(&self, vertex: Vertex, pointer: BackPointer) -> Option<Choice> {
+        let groups = self.chart.groups_of(self.best.cells[vertex.cell].slot);
+        groups[pointer.group].finishes.map(|(choice, _)| choice)
     }
 
     fn choices(&self, tree: Nth) -> Vec<Choice> {
         let (mut choices, mut pending) = (Vec::new(), vec![tree]);
         while let Some(Nth { vertex, rank }) = pending.pop() {
-            let way = self.subtrees[&vertex].found[rank].0.value;
-            choices.extend(self.choice_of(vertex, way));
-            pending.extend(way.parts.into_iter().rev().flatten());
+            let pointer = self.subtrees[&vertex].found[rank].0.value;
+            choices.extend(self.choice_of(vertex, pointer));
+            pending.extend(pointer.parts.into_iter().rev().flatten());
         }
         choices
     }

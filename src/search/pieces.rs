@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::Budget;
 use crate::base::{hash_text, mix};
-use crate::data::forest::{Joints, Spelt};
+use crate::data::forest::{Joints, TextSpan};
 use crate::tree::templates::Position;
 use crate::words::reach::End;
 use crate::{Forest, Result};
@@ -95,7 +95,7 @@ impl<Scorer: PieceScorer> Pieces<Scorer> {
 
     pub(super) fn word(
         &mut self,
-        word: Spelt<'_>,
+        word: TextSpan<'_>,
         position: Position,
         budget: &mut Budget,
     ) -> Result<(Ends, Measure)> {
@@ -177,7 +177,7 @@ impl<Scorer: PieceScorer> Pieces<Scorer> {
         self.draft.clear();
         let (mut joints, mut is_cut) = (Joints::default(), false);
         for piece in [left, right].map(|id| &self.all[id.0 as usize]) {
-            let spelt = Spelt { text: &self.texts[piece.text.clone()], joints: piece.joints };
+            let spelt = TextSpan { text: &self.texts[piece.text.clone()], joints: piece.joints };
             spelt.append_to(&mut self.draft, &mut joints);
             is_cut |= piece.is_cut;
         }

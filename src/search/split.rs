@@ -1,7 +1,7 @@
 //! Makes a forest's chart, from the words up.
 
 use super::budget::Budget;
-use super::chart::{Bundle, Chart, Edge};
+use super::chart::{Chart, Edge, EdgeGroup};
 use super::distinct::Distinct;
 use super::positions::{self, ByPosition};
 use super::states::{Finished, Joiner, Rule, State};
@@ -22,7 +22,7 @@ pub(super) fn split<'a>(
         budget,
         chart: Chart {
             slots: memory::with_capacity(usual)?,
-            bundles: memory::with_capacity(usual)?,
+            groups: memory::with_capacity(usual)?,
             edges: memory::with_capacity(usual)?,
             states: memory::with_capacity(usual)?,
             last_edges: memory::with_capacity(usual)?,
@@ -30,7 +30,7 @@ pub(super) fn split<'a>(
         weighed_edges: 0,
         slots_by_node: memory::filled(ByPosition::default(), forest.nodes().len())?,
         node_states: Distinct::default(),
-        node_bundles: Vec::new(),
+        node_groups: Vec::new(),
         so_far: Vec::new(),
     };
     for (node, positions) in positions::of_nodes(forest)?.into_iter().enumerate() {
@@ -52,7 +52,7 @@ struct Splitter<'a, 'work> {
     slots_by_node: Vec<ByPosition<usize>>,
     /// Of the node being added.
     node_states: Distinct<State>,
-    node_bundles: Vec<Bundle>,
+    node_groups: Vec<EdgeGroup>,
     /// The states of the daughters so far of the rule being added.
     so_far: Vec<State<Growing>>,
 }
@@ -68,7 +68,7 @@ impl Splitter<'_, '_> {
                 let (finished, score) =
                     self.joiner.word(word, position, is_one_word, self.budget)?;
                 self.add_finishing_edge(finished, [0, 0], score);
-                self.end_bundle(choice, Rule::default(), [None, None], first_edge);
+                self.end_group(choice, Rule::default(), [None, None], first_edge);
             } else {
                 let rule = self.joiner.rule(taken);
                 let rule = rule.map_err(|error| error.at_alternative(node, alternative))?;
@@ -77,7 +77,7 @@ impl Splitter<'_, '_> {
         }
         let state_count = self.node_states.all().len();
         self.budget.spend(state_count)?;
-        let slot = self.chart.add_slot(state_count, position.is_first, self.node_bundles.drain(..));
+        let slot = self.chart.add_slot(state_count, position.is_first, self.node_groups.drain(..));
         self.node_states.move_to(&mut self.chart.states);
         *self.slots_by_node[node].at(position) = slot;
         Ok(())
@@ -117,11 +117,12 @@ impl Splitter<'_, '_> {
             })?;
         } else {
             for only in 0..self.so_far.len() {
+                self.budget.tick()?;
                 let finished = self.joiner.finish(rule, &self.so_far[only]);
                 self.add_finishing_edge(finished, [only as u32, 0], 0.0);
             }
         }
-        self.end_bundle(choice, rule, [Some(left), right], first_edge);
+        self.end_group(choice, rule, [Some(left), right], first_edge);
         Ok(())
     }
 
@@ -146,8 +147,8 @@ impl Splitter<'_, '_> {
         states.move_to(&mut self.so_far);
         self.budget.spend(self.so_far.len())?;
         let edges = first_edge..self.chart.edges.len();
-        let bundle = Bundle { finishes: None, parts: parts.map(Some), edges };
-        Ok(self.chart.add_slot(self.so_far.len(), position.is_first, [bundle]))
+        let group = EdgeGroup { finishes: None, parts: parts.map(Some), edges };
+        Ok(self.chart.add_slot(self.so_far.len(), position.is_first, [group]))
     }
 
     /// Joins each state of the daughters so far to each state of the slot `right`.
@@ -163,6 +164,7 @@ impl Splitter<'_, '_> {
         self.budget.spend(self.so_far.len().saturating_mul(right_count))?;
         for left_state in 0..self.so_far.len() {
             for right_state in 0..right_count {
+                self.budget.tick()?;
                 let (so_far, next) =
                     (&self.so_far[left_state], &self.chart.states_of(right)[right_state]);
                 let (longer, score) =
@@ -195,7 +197,7 @@ impl Splitter<'_, '_> {
         self.weighed_edges = self.chart.edges.len();
     }
 
-    fn end_bundle(
+    fn end_group(
         &mut self,
         choice: Choice,
         rule: Rule,
@@ -203,6 +205,6 @@ impl Splitter<'_, '_> {
         first_edge: usize,
     ) {
         let edges = first_edge..self.chart.edges.len();
-        self.node_bundles.push(Bundle { finishes: Some((choice, rule.label)), parts, edges });
+        self.node_groups.push(EdgeGroup { finishes: Some((choice, rule.label)), parts, edges });
     }
 }

@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::pieces::{Ends, Measure, PieceScorer, Pieces};
 use super::scoring::Scoring;
 use super::weigher::Weigher;
-use crate::data::forest::Spelt;
+use crate::data::forest::TextSpan;
 use crate::features::StringScore;
 use crate::model::EMPTY_STRING_PENALTY;
 use crate::strings::{LONGEST_NGRAM, Skeletons, StringTemplate, StringWalker, WordSplitter};
@@ -49,7 +49,7 @@ impl<'a> TextScorer<'a> {
 
     pub(super) fn word(
         &mut self,
-        word: Spelt<'_>,
+        word: TextSpan<'_>,
         position: Position,
         budget: &mut Budget,
     ) -> Result<(Text, f64)> {

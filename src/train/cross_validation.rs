@@ -6,72 +6,51 @@
 use super::cross_validation_options::CrossValidationOptions;
 use super::folds::{self, Split};
 use super::options::TrainingOptions;
-use super::trainer::{Step, Trained, Trainer};
+use super::trainer::{Step, Trainer};
 use crate::base::mix;
-use crate::base::parallel::for_each_in_order;
 use crate::data::Item;
 use crate::eval::{
     CrossValidation, CurvePoint, EvaluationOptions, Results, System, Systems, evaluate,
 };
 use crate::rank::ItemRanker;
-use crate::{Error, ErrorKind, Model, NamedValue, RankerBuilder, Result};
+use crate::{Error, ErrorKind, Model, NamedValue, Result, Warning, WarningKind};
 
 const SYSTEM_NAME: &str = "cross-validation";
 
-/// Takes items as a [`Trainer`] does, and keeps them to rank them afterwards.
-pub struct CrossValidator {
-    trainer: Trainer,
+/// One run on the items that a trainer has kept.
+struct CrossValidator<'a> {
+    trainer: &'a mut Trainer,
     options: CrossValidationOptions,
-    /// The language models that a fold's model ranks with.
-    scorers: RankerBuilder,
-    /// All but the held-out ones. Each that has candidates is also an event, in the same order.
     items: Vec<Item>,
 }
 
-impl CrossValidator {
-    /// Opens the files that the options name.
-    pub fn new(training: TrainingOptions, mut options: CrossValidationOptions) -> Result<Self> {
-        options.partial_shares()?;
-        options.evaluation.checked_top()?;
-        options.evaluation.threads = training.threads;
-        let trainer = Trainer::new(training)?;
-        Ok(Self { scorers: trainer.scorers()?, trainer, options, items: Vec::new() })
+impl Trainer {
+    /// As [`Self::new`], and it keeps the items for [`Self::cross_validate`].
+    pub(crate) fn for_cross_validation(options: TrainingOptions) -> Result<Self> {
+        let mut trainer = Self::new(options)?;
+        trainer.kept_items = Some(Vec::new());
+        Ok(trainer)
     }
 
-    /// As [`Trainer::add_items`].
-    pub fn add_items<Input>(
+    /// Cross-validates, once more for each share of a learning curve. It can still train afterwards.
+    pub(crate) fn cross_validate(
         &mut self,
-        inputs: impl Iterator<Item = Input> + Send,
-        to_item: impl Fn(Input) -> Result<Item> + Sync,
-    ) -> Result<()> {
-        let Trainer { corpus, threads, .. } = &mut self.trainer;
-        let extractor = corpus.extractor.clone();
-        let extract = |input| {
-            let item = to_item(input)?;
-            Ok((extractor.extract(item.clone())?, item))
-        };
-        for_each_in_order(inputs, threads.count(), extract, |(event, item)| {
-            self.items.extend(corpus.first_held_out.is_none().then_some(item));
-            corpus.push(event)
-        })
+        mut options: CrossValidationOptions,
+        progress: &(dyn Fn(Step) + Sync),
+    ) -> Result<Results> {
+        options.evaluation.threads = self.threads.0;
+        options.evaluation.stop = self.corpus.extractor.options.fit.stop.clone();
+        let items = self.kept_items.take().unwrap_or_default();
+        CrossValidator { trainer: self, options, items }.run(progress)
     }
+}
 
-    /// The items added from now on only choose each fold's penalty.
-    pub fn hold_out_the_rest(&mut self) {
-        self.trainer.hold_out_the_rest();
-    }
-
-    /// Trains a model on all the items.
-    pub fn train(&mut self, progress: &(dyn Fn(Step) + Sync)) -> Result<Trained> {
-        self.trainer.train(progress)
-    }
-
-    /// Cross-validates, once more for each share of a learning curve.
-    pub fn run(&mut self, progress: &(dyn Fn(Step) + Sync)) -> Result<Results> {
-        let mut notes = self.trainer.start()?;
+impl CrossValidator<'_> {
+    fn run(&mut self, progress: &(dyn Fn(Step) + Sync)) -> Result<Results> {
+        let (mut warnings, mut doubts) = (self.trainer.start()?, Vec::new());
         let corpus = &self.trainer.corpus;
         let fit = &corpus.extractor.options.fit;
-        let splits = folds::dealt(&corpus.events[corpus.training()], fit.folds, fit.seed);
+        let splits = folds::dealt(&corpus.events[corpus.training()], fit.folds(), fit.seed);
         let teaches =
             |split: &Split| split.train.iter().any(|&it| corpus.events[it].is_informative());
         if splits.is_empty() || !splits.iter().all(teaches) {
@@ -85,7 +64,7 @@ impl CrossValidator {
         self.measure(System::input_order(), &figures_only, &|| {})?;
 
         let models = self.train_folds(&splits, progress)?;
-        notes.extend(note_on_empty_models(&models));
+        doubts.extend(note_on_empty_models(&models));
         let mut results = self.test_folds(&splits, models, &wanted, progress)?;
         for (item, fold) in results.items.iter_mut().zip(self.fold_of_items(&splits)) {
             item.fold = Some(fold + 1);
@@ -99,7 +78,7 @@ impl CrossValidator {
                     learning_curve.push(curve_point(share, &splits, &results));
                 }
                 // The same options worked on the whole folds.
-                Err(error) if error.kind() == ErrorKind::Argument => notes.push(format!(
+                Err(error) if error.kind() == ErrorKind::Argument => doubts.push(format!(
                     "{share}% of the items are too few to train on, so the learning curve leaves that share out"
                 )),
                 Err(error) => return Err(error),
@@ -109,7 +88,10 @@ impl CrossValidator {
             learning_curve.push(curve_point(100.0, &splits, &results));
         }
         results.cross_validation = Some(CrossValidation { folds: splits.len(), learning_curve });
-        results.notes.splice(..0, notes);
+        warnings.extend(doubts.iter().map(|doubt| Warning::new(WarningKind::Job, doubt)));
+        warnings
+            .extend(self.trainer.second_stage.as_ref().and_then(|second| second.cache.warning()));
+        results.warnings.splice(..0, warnings);
         Ok(results)
     }
 
@@ -148,7 +130,10 @@ impl CrossValidator {
         for (item, &fold) in self.items.iter_mut().zip(&fold_of) {
             add_missing_features(item, &models[fold]);
         }
-        let ranker = |model| ItemRanker::new(self.scorers.clone().model(model), |_| {});
+        let ranker = |model| {
+            let ranker = self.trainer.scorers().model(model).build()?;
+            Ok(ItemRanker::new(ranker.until(&options.stop), |_| {}))
+        };
         let rankers = models.into_iter().map(ranker).collect::<Result<_>>()?;
         let count_item = || {
             if self.trainer.second_stage.is_some() {
@@ -165,7 +150,7 @@ impl CrossValidator {
         count_item: &(dyn Fn() + Sync),
     ) -> Result<Results> {
         let to_item = |item: &Item| {
-            self.trainer.corpus.extractor.options.fit.cancellation.check()?;
+            options.stop.check()?;
             count_item();
             Ok(item.clone())
         };

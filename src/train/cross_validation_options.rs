@@ -8,7 +8,7 @@ use crate::{Error, Result};
 
 const DEFAULT_SHARES: [f64; 5] = [10.0, 25.0, 50.0, 75.0, 100.0];
 
-/// The options of a [`CrossValidator`](super::CrossValidator).
+/// The options of cross-validation.
 #[derive(Clone, Debug, Default)]
 pub struct CrossValidationOptions {
     /// How the choices are measured. Its threads are those of training.
@@ -36,6 +36,11 @@ fn add_shares(options: &mut CrossValidationOptions, share: &OsStr) -> Result<()>
 }
 
 impl CrossValidationOptions {
+    /// Refuses values that are impossible, and options that do not go together.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.partial_shares().and(self.evaluation.checked_top()).map(drop)
+    }
+
     /// The shares of the learning curve that are below 100, smallest first.
     pub(super) fn partial_shares(&self) -> Result<Vec<f64>> {
         let mut shares = self.learning_curve.clone();

@@ -16,10 +16,10 @@ use crate::data::Item;
 use crate::eval::bleu_counts;
 use crate::features::{AnyWalker, Feature, FeatureKind, Key};
 use crate::model::{
-    EMPTY_STRING_PENALTY, Extractor, Lexicon, Run, StoredLexicon, TrainedLm, WordCount, Workspace,
+    Chunk, EMPTY_STRING_PENALTY, Extractor, Lexicon, StoredLexicon, TrainedLm, WordCount, Workspace,
 };
 use crate::tree::lexicon;
-use crate::{Candidate, Error, LanguageModel, Result};
+use crate::{Candidate, Error, LanguageModel, Result, Warning};
 
 /// Training squares its numbers, and sums the squares.
 const MAX_MAGNITUDE: f64 = 1e100;
@@ -100,14 +100,15 @@ impl ItemFeatures {
 
 impl EventExtractor {
     /// Reads the lexicons and opens the language models. Also returns what was mended in those.
-    pub(super) fn new(options: TrainingOptions) -> Result<(Self, Vec<String>)> {
+    pub(super) fn new(options: TrainingOptions) -> Result<(Self, Vec<Warning>)> {
         let features = FeatureSet::new(&options.features)?;
         let lexicon = lexicon::read(&options.lexicons, options.encoding)?;
-        let (mut lms, mut scorers, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut lms, mut scorers, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
         let mut open_lms = Vec::new();
         for given in &options.lms {
-            let (lm, name) = given.open(options.tokenized, &mut notes)?;
+            let (lm, name) = given.open(options.tokenized, &mut warnings)?;
             if features.lm {
+                lm.check_unchanged()?;
                 let trained = TrainedLm::new(&name, &lm);
                 scorers.push(lm.scorer(&trained.conventions));
                 lms.push(trained);
@@ -128,11 +129,11 @@ impl EventExtractor {
             let extractor = Extractor { templates, string_templates, lms, word_count, uses_base };
             by_kind.push(KindExtractor { kind, extractor, lexicon, workspaces: Pool::new() });
         }
-        Ok((Self { features, lexicon, lms, open_lms, options, by_kind }, notes))
+        Ok((Self { features, lexicon, lms, open_lms, options, by_kind }, warnings))
     }
 
     pub(super) fn extract(&self, mut item: Item) -> Result<ItemEvent> {
-        self.options.fit.cancellation.check()?;
+        self.options.fit.stop.check()?;
         let mut found = self.extract_features(&item).map_err(|error| item.locate(error))?;
         for candidate in &mut item.candidates {
             candidate.structure = None;
@@ -142,7 +143,7 @@ impl EventExtractor {
     }
 
     fn extract_features(&self, item: &Item) -> Result<ItemEvent> {
-        let list = item.borrowed();
+        let (list, stop) = (item.borrowed(), &self.options.fit.stop);
         list.iter().enumerate().try_for_each(|(index, candidate)| {
             check_magnitudes(candidate).map_err(|error| error.in_candidate(index))
         })?;
@@ -157,10 +158,14 @@ impl EventExtractor {
         };
         let mut columns = Columns::default();
         let KindExtractor { extractor, lexicon, workspaces, .. } = of_kind;
+        extractor.check_unchanged()?;
         let tokenized = self.options.tokenized || item.tokenized;
-        let add_run = |run: &Run<'_, '_, true>| found.add_run(run, &list, extractor, &mut columns);
+        let add_chunk =
+            |chunk: &Chunk<'_, '_, true>| found.add_chunk(chunk, &list, extractor, &mut columns);
         workspaces.with(
-            |workspace| extractor.extract(&list, lexicon.types(), tokenized, workspace, add_run),
+            |workspace| {
+                extractor.extract(&list, lexicon.types(), tokenized, stop, workspace, add_chunk)
+            },
             |workspace| workspace.is_worth_keeping(),
         )?;
         found.event.patterns = columns.finish();
@@ -189,16 +194,16 @@ impl EventExtractor {
 }
 
 impl ItemEvent {
-    fn add_run(
+    fn add_chunk(
         &mut self,
-        run: &Run<'_, '_, true>,
+        chunk: &Chunk<'_, '_, true>,
         list: &[Candidate<'_>],
         extractor: &Extractor,
         columns: &mut Columns,
     ) -> Result<()> {
-        let tally = run.tally;
+        let tally = chunk.tally;
         check_symbol(tally.longest_symbol())?;
-        if let Some(walker) = run.walker {
+        if let Some(walker) = chunk.walker {
             self.grammar.add(walker);
         }
         let number_count = |(place, &(key, _))| {
@@ -208,9 +213,9 @@ impl ItemEvent {
             })
         };
         let numbers: Vec<u32> = tally.counts().iter().enumerate().map(number_count).collect();
-        for index in run.candidates.clone() {
+        for index in chunk.candidates.clone() {
             let mut content = hash_text(list[index].string.unwrap_or_default().as_bytes());
-            for range in tally.ranges(index - run.candidates.start) {
+            for range in tally.ranges(index - chunk.candidates.start) {
                 for (&number, &(key, value)) in
                     numbers[range.clone()].iter().zip(&tally.counts()[range])
                 {
@@ -218,7 +223,7 @@ impl ItemEvent {
                     content = content.wrapping_add(key.0.wrapping_mul(value as u64));
                 }
             }
-            run.for_each_numeric(index, |numeric, value| {
+            chunk.for_each_numeric(index, |numeric, value| {
                 let number = self.features.number(numeric.key(), columns, |names| {
                     let feature = numeric.to_feature(extractor.templates.numeric_names());
                     names.push_str(&feature.name);
@@ -229,7 +234,7 @@ impl ItemEvent {
             });
             columns.end_candidate();
 
-            let base = run.base(index).unwrap_or(0.0);
+            let base = chunk.base(index).unwrap_or(0.0);
             // No weight could make up for the penalty, so a gold candidate must not pay it.
             let is_penalised =
                 extractor.reads_strings() && list[index].is_blank() && !self.event.gold[index];

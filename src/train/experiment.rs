@@ -81,7 +81,7 @@ impl Experiment {
         progress: &(dyn Fn() + Sync),
     ) -> Result<Vec<Row>> {
         let options = &corpus.extractor.options.fit;
-        let splits = folds::splits(corpus, options.folds, options.seed);
+        let splits = folds::splits(corpus, options.folds(), options.seed);
         if splits.is_empty() {
             return Err(Error::argument("cross-validation needs at least two groups of items"));
         }

@@ -59,7 +59,7 @@ fn choose_penalty(
     if let [only] = penalties[..] {
         return Ok((only, true));
     }
-    let splits = folds::splits(corpus, options.folds, options.seed);
+    let splits = folds::splits(corpus, options.folds(), options.seed);
     if splits.is_empty() {
         notes.push("one group of items is too few for cross-validation".to_owned());
         let distance_from_one = |penalty: &Penalty| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::cancellation::Cancellation;
+use crate::base::Stop;
 use crate::{Error, Result};
 
 /// The variances that are tried unless the user names some.
@@ -51,12 +51,12 @@ pub struct FitOptions {
     pub max_iterations: u64,
     /// The optimiser stops when an iteration improves the objective by less than this share.
     pub tolerance: f64,
-    /// The number of folds, unless items are held out.
-    pub folds: usize,
+    /// The number of folds, if the user has given it.
+    pub folds: Option<usize>,
     /// Deals the groups of items to the folds.
     pub seed: u64,
     /// Lets another thread stop the work.
-    pub cancellation: Cancellation,
+    pub stop: Stop,
 }
 
 impl Default for FitOptions {
@@ -71,14 +71,18 @@ impl Default for FitOptions {
             min_count: 1,
             max_iterations: 2000,
             tolerance: 1e-6,
-            folds: 10,
+            folds: None,
             seed: 0,
-            cancellation: Cancellation::default(),
+            stop: Stop::default(),
         }
     }
 }
 
 impl FitOptions {
+    pub(super) fn folds(&self) -> usize {
+        self.folds.unwrap_or(10)
+    }
+
     pub(super) fn use_grafting(&mut self) {
         self.graft = true;
         self.l1.get_or_insert_default();
@@ -91,7 +95,7 @@ impl FitOptions {
             return Err(Error::argument("a variance must be positive"));
         } else if named_strengths.iter().any(|strength| !strength.is_finite() || *strength <= 0.0) {
             return Err(Error::argument("an L1 strength must be positive"));
-        } else if self.folds < 2 {
+        } else if self.folds() < 2 {
             return Err(Error::argument("cross-validation needs at least two folds"));
         } else if !(0.0..f64::INFINITY).contains(&self.tolerance) {
             return Err(Error::argument("the tolerance must be 0 or more"));

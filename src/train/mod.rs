@@ -26,7 +26,6 @@ mod trainer;
 pub mod treebank;
 mod validation;
 
-pub use cross_validation::CrossValidator;
 pub use cross_validation_options::{CROSS_VALIDATION_OPTIONS, CrossValidationOptions};
 pub use experiment::{Experiment, Grid, Row};
 pub use feature_set::{FeatureOptions, Generator, Preset, Sizes, group_names};

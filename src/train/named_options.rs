@@ -192,7 +192,7 @@ pub const FITTING_OPTIONS: &[TrainingOption] = &[
         name: "folds",
         value: OptionValue::One("K"),
         help: "The number of folds [default: 10]",
-        set: |options, count| parse(count, WHOLE).map(|it| options.fit.folds = it),
+        set: |options, count| set(&mut options.fit.folds, parse(count, WHOLE)?),
     },
     NamedOption {
         name: "seed",

@@ -6,15 +6,16 @@
 
 use std::env;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Write;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128_with_seed};
 
-use crate::features::{Contest, Rescored, Rescorer};
-use crate::{Error, Result, scorers};
+use crate::features::{RescoreRequest, Rescored, Rescorer};
+use crate::{Error, Result, Stop, Warning, WarningKind, scorers};
 
 /// Changes whenever the records or the meaning of a score do.
 const EXTENSION: &str = "scores2";
@@ -23,48 +24,58 @@ const SENTENCES_PER_WRITE: usize = 64;
 /// The hash of the sentence in its context, its score and a checksum of both, little-endian.
 const RECORD_BYTES: usize = 16 + 8 + 8;
 
-/// A model's scores, remembered across runs.
+/// A model's scores, remembered across runs if they can be written, and else for this one.
 #[derive(Debug)]
 pub struct NeuralCache {
-    model: Arc<dyn Rescorer>,
-    path: PathBuf,
-    file: File,
+    pub(super) model: Arc<dyn Rescorer>,
+    file: Result<(File, PathBuf)>,
     known: FxHashMap<u128, f64>,
 }
 
 /// `realrank/neural` under `$XDG_CACHE_HOME`, or else under `~/.cache`.
-pub fn default_folder() -> Result<PathBuf> {
+pub(super) fn default_folder() -> Option<PathBuf> {
     let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    match chosen.or_else(|| Some(env::home_dir()?.join(".cache"))) {
-        Some(caches) => Ok(caches.join("realrank").join("neural")),
-        None => Err(Error::argument("there is no home folder to keep neural scores in")
-            .with_remedy("set XDG_CACHE_HOME")),
-    }
+    let caches = chosen.or_else(|| Some(env::home_dir()?.join(".cache")))?;
+    Some(caches.join("realrank").join("neural"))
 }
 
 impl NeuralCache {
     /// Opens the model in `model_folder`, and reads its scores in `folder`, which is made if need be.
-    pub fn open(folder: &Path, model_folder: &Path) -> Result<Self> {
-        let model = scorers::open_neural(model_folder)?;
-        let path = folder.join(format!("{:016x}.{EXTENSION}", model.identity()));
-        let opened = || -> io::Result<_> {
-            fs::create_dir_all(folder)?;
-            let mut file = File::options().read(true).append(true).create(true).open(&path)?;
-            let mut bytes = Vec::new();
-            file.read_to_end(&mut bytes)?;
-            Ok((file, whole_records(&bytes, model.identity())))
+    pub fn open(
+        folder: Option<&Path>,
+        model_folder: &Path,
+        threads: Option<NonZero<usize>>,
+    ) -> Result<Self> {
+        let model = scorers::open_neural(model_folder, threads)?;
+        let Some(folder) = folder else {
+            let file = Err(Error::argument("there is no home folder"));
+            return Ok(Self { model, file, known: FxHashMap::default() });
         };
-        let (file, known) = opened().map_err(|error| unusable(error, &path))?;
-        Ok(Self { model, path, file, known })
+        let path = folder.join(format!("{:016x}.{EXTENSION}", model.identity()));
+        let known = whole_records(&fs::read(&path).unwrap_or_default(), model.identity());
+        let file = fs::create_dir_all(folder)
+            .and_then(|()| File::options().append(true).create(true).open(&path));
+        let file = file.map_err(|error| Error::from(error).in_file(&path)).map(|file| (file, path));
+        Ok(Self { model, file, known })
     }
 
-    pub(super) fn identity(&self) -> u64 {
-        self.model.identity()
+    /// Says so if scores could not be saved.
+    pub fn warning(&self) -> Option<Warning> {
+        let cause = self.file.as_ref().err()?;
+        let message = format!(
+            "neural scores are not cached, so another run will compute them again: {cause}"
+        );
+        Some(Warning::new(WarningKind::Job, message))
     }
 
     /// Each sentence's ln P after `context`, with its end. Only the scores that are missing are
     /// computed, and they are saved.
-    pub fn ln_probs(&mut self, sentences: &[&str], context: Option<&str>) -> Result<Vec<f64>> {
+    pub fn ln_probs(
+        &mut self,
+        sentences: &[&str],
+        context: Option<&str>,
+        stop: &Stop,
+    ) -> Result<Vec<f64>> {
         let context = context.filter(|context| !context.trim().is_empty());
         let seed = context.map_or(0, |context| xxh3_64(context.as_bytes()));
         let key = |sentence: &&str| xxh3_128_with_seed(sentence.as_bytes(), seed);
@@ -74,20 +85,27 @@ impl NeuralCache {
         missing.sort_unstable();
         missing.dedup();
         for batch in missing.chunks(SENTENCES_PER_WRITE) {
-            let scores = self.model.rescore(&[&Contest::in_full(batch, context, true)]).remove(0);
+            let scores = self
+                .model
+                .rescore(&[&RescoreRequest::in_full(batch, context, true)], stop)
+                .remove(0);
             let scores = scores.map_err(|error| renumber(error, batch, sentences))?;
-            self.save(batch.iter().map(key), &scores)?;
+            self.save(batch.iter().map(key), &scores);
         }
         Ok(sentences.iter().map(|sentence| self.known[&key(sentence)]).collect())
     }
 
-    fn save(&mut self, keys: impl Iterator<Item = u128>, scores: &[Rescored]) -> Result<()> {
+    fn save(&mut self, keys: impl Iterator<Item = u128>, scores: &[Rescored]) {
         let mut records = Vec::new();
         for (key, score) in keys.zip(scores) {
             records.extend(record(key, score.ln_prob, self.model.identity()));
             self.known.insert(key, score.ln_prob);
         }
-        self.file.write_all(&records).map_err(|error| unusable(error, &self.path))
+        if let Ok((file, path)) = &mut self.file
+            && let Err(error) = file.write_all(&records)
+        {
+            self.file = Err(Error::from(error).in_file(path));
+        }
     }
 }
 
@@ -124,8 +142,4 @@ fn renumber(error: Error, batch: &[&str], all: &[&str]) -> Error {
         Some(index) => error.in_candidate(index),
         None => error,
     }
-}
-
-fn unusable(error: io::Error, path: &Path) -> Error {
-    Error::from(error).with_remedy("neural scores are cached there").in_file(path)
 }

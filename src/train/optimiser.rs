@@ -83,7 +83,7 @@ fn iterate<Objective>(
     let mut recent = [f64::INFINITY; PROGRESS_WINDOW + 1];
     let mut iterations = 0;
     let stop = loop {
-        options.cancellation.check()?;
+        options.stop.check()?;
         point.param.iter().for_each(|reached| x.clone_from(reached));
         recent.rotate_left(1);
         recent[PROGRESS_WINDOW] = point.cost;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::feature_set::{FeatureOptions, Preset, Sizes};
 use super::fit_options::FitOptions;
 use crate::base::files::Encoding;
-use crate::{Error, LanguageModel, Result, scorers};
+use crate::{Error, LanguageModel, Result, Warning, scorers};
 
 /// The options of a [`Trainer`](super::Trainer).
 #[derive(Clone, Debug, Default)]
@@ -36,6 +36,15 @@ pub struct TrainingOptions {
 }
 
 impl TrainingOptions {
+    /// Refuses what does not go with held-out items, unless cross-validation needs its folds.
+    pub(crate) fn check_for_held_out(&self) -> Result<()> {
+        if self.fit.folds.is_some() {
+            return Err(Error::argument("held-out items choose the penalty in place of folds")
+                .with_option_remedy("leave out {folds}"));
+        }
+        Ok(())
+    }
+
     /// Refuses values that are impossible, and options that do not go together.
     pub fn check(&self) -> Result<()> {
         self.fit.penalties()?;
@@ -77,17 +86,17 @@ pub enum TrainingLm {
 }
 
 impl TrainingLm {
-    /// The language model and its name. `notes` receives what was mended in its file.
+    /// The language model and its name. `warnings` receives what was mended in its file.
     pub(super) fn open(
         &self,
         tokenized: bool,
-        notes: &mut Vec<String>,
+        warnings: &mut Vec<Warning>,
     ) -> Result<(LanguageModel, String)> {
         match self {
             Self::Open(lm, name) => Ok((lm.clone(), name.clone())),
             Self::Path(path) => {
                 let (lm, mended) = scorers::open_ngram(path, tokenized)?;
-                notes.extend(mended);
+                warnings.extend(mended);
                 Ok((lm, path.file_name().unwrap_or_default().to_string_lossy().into_owned()))
             }
         }

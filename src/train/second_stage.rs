@@ -18,9 +18,9 @@ use super::options::NeuralOptions;
 use super::problem::Problem;
 use super::validation::{Folds, Scored};
 use crate::features::FeatureKind;
-use crate::model::{Cascade, NeuralIdentity};
-use crate::rank::cascade::{DEFAULT_BEST, DEFAULT_MARGIN_NATS};
-use crate::rank::shortlist::Shortlist;
+use crate::model::{CascadeSettings, NeuralIdentity};
+use crate::rank::second_stage::{DEFAULT_BEST, DEFAULT_MARGIN_NATS};
+use crate::rank::shortlist::{Passing, Shortlist};
 use crate::{Candidate, Error, Result};
 
 /// The neural model is slow, and this many items settle the four or so weights that are fitted.
@@ -39,9 +39,9 @@ const MARGIN_HEADROOM: f64 = 1.25;
 
 /// A neural model to add to a first stage.
 pub(super) struct SecondStage {
-    pub(super) cascade: Cascade,
+    pub(super) cascade: CascadeSettings,
     items: usize,
-    cache: NeuralCache,
+    pub(super) cache: NeuralCache,
 }
 
 /// An item cut to its best strings, with a value of each of these for each candidate.
@@ -62,12 +62,13 @@ struct StageWeights {
 }
 
 impl SecondStage {
-    pub(super) fn open(options: &NeuralOptions) -> Result<Self> {
-        let cache_folder = options.cache.clone().map_or_else(neural_cache::default_folder, Ok)?;
-        let cache = NeuralCache::open(&cache_folder, &options.folder)?;
-        let neural = NeuralIdentity { identity: cache.identity(), name: options.name.clone() };
+    pub(super) fn open(options: &NeuralOptions, threads: Option<NonZero<usize>>) -> Result<Self> {
+        let cache_folder = options.cache.clone().or_else(neural_cache::default_folder);
+        let cache = NeuralCache::open(cache_folder.as_deref(), &options.folder, threads)?;
+        let neural =
+            NeuralIdentity { identity: cache.model.identity(), name: options.name.clone() };
         let best = options.best.map_or(DEFAULT_BEST, NonZero::get);
-        let cascade = Cascade { neural, best, margin: None, scores_end: true };
+        let cascade = CascadeSettings { neural, best, margin: None, scores_end: true };
         Ok(Self { cascade, items: options.items.map_or(DEFAULT_ITEMS, NonZero::get), cache })
     }
 
@@ -85,7 +86,7 @@ impl SecondStage {
         let sample = scored.len().min(self.items);
         let mut items = Vec::new();
         for (index, scores) in (0..sample).map(|place| &scored[place * scored.len() / sample]) {
-            corpus.extractor.options.fit.cancellation.check()?;
+            corpus.extractor.options.fit.stop.check()?;
             let short = self.shorten(corpus, *index, scores, &corrected);
             items.extend(short.map_err(|error| corpus.items[*index].locate(error))?);
             progress();
@@ -128,8 +129,10 @@ impl SecondStage {
         corrected: &[usize],
     ) -> Result<Option<ShortItem>> {
         let (item, whole) = (&corpus.items[index], &corpus.events[index]);
-        let strings = Candidate::strings(&item.borrowed())?;
-        let shortlist = Shortlist::new(&strings, scores, self.cascade.best, f64::INFINITY)?;
+        let stop = &corpus.extractor.options.fit.stop;
+        let strings = Candidate::strings(&item.borrowed(), stop)?;
+        let passing = Passing { strings: Some(self.cascade.best), margin: None };
+        let shortlist = Shortlist::new(&strings, scores, passing, stop)?;
         let places = &shortlist.places;
         let event = Event {
             base: kept(&whole.base, places),
@@ -141,7 +144,7 @@ impl SecondStage {
             return Ok(None);
         }
         let passed: Vec<&str> = shortlist.leaders.iter().map(|&index| strings[index]).collect();
-        let ln_probs = self.cache.ln_probs(&passed, item.context.as_deref());
+        let ln_probs = self.cache.ln_probs(&passed, item.context.as_deref(), stop);
         let ln_probs = ln_probs.map_err(|error| shortlist.locate(error))?;
         let with_base = kept(scores, places).into_iter().zip(&event.base);
         Ok(Some(ShortItem {

@@ -11,7 +11,7 @@ use crate::base::parallel::for_each_in_order;
 use crate::base::threads::Threads;
 use crate::data::Item;
 use crate::features::{Feature, NumericFeature};
-use crate::{Error, Model, Ranker, RankerBuilder, Result};
+use crate::{Error, Model, Ranker, RankerBuilder, Result, Warning, WarningKind};
 
 /// Takes items, and then trains a model or runs an experiment on them.
 pub struct Trainer {
@@ -20,8 +20,10 @@ pub struct Trainer {
     /// With the features as they were before it widened them.
     experiment: Option<(Experiment, FeatureOptions)>,
     pub(super) threads: Threads,
+    /// For cross-validation, all but the held-out items. Each that has candidates is also an event.
+    pub(super) kept_items: Option<Vec<Item>>,
     /// From opening the files.
-    notes: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 /// A model, with an account of how it came about.
@@ -29,8 +31,8 @@ pub struct Trainer {
 pub struct Trained {
     /// The model, with the lexicon inside.
     pub model: Model,
-    /// What is doubtful in the options and the items, in sentences.
-    pub warnings: Vec<String>,
+    /// What is doubtful in the options and the items.
+    pub warnings: Vec<Warning>,
     /// What was chosen and why the optimiser stopped, in sentences.
     pub notes: Vec<String>,
 }
@@ -52,9 +54,17 @@ impl Trainer {
         if let Some(neural) = options.neural.as_mut().filter(|neural| neural.name.is_empty()) {
             neural.name = neural.folder.to_string_lossy().into_owned();
         }
-        let second_stage = options.neural.as_ref().map(SecondStage::open).transpose()?;
-        let (extractor, notes) = EventExtractor::new(options)?;
-        Ok(Self { corpus: Corpus::new(extractor), second_stage, experiment: None, threads, notes })
+        let second_stage =
+            options.neural.as_ref().map(|it| SecondStage::open(it, threads.0)).transpose()?;
+        let (extractor, warnings) = EventExtractor::new(options)?;
+        Ok(Self {
+            corpus: Corpus::new(extractor),
+            second_stage,
+            experiment: None,
+            threads,
+            kept_items: None,
+            warnings,
+        })
     }
 
     /// As [`Self::new`], with features wide enough for every row of the experiment.
@@ -74,8 +84,17 @@ impl Trainer {
     ) -> Result<()> {
         let extractor = self.corpus.extractor.clone();
         let threads = self.threads.count();
-        let extract = |input| extractor.extract(to_item(input)?);
-        for_each_in_order(inputs, threads, extract, |event| self.corpus.push(event))
+        let mut kept_items =
+            self.kept_items.as_mut().filter(|_| self.corpus.first_held_out.is_none());
+        let keeps_items = kept_items.is_some();
+        let extract = |input| {
+            let item = to_item(input)?;
+            Ok((keeps_items.then(|| item.clone()), extractor.extract(item)?))
+        };
+        for_each_in_order(inputs, threads, extract, |(item, event)| {
+            kept_items.iter_mut().zip(item).for_each(|(kept, item)| kept.push(item));
+            self.corpus.push(event)
+        })
     }
 
     /// The items added from now on only choose the penalty, in place of cross-validation.
@@ -96,36 +115,36 @@ impl Trainer {
         })?;
         let untyped = corpus.grammar.untyped_entries.len();
         if untyped > 0 && corpus.needs_lexical_types() {
-            warnings.push(format!(
+            let message = format!(
                 "{untyped} lexical entries are not in the lexicon, and stood for themselves"
-            ));
+            );
+            warnings.push(Warning::new(WarningKind::Job, message));
         }
+        warnings.extend(self.second_stage.as_ref().and_then(|second| second.cache.warning()));
         Ok(Trained { model: self.assemble(&first, neural_weight)?, warnings, notes })
     }
 
     /// The parts that a ranker needs beside the trained model.
-    pub(crate) fn scorers(&self) -> Result<RankerBuilder> {
-        let extractor = &self.corpus.extractor;
-        let scorers = extractor.open_lms.iter().cloned().fold(Ranker::builder(), RankerBuilder::lm);
-        #[cfg(feature = "neural-scoring")]
-        if let Some(neural) = &extractor.options.neural {
-            return Ok(scorers.neural(crate::neural::NeuralModel::open(&neural.folder)?));
-        }
-        Ok(scorers)
+    pub(crate) fn scorers(&self) -> RankerBuilder {
+        let lms = self.corpus.extractor.open_lms.iter().cloned();
+        let neural = self.second_stage.iter().map(|second| second.cache.model.clone());
+        neural.fold(lms.fold(Ranker::builder(), RankerBuilder::lm), RankerBuilder::rescorer)
     }
 
     /// Runs the experiment that it was made for. Also returns what the user should hear.
-    pub fn run_experiment(&self, progress: &(dyn Fn() + Sync)) -> Result<(Vec<Row>, Vec<String>)> {
+    pub fn run_experiment(&self, progress: &(dyn Fn() + Sync)) -> Result<(Vec<Row>, Vec<Warning>)> {
         let no_experiment = || Error::argument("the trainer was not made for an experiment");
         let (experiment, features) = self.experiment.as_ref().ok_or_else(no_experiment)?;
-        let notes = self.start()?;
-        Ok((self.threads.install(|| experiment.run(&self.corpus, features, progress))?, notes))
+        let warnings = self.start()?;
+        Ok((self.threads.install(|| experiment.run(&self.corpus, features, progress))?, warnings))
     }
 
-    /// Checks the items, and returns the notes so far.
-    pub(super) fn start(&self) -> Result<Vec<String>> {
+    /// Checks the items, and returns the warnings so far.
+    pub(super) fn start(&self) -> Result<Vec<Warning>> {
         self.corpus.check_trainable()?;
-        Ok(self.notes.iter().cloned().chain(self.corpus.idle_options()).collect())
+        let idle =
+            self.corpus.idle_options().into_iter().map(|it| Warning::new(WarningKind::Job, it));
+        Ok(self.warnings.iter().cloned().chain(idle).collect())
     }
 
     pub(super) fn assemble(&self, first: &FirstStage, neural_weight: Option<f64>) -> Result<Model> {

@@ -119,6 +119,29 @@ static void labelled_items_train_as_marked_ones_do(void) {
     realrank_job_free(job);
 }
 
+static void a_job_gives_its_warnings_as_a_ranker_does(void) {
+    realrank_items *items = items_from_structs((uint8_t[]){0, 1});
+    const char *line = "{\"candidates\": [{\"string\": \"a\", \"context\": \"b\"}, {\"string\": \"\", \"gold\": true}]}";
+    SUCCEEDS(realrank_items_add_json(items, line, strlen(line), &error));
+    realrank_ranker *ranker = new_ranker(OPTIONS("starter", "true"));
+    realrank_job *job = new_job(NULL);
+    realrank_results *results;
+    SUCCEEDS(realrank_job_add_ranker(job, "starter", ranker, &error));
+    SUCCEEDS(realrank_job_evaluate(job, items, &results, &error));
+    realrank_warning_kind kinds[] = {REALRANK_WARNING_JOB, REALRANK_WARNING_EMPTY_STRINGS};
+    for (int index = 0; index < 2; index++) {
+        realrank_warning *warning = realrank_job_next_warning(job);
+        REQUIRE(realrank_warning_about(warning) == kinds[index]);
+        REQUIRE(strstr(realrank_job_warnings(job, NULL), realrank_warning_message(warning)) != NULL);
+        realrank_warning_free(warning);
+    }
+    REQUIRE(!realrank_job_next_warning(job) && strstr(realrank_job_warnings(job, NULL), "give it to the item"));
+    realrank_results_free(results);
+    realrank_job_free(job);
+    realrank_ranker_free(ranker);
+    realrank_items_free(items);
+}
+
 static void faults_are_named(void) {
     realrank_items *items = items_from_structs((uint8_t[]){0, 1});
     realrank_candidate list[] = {candidate("a", "(1 a 0 0 1 (\"a\"))"), candidate("\xff", NULL)};
@@ -129,9 +152,10 @@ static void faults_are_named(void) {
     REQUIRE(realrank_items_count(items) == 4);
 
     realrank_ranker *ranker;
-    realrank_job *job = new_job(OPTIONS("colour", "red"));
+    realrank_job *job = new_job(OPTIONS("order", "3"));
+    FAILS(realrank_job_set(job, "varience", "1", &error), REALRANK_ERROR_ARGUMENT, "is it the option \"variance\"?");
     FAILS(realrank_job_check(job, "label", &error), REALRANK_ERROR_ARGUMENT, "keep-all");
-    FAILS(realrank_job_train(job, items, NULL, &ranker, &error), REALRANK_ERROR_ARGUMENT, "no option \"colour\"");
+    FAILS(realrank_job_train(job, items, NULL, &ranker, &error), REALRANK_ERROR_ARGUMENT, "no option \"order\"");
     FAILS(realrank_job_train(job, NULL, NULL, &ranker, &error), REALRANK_ERROR_ARGUMENT, "`items`");
     realrank_job_free(job);
 
@@ -196,6 +220,7 @@ int main(int count, char **arguments) {
     write_what_the_command_would(items, arguments[2]);
     fedisableexcept(FE_ALL_EXCEPT);
     labelled_items_train_as_marked_ones_do();
+    a_job_gives_its_warnings_as_a_ranker_does();
     faults_are_named();
     the_callback_cancels_on_the_calling_thread(items);
     no_thread_is_left();

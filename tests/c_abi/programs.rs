@@ -52,6 +52,7 @@ fn run_contract(flags: &[&str], runner: &[&str]) {
     run_checks("options.c", flags, runner, &[]);
     run_checks("warnings.c", flags, runner, &[]);
     run_checks("forests.c", flags, runner, &[]);
+    run_checks("calls.c", flags, runner, &[]);
 }
 
 /// Has C do some jobs, and the command the same.

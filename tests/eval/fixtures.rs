@@ -20,7 +20,10 @@ pub fn item(strings: &[&str]) -> Item {
 pub fn summary(items: &[(Item, Vec<f64>)], ties: Ties) -> Value {
     let mut evaluation = Evaluation::new(vec!["only".to_owned()], ties, 5.try_into().unwrap());
     for (item, scores) in items {
-        evaluation.add(&MeasuredItem::new(item).unwrap(), std::slice::from_ref(scores));
+        evaluation.add(
+            &MeasuredItem::new(item, &Default::default()).unwrap(),
+            std::slice::from_ref(scores),
+        );
     }
     serde_json::to_value(&evaluation.compare(None).unwrap().systems[0]).unwrap()
 }

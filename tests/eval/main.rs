@@ -6,6 +6,7 @@ mod common;
 mod browser;
 mod commands;
 mod fixtures;
+mod forests;
 mod judging;
 mod measures;
 mod oracles;

@@ -138,7 +138,7 @@ fn paired_tests_leave_out_equal_pairs() {
 fn sentences_too_long_to_align_are_refused() {
     let long = "a ".repeat(110_000);
     let item = Item { tokenized: true, ..item(&[&format!("*{long}"), "b"]) };
-    let error = MeasuredItem::new(&item).err().unwrap();
+    let error = MeasuredItem::new(&item, &Default::default()).err().unwrap();
     assert_eq!(error.kind(), ErrorKind::Limit);
 }
 

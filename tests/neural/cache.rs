@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use realrank::lm::neural::NeuralModel;
 use realrank::train::neural_cache::NeuralCache;
-use realrank::{Candidate, Ranker};
+use realrank::{Candidate, Ranker, Stop};
 
 use crate::common::Scratch;
 use crate::tiny::{CONTEXT, Tiny, borrowed, sentences};
@@ -29,7 +29,7 @@ impl Setup {
     }
 
     fn open_in(&self, folder: &str) -> realrank::Result<NeuralCache> {
-        NeuralCache::open(Path::new(folder), Path::new(&self.scratch.path("model")))
+        NeuralCache::open(Some(Path::new(folder)), Path::new(&self.scratch.path("model")), None)
     }
 
     fn open(&self) -> NeuralCache {
@@ -45,7 +45,7 @@ impl Setup {
         let mut cache = self.open();
         let before = self.file().metadata().unwrap().len();
         assert_eq!(
-            cache.ln_probs(sentences, None).unwrap(),
+            cache.ln_probs(sentences, None, &Stop::default()).unwrap(),
             self.model.ln_probs(sentences).unwrap()
         );
         (self.file().metadata().unwrap().len() - before) / RECORD
@@ -67,7 +67,10 @@ fn each_context_has_its_own_scores() {
     let ranker = ranker.build().unwrap();
     for context in ["", "Who?", "Why?", "Who?", " "] {
         let expected = ranker.in_context(context).score(&Candidate::from_string("a dog")).unwrap();
-        assert_eq!(setup.open().ln_probs(&["a dog"], Some(context)).unwrap(), [expected]);
+        assert_eq!(
+            setup.open().ln_probs(&["a dog"], Some(context), &Stop::default()).unwrap(),
+            [expected]
+        );
     }
     assert_eq!(setup.file().metadata().unwrap().len(), 3 * RECORD);
 }
@@ -99,7 +102,8 @@ fn runs_at_the_same_time_keep_each_others_scores() {
         for part in [&sentences[..60], &sentences[30..]] {
             let mut cache = setup.open();
             scope.spawn(move || {
-                part.chunks(3).for_each(|list| drop(cache.ln_probs(list, None).unwrap()))
+                part.chunks(3)
+                    .for_each(|list| drop(cache.ln_probs(list, None, &Stop::default()).unwrap()))
             });
         }
     });
@@ -112,19 +116,29 @@ fn another_model_has_its_own_scores() {
     setup.computed(&["a."]);
     let other = Setup::with(&Tiny::qwen2(), setup.scratch);
     assert_eq!(
-        other.open().ln_probs(&["a."], None).unwrap(),
+        other.open().ln_probs(&["a."], None, &Stop::default()).unwrap(),
         other.model.ln_probs(&["a."]).unwrap()
     );
 }
 
 #[test]
-fn errors_name_the_callers_sentence_or_the_folder() {
+fn errors_name_the_callers_sentence() {
     let setup = Setup::new();
     setup.computed(&["b."]);
-    let error = setup.open().ln_probs(&["b.", "c.", &"a".repeat(CONTEXT)], None).unwrap_err();
+    let error = setup
+        .open()
+        .ln_probs(&["b.", "c.", &"a".repeat(CONTEXT)], None, &Stop::default())
+        .unwrap_err();
     assert_eq!(error.candidate(), Some(2));
+}
 
+#[test]
+fn a_folder_that_cannot_be_written_costs_only_a_warning() {
+    let setup = Setup::new();
+    assert_eq!(setup.open().warning(), None);
     let file = setup.scratch.write("file", "");
-    let error = setup.open_in(&file).unwrap_err();
-    assert!(error.to_string().contains(&file), "{error}");
+    let mut cache = setup.open_in(&file).unwrap();
+    let found = cache.ln_probs(&["a."], None, &Stop::default()).unwrap();
+    assert_eq!(found, setup.model.ln_probs(&["a."]).unwrap());
+    assert!(cache.warning().unwrap().message.contains(&file));
 }

@@ -1,9 +1,12 @@
 //! A neural model over the search of a forest.
 
+use realrank::lfg::packed_string;
+use realrank::{Ranker, WarningKind, WarningLog};
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, json_lines, run_on};
-use crate::tiny::Tiny;
+use crate::lists::of_strings;
+use crate::tiny::{Tiny, borrowed};
 
 #[test]
 fn a_forest_gives_the_best_strings_of_its_list_each_once() {
@@ -24,4 +27,38 @@ fn a_forest_gives_the_best_strings_of_its_list_each_once() {
     let best = listed["order"].as_array().unwrap().iter();
     let scores = best.map(|index| listed["scores"][index.as_u64().unwrap() as usize].clone());
     assert_eq!(json_lines(&rank(&forest, &["--json"]))[0]["scores"], Value::from_iter(scores));
+}
+
+fn alone() -> Ranker {
+    Ranker::builder().neural(Tiny::llama().open()).build().unwrap()
+}
+
+#[test]
+fn alone_it_ranks_a_small_forest_in_any_language_as_a_list() {
+    let (ranker, packed) = (alone(), "{ gab es | es gab } ".repeat(6) + ".");
+    let strings = packed_string::expand(&packed).unwrap();
+    let listed = ranker.rank(&of_strings(&borrowed(&strings))).unwrap();
+    let best = ranker.best(&packed_string::forest(&packed).unwrap(), 1).unwrap();
+    assert_eq!(best.trees[0].string, strings[listed.order[0]]);
+    assert_eq!(WarningLog::new(&ranker).add(&best), []);
+}
+
+#[test]
+fn alone_it_has_the_starter_propose_the_strings_of_a_large_forest_in_english() {
+    let (ranker, starter) = (alone(), Ranker::builder().starter().build().unwrap());
+    let [english, german] = ["{ it is | is it } ", "{ gab es | es gab } "]
+        .map(|choice| packed_string::forest(&(choice.repeat(11) + ".")).unwrap());
+    let search = starter.search(&english, true).unwrap().take(1000);
+    let proposed = Vec::from_iter(search.map(|found| found.unwrap().tree.string));
+    let listed = ranker.rank(&of_strings(&borrowed(&proposed))).unwrap();
+    // The starter's own best would not do.
+    assert_ne!(listed.order[0], 0);
+    for top in [1, 13] {
+        let best = ranker.best(&english, top).unwrap();
+        assert_eq!(best.trees[0].string, proposed[listed.order[0]]);
+        assert_eq!(best.scores[0], listed.scores[listed.order[0]]);
+        assert_eq!(WarningLog::new(&ranker).add(&best)[0].kind, WarningKind::PartOfForest);
+    }
+    let message = ranker.best(&german, 1).unwrap_err().to_string();
+    assert!(message.contains("too few of the words") && message.contains("`lm`"), "{message}");
 }

@@ -1,28 +1,61 @@
 //! Life inside another program: its threads, stacks, traps and forks.
 
-use std::process::Command;
-use std::{env, thread};
+use std::io::{Read, Write};
+use std::num::NonZero;
+use std::time::Duration;
+use std::{fs, thread};
 
 use realrank::lm::neural::NeuralModel;
 
-use crate::common::Scratch;
+use crate::common::{Scratch, command};
 use crate::tiny::{Tiny, borrowed, sentences};
 
 #[test]
 fn the_number_of_threads_changes_no_bit() {
-    // The count is read from the environment, so the test runs itself again for each.
-    if let Ok(path) = env::var("REALRANK_TEST_SCORES") {
-        let scores = Tiny::llama().open().ln_probs(&borrowed(&sentences(2, 100))).unwrap();
-        return std::fs::write(path, format!("{scores:?}")).unwrap();
-    }
     let scratch = Scratch::new();
-    let scores = ["1", "2", "7"].map(|threads| {
-        let mut again = Command::new(env::current_exe().unwrap());
-        again.arg("the_number_of_threads_changes_no_bit").env("RAYON_NUM_THREADS", threads);
-        again.env("REALRANK_TEST_SCORES", scratch.path(threads)).output().unwrap();
-        std::fs::read_to_string(scratch.path(threads)).unwrap()
+    Tiny::llama().write(scratch.path("tiny"));
+    let scores = [1, 2, 7].map(|threads| {
+        let model =
+            NeuralModel::open_with_threads(scratch.path("tiny"), NonZero::new(threads).unwrap());
+        model.unwrap().ln_probs(&borrowed(&sentences(2, 100))).unwrap()
     });
     assert!(scores.iter().all(|other| *other == scores[0]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_command_gives_the_model_the_threads_that_it_is_told_to() {
+    let scratch = Scratch::new();
+    Tiny::llama().write(scratch.path("tiny"));
+    for threads in [1, 5] {
+        let (tiny, count) = (scratch.path("tiny"), threads.to_string());
+        let mut child =
+            command(&["rank", "--best", "--neural", &tiny, "--threads", &count]).spawn().unwrap();
+        writeln!(child.stdin.as_ref().unwrap(), r#"{{"candidates": [{{"string": "a"}}]}}"#)
+            .unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        // A thread takes its name only once it runs.
+        let workers = || {
+            let tasks = fs::read_dir(format!("/proc/{}/task", child.id())).unwrap();
+            let names =
+                tasks.filter_map(|task| fs::read_to_string(task.ok()?.path().join("comm")).ok());
+            names.filter(|name| name.starts_with("realrank-")).count()
+        };
+        let patience =
+            std::iter::repeat_with(|| thread::sleep(Duration::from_millis(10))).take(1000);
+        assert_eq!(patience.map(|()| workers()).find(|&found| found >= threads), Some(threads));
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn weights_that_are_overwritten_in_place_give_an_error() {
+    let scratch = Scratch::new();
+    Tiny::llama().write(scratch.path("tiny"));
+    let model = NeuralModel::open(scratch.path("tiny")).unwrap();
+    fs::write(scratch.path("tiny/model.safetensors"), "shorter").unwrap();
+    let message = model.ln_probs(&["a dog"]).unwrap_err().to_string();
+    assert!(message.contains("model.safetensors: the file has changed"), "{message}");
 }
 
 #[test]
@@ -61,7 +94,7 @@ fn scoring_does_not_fire_the_callers_floating_point_traps() {
 
 #[test]
 #[cfg(unix)]
-fn a_forked_child_gets_an_error_and_can_drop_the_model() {
+fn a_forked_child_scores_with_the_model_and_can_drop_it() {
     let model = Tiny::llama().open();
     let before = model.ln_probs(&["a dog"]).unwrap();
     // SAFETY: the child takes no lock but the allocator's, which fork leaves usable.
@@ -69,10 +102,10 @@ fn a_forked_child_gets_an_error_and_can_drop_the_model() {
     if child == 0 {
         // SAFETY: the alarm only ends a child that hangs.
         unsafe { libc::alarm(20) };
-        let refused = model.ln_probs(&["a"]).is_err_and(|error| error.to_string().contains("fork"));
+        let agrees = (0..2).all(|_| model.ln_probs(&["a dog"]).is_ok_and(|found| found == before));
         drop(model);
         // SAFETY: ends the child before it can return to the test harness.
-        unsafe { libc::_exit(i32::from(!refused)) };
+        unsafe { libc::_exit(i32::from(!agrees)) };
     }
     let mut status = -1;
     // SAFETY: `status` is valid for the call.

@@ -10,6 +10,7 @@ mod folders;
 mod forests;
 mod hosts;
 mod hub;
+mod invariance;
 mod lists;
 mod mock_hub;
 mod oracle;

@@ -2,10 +2,11 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use realrank::{Candidate, Ranker};
+use realrank::Exactness::{BelowCut, Estimated, Exact};
+use realrank::{Input, Ranker};
 use serde_json::json;
 
-use crate::common::{Scratch, assert_close, command, fails, hiking_items, run, run_on};
+use crate::common::{Scratch, assert_close, command, fails, hiking_items, json_lines, run, run_on};
 use crate::lists::{ESTIMATED, List, by_feature, explained, of_strings};
 use crate::tiny::{CONTEXT, Tiny, borrowed};
 
@@ -39,7 +40,8 @@ fn a_string_without_a_rival_needs_no_neural_model_unless_it_is_scored_alone() {
     let too_long = "a".repeat(CONTEXT);
     let list = List::new(&[&too_long, "Two.", &too_long], &[9.0, 2.0, 8.0]);
     let (ranking, names) = explained(&ranker, &list.candidates());
-    assert_eq!(ranking, by_feature().build().unwrap().rank(&list.candidates()).unwrap());
+    assert_eq!(ranking.scores, [9.0, 2.0, 8.0]);
+    assert_eq!([0, 1, 2].map(|it| ranking.exactness(it)), [Exact, BelowCut, Exact]);
     assert!(names.iter().all(|names| names == &["feature x"]));
 
     let lone = list.candidates()[1];
@@ -84,6 +86,7 @@ fn a_long_list_is_pruned_and_only_losers_are_estimated() {
     assert!((0..list.len()).filter(|&index| is_estimated(index)).count() > list.len() * 3 / 4);
     for (index, &exact) in exact.iter().enumerate() {
         assert_eq!(ranking.scores[index] != exact, is_estimated(index));
+        assert_eq!(ranking.exactness(index) == Estimated, is_estimated(index));
     }
 
     list.reverse();
@@ -127,32 +130,48 @@ fn a_list_beyond_the_store_gets_the_same_bits() {
 }
 
 #[test]
-fn alone_it_follows_the_starter_only_on_a_long_list_in_english() {
-    let neural = Tiny::llama().open();
-    let alone = Ranker::builder().neural(neural.clone()).build().unwrap();
-    let with_starter = Ranker::builder().starter().neural(neural).build().unwrap();
-    let english = of_strings(&["He gave it to her.", "He gave her it."]).repeat(7);
-    assert_eq!(explained(&alone, &english).0.scores, with_starter.rank(&english).unwrap().scores);
-
-    let german = of_strings(&["Er gab es ihr.", "Ihr gab er es."]).repeat(7);
-    let with_base: Vec<Candidate<'_>> = english.iter().map(|it| it.base(0.0)).collect();
-    for list in [&english[..12], &german, &with_base] {
-        let (ranking, _) = explained(&alone, list);
-        let winner = ranking.order[0];
-        assert_eq!(ranking.scores[winner], alone.score(&list[winner]).unwrap());
+fn the_best_that_are_asked_for_are_those_of_the_full_computation() {
+    let builder = Ranker::builder().neural(Tiny::llama().open());
+    let strings = combinations(4);
+    let list = of_strings(&borrowed(&strings));
+    let full = builder.clone().neural_margin(f64::INFINITY).build().unwrap().rank(&list).unwrap();
+    let ranker = builder.build().unwrap();
+    for top in [1, 3, 20, 1000] {
+        let ranking = ranker.rank_many(&[Input::list(&list).top(top)]).remove(0).unwrap();
+        for (&index, &expected) in ranking.order.iter().zip(&full.order).take(top) {
+            assert_eq!((index, ranking.scores[index]), (expected, full.scores[expected]));
+            assert_eq!(ranking.exactness(index), Exact);
+        }
+        let is_estimated = |index: &usize| ranking.exactness(*index) == Estimated;
+        assert_eq!(ranking.order.iter().any(is_estimated), top < list.len());
     }
 }
 
 #[test]
-fn alone_it_has_the_starter_search_a_forest_in_english() {
+fn the_command_marks_what_is_not_exact() {
     let scratch = Scratch::new();
     let tiny = scratch.path("tiny");
     Tiny::llama().write(&tiny);
-    let [english, german] = ["{ it is | is it } ", "{ gab es | es gab } "]
-        .map(|choice| scratch.write(&choice[2..4], choice.repeat(40) + ".\n"));
-    let options = ["--format", "packed", "--best", "--neural", &tiny];
-    assert_eq!(run(&[&["rank", &english][..], &options].concat()).out.matches("it").count(), 40);
-    fails(&[&["rank", &german][..], &options].concat(), &["by itself", "--lm"]);
+    let lines = scratch.write("list.lines", combinations(3).join("\n"));
+    let rank =
+        |options: &[&str]| run(&[&["rank", &lines, "--neural", &tiny], options].concat()).out;
+    let marks = json_lines(&rank(&["--json"]))[0]["exactness"].clone();
+    let estimated = marks.as_array().unwrap().iter().filter(|&it| it == "estimated").count();
+    assert!(estimated > 0 && rank(&[]).matches("(estimated)").count() == estimated);
+    assert!(!rank(&["--top", "30"]).contains("(estimated)"));
+    let after_starter = ["rank", "--json", "--model", "starter", "--neural", &tiny];
+    assert!(run_on(&after_starter, hiking_items(8)).out.contains("below_cut"));
+    assert!(!run(&["rank", &lines, "--json"]).out.contains("exactness"));
+}
+
+#[test]
+fn alone_it_ranks_a_long_list_in_english_by_its_own_score() {
+    let ranker = Ranker::builder().neural(Tiny::llama().open()).build().unwrap();
+    let strings = Vec::from_iter((0..20).map(|count| format!("He gave her {count} books.")));
+    let list = of_strings(&borrowed(&strings));
+    let ranking = ranker.rank(&list).unwrap();
+    let best = list.iter().map(|it| ranker.score(it).unwrap()).fold(f64::MIN, f64::max);
+    assert_eq!(ranking.scores[ranking.order[0]], best);
 }
 
 #[test]

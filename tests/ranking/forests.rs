@@ -2,9 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use realrank::data::Item;
-use realrank::lfg::packed_string;
-use realrank::rank::ItemRanker;
 use realrank::{Alternative, ErrorKind, Forest, ForestWord, Ranker, RankerBuilder, ScoredTree};
 
 use crate::fixtures::{ARPA, MEM, assert_fails, import, lm};
@@ -106,25 +103,13 @@ fn each_tree_of_a_wide_node_takes_only_a_few_steps() {
 
 #[test]
 fn more_of_the_best_than_a_list_may_hold_are_refused_before_the_search() {
-    let ranker = ItemRanker::new(with_both().search_limit(1), |_| ()).unwrap();
+    let ranker = with_both().search_limit(1).build().unwrap();
     let search = |forms, top| {
         let [forest, ..] = independent_choices(CHOICES, forms);
-        ranker.search(&Item::default(), &forest, top, false)
+        ranker.best(&forest, top)
     };
     assert_fails(search(["dogs", "bark"], usize::MAX), "1000000 candidates; ask for fewer");
     assert_fails(search([&"dogs ".repeat(1000), "bark"], 100_000), "2 GiB; ask for fewer");
-}
-
-#[test]
-fn the_top_of_a_list_is_searched_only_while_that_is_less_work() {
-    let ranker = ItemRanker::new(Ranker::builder().lm(lm(ARPA)), |_| ()).unwrap();
-    let top_of = |packed: String| {
-        ranker.top_of_list(&Item::default(), &packed_string::forest(&packed).unwrap(), 1)
-    };
-    let spaced = top_of("{ dogs | x } { bark | x } ".repeat(7)).unwrap();
-    assert_eq!(spaced.trees[0].tree.string, ["dogs bark"; 7].join(" "));
-    // Without spaces, each string is a state of its own.
-    assert!(top_of(format!("{{ dogs bark | dogs | x{} }}", "{a|b}".repeat(14))).is_none());
 }
 
 #[test]

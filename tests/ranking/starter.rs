@@ -3,7 +3,7 @@
 use realrank::{Candidate, Ranker, WarningKind, WarningLog};
 use serde_json::{Value, json};
 
-use crate::common::{Scratch, fails, json_lines, project, run, run_on, shared};
+use crate::common::{Scratch, json_lines, project, run, run_on, shared};
 
 const STRINGS: [&str; 2] = ["Lake the is deep.", "The lake is deep."];
 
@@ -90,11 +90,16 @@ fn strings_rank_the_candidates_of_any_other_generator() {
     ];
     let ranked = run_on(&["rank", "-", "--best"], items.concat());
     assert_eq!(ranked.out, "The lake is deep.\n".repeat(3));
-    assert_eq!(ranked.notes.matches("`realrank train").count(), 1, "{}", ranked.notes);
+    for once in ["ranks these by their strings", "does not know the grammar"] {
+        assert_eq!(ranked.notes.matches(once).count(), 1, "{}", ranked.notes);
+    }
 
-    let scratch = Scratch::new();
-    let mixed = scratch.write("mixed.jsonl", example("erg") + &items[1]);
-    fails(&["rank", &mixed], &["rank items of other kinds apart"]);
+    let mixed = run_on(&["rank", "--best"], items[1].clone() + &example("erg"));
+    assert_eq!(
+        mixed.out,
+        "The lake is deep.\n".to_owned() + &run_on(&["rank", "--best"], example("erg")).out
+    );
+    assert!(mixed.notes.contains("ranks others as trees"), "{}", mixed.notes);
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn the_best_trees_are_not_taken_for_a_ranking_of_the_unpacked_ones() {
 }
 
 #[test]
-fn only_rank_and_explain_take_a_forest_beyond_the_limit() {
+fn a_forest_beyond_the_limit_is_searched_and_never_unpacked() {
     let scratch = Scratch::new();
     let forest = json!([[{"form": "a"}, {"form": "b"}], [{"daughters": vec![0; 70]}]]);
     let items = scratch.write("large.jsonl", json!({"forest": forest}).to_string());
@@ -154,7 +154,7 @@ fn only_rank_and_explain_take_a_forest_beyond_the_limit() {
     let printed = run(&["rank", &items, "--model", &model]).out;
     assert!(printed.starts_with("1: 1.18e21 trees; the best 10,"), "{printed}");
     assert!(run(&["explain", &items, "--model", &model]).out.contains("69.000"));
-    for args in [&["convert", &items][..], &["eval", &items, "--model", &model]] {
+    for args in [&["convert", &items][..], &["compare", &items, "-s", "decoder", "-s", "starter"]] {
         fails(args, &["large.jsonl, line 1, item 1", "1000000"]);
     }
 }

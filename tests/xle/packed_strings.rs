@@ -5,7 +5,7 @@ use std::path::Path;
 
 use realrank::files::Lines;
 use realrank::formats::packed::read_items;
-use realrank::lfg::packed_string::{count, expand, forest, may_repeat_strings};
+use realrank::lfg::packed_string::{count, expand, forest};
 use realrank::limits::MAX_DEPTH;
 
 use crate::assert_fails;
@@ -85,7 +85,7 @@ fn items(text: &'static str) -> realrank::Result<Vec<(u64, Vec<String>)>> {
     let strings = |item: realrank::data::Item| {
         (item.line.unwrap_or(0), item.candidates.into_iter().flat_map(|it| it.string).collect())
     };
-    items.map(|read| read?.unpack().map(strings)).collect()
+    items.map(|read| read?.unpack(&Default::default()).map(strings)).collect()
 }
 
 #[test]
@@ -130,8 +130,6 @@ fn the_forest_has_the_strings_of_the_expansion() {
         let forest = forest(&packed).unwrap();
         let found: BTreeSet<_> = forest.unpack().unwrap().map(|tree| tree.string).collect();
         assert_eq!(found, BTreeSet::from_iter(expand(&packed).unwrap()), "{packed:?}");
-        let has_repeats = forest.tree_count() > found.len() as f64;
-        assert_eq!(may_repeat_strings(&forest), has_repeats, "{packed:?}");
     }
 }
 

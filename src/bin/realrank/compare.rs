@@ -2,7 +2,7 @@
 
 use realrank::Result;
 
-use crate::item_args::ItemArgs;
+use crate::item_args::RankedItemArgs;
 use crate::result_args::ResultArgs;
 use crate::system_args::SystemArgs;
 
@@ -13,11 +13,11 @@ pub struct Args {
     #[command(flatten)]
     pub results: ResultArgs,
     #[command(flatten)]
-    items: ItemArgs,
+    items: RankedItemArgs,
     #[command(flatten)]
     systems: SystemArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.results.evaluate(&args.systems.open(&args.items)?, &args.items)
+    args.results.evaluate(args.systems, &args.items)
 }

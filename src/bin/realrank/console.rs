@@ -7,7 +7,11 @@ use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use realrank::Result;
+use realrank::job::{Message, Monitor, Progress};
 use tabwriter::TabWriter;
+
+/// The task of a job that prints as it goes.
+pub const RANKING: &str = "ranking";
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
@@ -19,20 +23,39 @@ pub fn note(message: impl Display) {
 }
 
 /// A running count of `unit`, such as "items". It shows only on a terminal, until it is dropped.
-pub fn progress(task: &str, unit: &str) -> ProgressBar {
-    let template = format!("{{spinner}} {{msg}}: {{human_pos}} {unit} [{{elapsed}}]");
-    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+pub fn progress(task: &str, unit: &'static str) -> ProgressBar {
+    let template = "{spinner} {msg}: {human_pos} {prefix} [{elapsed}]";
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
     let bar = ProgressBar::no_length().with_style(style).with_message(task.to_owned());
-    let bar = BARS.add(bar.with_finish(ProgressFinish::AndClear));
+    let bar = BARS.add(bar.with_prefix(unit).with_finish(ProgressFinish::AndClear));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
     }
     bar
 }
 
-/// As [`progress`], unless the results are scrolling by on the terminal already.
-pub fn progress_beside_output(task: &str, unit: &str) -> ProgressBar {
-    if io::stdout().is_terminal() { ProgressBar::hidden() } else { progress(task, unit) }
+pub fn warn(warning: impl Display) {
+    note(format_args!("warning: {warning}"));
+}
+
+/// Runs a job as a host does, and shows its progress and what it says.
+pub fn watch<Output: Send>(
+    task: &str,
+    job: impl FnOnce(&Monitor) -> Result<Output> + Send,
+) -> Result<Output> {
+    let monitor = Monitor::new(|message| match message {
+        Message::Note(text) => note(text),
+        Message::Warning(warning) => warn(warning),
+    });
+    // Results that scroll by on the terminal show the progress by themselves.
+    let is_shown = task != RANKING || !io::stdout().is_terminal();
+    let bar = if is_shown { progress(task, "") } else { ProgressBar::hidden() };
+    let show = |Progress { unit, done, .. }| {
+        bar.set_prefix(unit);
+        bar.set_position(done);
+        true
+    };
+    monitor.watch(show, || job(&monitor))
 }
 
 /// Prints lines of tab-separated cells to standard output, in aligned columns.

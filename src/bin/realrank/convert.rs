@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use realrank::formats::items::{ItemSource, PendingItems};
-use realrank::formats::jsonl;
-use realrank::{Result, files};
+use realrank::{Result, files, job};
 
 use crate::console;
 use crate::item_args::ItemArgs;
@@ -19,13 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let source = ItemSource { keeps_own_keys: true, ..args.items.source() };
-    let warnings = source.warnings.clone();
-    let pending = PendingItems::open(source)?;
-    let progress = console::progress("converting", "items");
-    files::write_file(&args.output, |out| {
-        progress
-            .wrap_iter(pending)
-            .try_for_each(|item| jsonl::write_unpacked(item?.parse_packed()?, out, &warnings))
+    console::watch("converting", |monitor| {
+        files::write_file(&args.output, |out| job::convert(&args.items.items(), out, monitor))
     })
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use realrank::Result;
 
-use crate::item_args::ItemArgs;
+use crate::item_args::RankedItemArgs;
 use crate::ranker_args::{self, RankerArgs};
 use crate::result_args::ResultArgs;
 use crate::system_args::SystemArgs;
@@ -17,12 +17,12 @@ pub struct Args {
     #[command(flatten)]
     pub results: ResultArgs,
     #[command(flatten)]
-    items: ItemArgs,
+    items: RankedItemArgs,
     #[command(flatten)]
     ranker: RankerArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let system = SystemArgs::one("ranker", args.ranker, args.ranked);
-    args.results.evaluate(&system.open(&args.items)?, &args.items)
+    args.results.evaluate(system, &args.items)
 }

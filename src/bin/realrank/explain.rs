@@ -2,16 +2,14 @@
 
 use std::fmt::Write;
 
-use realrank::data::Item;
-use realrank::formats::items::PendingItem;
-use realrank::parallel::for_each_once_settled;
+use realrank::job::{self, RankedItem, RankingOptions};
 use realrank::rank::ItemRanker;
-use realrank::{Error, Explanation, Result};
+use realrank::{Explanation, Result, Wanted};
 use serde_json::json;
 
-use crate::best_trees::{Found, ListOutput, Wanted, with_distinct_strings};
 use crate::console::{self, printable};
-use crate::item_args::ItemArgs;
+use crate::item_args::RankedItemArgs;
+use crate::ranked_item::{caption, shown_order};
 use crate::ranker_args::RankerArgs;
 
 #[derive(clap::Args)]
@@ -29,45 +27,27 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    items: ItemArgs,
+    items: RankedItemArgs,
     #[command(flatten)]
     ranker: RankerArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ranker = args.ranker.open(&args.items)?;
-    let mut unseen = args.item.clone();
-    let wanted = Wanted { top: 2, distinct_strings: args.distinct, of_list: ListOutput::Whole };
-    let describe = |pending: Result<PendingItem>| {
-        let read = pending?.parse_packed()?;
-        let id = read.item.id.to_string();
-        if args.item.is_empty() || args.item.contains(&id) {
-            let Found { item, trees } = wanted.find(read, &ranker)?;
-            return Ok((id, describe(&args, &ranker, &item, trees.is_some())?));
-        }
-        if !ranker.is_settled() {
-            ranker.settle_on(&wanted.find(read, &ranker)?.item);
-        }
-        Ok((id, String::new()))
-    };
-    let print = |(id, text): (String, String)| {
-        unseen.retain(|named| *named != id);
-        console::print_table(&text)
-    };
-    let (items, threads) = (args.items.pending()?, args.items.threads(None));
-    for_each_once_settled(items, threads, || ranker.is_settled(), describe, print)?;
-    match unseen.first() {
-        Some(id) => Err(Error::argument(format!("no item has the id {id:?}"))),
-        None => ranker.finish(),
-    }
+    let (ranker, items) = (args.ranker.open(&args.items)?, args.items.input.items());
+    let wanted = Wanted { top: Some(2), distinct_strings: args.distinct };
+    let options = RankingOptions { wanted, ids: &args.item, threads: args.items.threads };
+    let describe = |ranker: &ItemRanker, ranked| describe(&args, ranker, &ranked);
+    let print = |text: String| console::print_table(&text);
+    console::watch(console::RANKING, |monitor| {
+        job::rank(&ranker, &items, options, monitor, describe, print)
+    })
 }
 
-fn describe(args: &Args, ranker: &ItemRanker, item: &Item, is_forest: bool) -> Result<String> {
-    let ranking = ranker.rank(item)?;
-    let order =
-        if args.distinct { &with_distinct_strings(item, &ranking.order) } else { &ranking.order };
+fn describe(args: &Args, ranker: &ItemRanker, ranked: &RankedItem) -> Result<String> {
+    let RankedItem { item, ranking, forest } = ranked;
+    let order = shown_order(ranked, args.distinct);
     let best = &order[..order.len().min(2)];
-    let explanations = ranker.explain(item, &ranking, best)?;
+    let explanations = ranker.explain(item, ranking, best)?;
     let gap = match &explanations[..] {
         [winner, runner_up] => Some(winner.differences(runner_up)),
         _ => None,
@@ -77,7 +57,7 @@ fn describe(args: &Args, ranker: &ItemRanker, item: &Item, is_forest: bool) -> R
             let (index, explanation) = (*best.get(place)?, &explanations[place]);
             let candidate = &item.candidates[index];
             let mut side = json!({"index": index, "string": candidate.string, "score": explanation.score, "features": explanation.features});
-            if is_forest {
+            if forest.is_some() {
                 // No list of the user's holds these trees, but that of `rank --json` does.
                 (side["index"], side["derivation"]) = (json!(place), json!(candidate.derivation()));
             }
@@ -91,7 +71,7 @@ fn describe(args: &Args, ranker: &ItemRanker, item: &Item, is_forest: bool) -> R
     }
     let mut text = format!("item {}\n", printable(&item.id.to_string()));
     for (role, &index) in ["winner   ", "runner-up"].iter().zip(best) {
-        let sentence = crate::rank::caption(item, index);
+        let sentence = caption(ranked, index);
         let _ = writeln!(text, "  {role} {:9.3}  {sentence}", ranking.scores[index]);
     }
     match gap.as_ref().or(explanations.first()) {

@@ -4,13 +4,12 @@ use std::io::{IsTerminal, stdin};
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use realrank::Result;
 use realrank::files::Encoding;
-use realrank::formats::Warnings;
-use realrank::formats::items::{Format, ItemSource, PendingItems};
+use realrank::formats::items::{Format, ItemSource};
 use realrank::formats::moses::Totals;
+use realrank::job::Items;
 
-use crate::{choices, console};
+use crate::choices;
 
 #[derive(Clone, clap::Args)]
 pub struct ItemArgs {
@@ -40,18 +39,6 @@ impl ItemArgs {
         &self.items
     }
 
-    /// Whether some input may arrive bit by bit, from a program that waits for each answer.
-    pub fn is_live(&self) -> bool {
-        self.items.iter().any(|path| !path.is_file() && !path.is_dir())
-    }
-
-    /// The number asked for, or else one for each core. Live input gets one, because a thread that
-    /// waits for the next item would hold back an error.
-    pub fn threads(&self, asked_for: Option<NonZero<usize>>) -> usize {
-        let cores = || std::thread::available_parallelism().ok().filter(|_| !self.is_live());
-        asked_for.or_else(cores).map_or(1, NonZero::get)
-    }
-
     /// The encoding of every text file that is read.
     pub fn encoding(&self) -> Encoding {
         self.encoding.unwrap_or_default()
@@ -68,8 +55,8 @@ impl ItemArgs {
         Self { items, references, correct: None, ..self.clone() }
     }
 
-    pub fn pending(&self) -> Result<PendingItems> {
-        PendingItems::open(self.source())
+    pub fn items(&self) -> Items {
+        Items::in_files(self.source())
     }
 
     pub fn source(&self) -> ItemSource {
@@ -77,14 +64,20 @@ impl ItemArgs {
             paths: self.items.clone(),
             format: self.format,
             references: self.references.clone(),
-            gold_from_references: true,
-            keeps_own_keys: false,
             totals: self.totals,
             encoding: self.encoding(),
             correct: self.correct.clone(),
-            warnings: Warnings::to(|warning| {
-                console::note(console::printable(&format!("warning: {warning}")));
-            }),
+            ..ItemSource::default()
         }
     }
+}
+
+/// The arguments of a subcommand that ranks items.
+#[derive(clap::Args)]
+pub struct RankedItemArgs {
+    /// How many threads rank items, and how many a neural model has [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZero<usize>>,
+    #[command(flatten)]
+    pub input: ItemArgs,
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use realrank::eval::judge::{Answers, FormBuilder, FormKey, Judgement};
-use realrank::eval::{ScoredItem, format_p_value};
+use realrank::eval::format_p_value;
+use realrank::eval::judge::{Answers, FormKey, Judgement};
 use realrank::files::write_file;
-use realrank::{Error, Result};
+use realrank::{Error, Result, job};
 
-use crate::console::{figure, note, print_table, printable, progress, table};
-use crate::item_args::ItemArgs;
+use crate::console::{figure, note, print_table, printable, table, watch};
+use crate::item_args::RankedItemArgs;
 use crate::result_args::write_json;
 use crate::system_args::SystemArgs;
 
@@ -41,7 +41,7 @@ struct Prepare {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    items: ItemArgs,
+    items: RankedItemArgs,
     #[command(flatten)]
     systems: SystemArgs,
 }
@@ -82,16 +82,9 @@ pub fn run(args: Args) -> Result<()> {
 
 fn prepare(args: Prepare) -> Result<()> {
     let key_path = args.key_path();
-    let systems = args.systems.open(&args.items)?;
-    let mut form = FormBuilder::new(systems.names(), args.seed)?;
-    let (items, threads) = (args.items.pending()?, args.items.threads(None));
-    let bar = progress("ranking", "items");
-    let add = |scored: &ScoredItem<'_>, ()| {
-        bar.inc(1);
-        form.add(&scored.item, &scored.scores)
-    };
-    systems.score(items, |pending| pending?.parse(), threads, |_| Ok(()), add)?;
-    drop(bar);
+    let (options, items) = (args.systems.open(&args.items)?, args.items.input.items());
+    let form =
+        watch("comparing", |monitor| job::prepare_form(&options, &items, args.seed, monitor))?;
     let prepared = form.finish(args.sample.map(|sample| sample as usize))?;
 
     // Judges may be at work on the earlier form, and nothing else can decode their answers.

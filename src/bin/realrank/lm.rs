@@ -4,11 +4,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use realrank::files::{Encoding, Lines, write_file};
-use realrank::lm::{ESTIMATE_OPTIONS, EstimateOptions, Estimator, LanguageModel};
+use realrank::job::{self, JobOptions};
+use realrank::lm::{ESTIMATE_OPTIONS, EstimateOptions, LanguageModel};
 use realrank::options::NamedOption;
 use realrank::{Error, FileKind, Result};
 
-use crate::console::{note, printable, progress};
+use crate::console::{note, printable, progress, warn, watch};
 use crate::named_options::{Given, OptionTable};
 
 #[derive(clap::Args)]
@@ -121,21 +122,15 @@ fn open(path: &Path, tokenized: bool) -> Result<LanguageModel> {
     let bar = progress("reading", "language model");
     bar.inc(1);
     let (lm, warnings) = LanguageModel::open_any(path, tokenized)?;
-    warnings.iter().for_each(note);
+    warnings.iter().for_each(warn);
     Ok(lm)
 }
 
 fn build(args: Build) -> Result<()> {
-    let mut options = EstimateOptions::default();
-    args.options.apply(&mut options)?;
-    let mut estimator = Estimator::new(options)?;
-    let bar = progress("reading", "lines");
-    for path in &args.texts {
-        estimator.add_file(path, || bar.inc(1))?;
-    }
-    bar.set_message("estimating");
-    let (lm, warnings) = estimator.finish()?;
-    warnings.iter().for_each(note);
+    let mut options = JobOptions::default();
+    args.options.add_to(&mut options)?;
+    let paths = Vec::from_iter(args.texts.iter().map(PathBuf::as_path));
+    let lm = watch("building", |monitor| job::build_lm(&options, &[], &paths, monitor))?;
     save(&lm, &args.output)
 }
 
@@ -149,7 +144,7 @@ fn import(args: Import) -> Result<()> {
     };
     let lines = Lines::open_encoded(&args.arpa, encoding)?;
     let (lm, warnings) = LanguageModel::from_arpa(lines, args.tokenized)?;
-    warnings.iter().for_each(note);
+    warnings.iter().for_each(warn);
     save(&lm, &args.output)
 }
 

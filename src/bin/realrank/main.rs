@@ -1,6 +1,5 @@
 //! The `realrank` command. Each subcommand parses arguments, calls the library and prints.
 
-mod best_trees;
 mod choices;
 mod compare;
 mod console;
@@ -15,6 +14,7 @@ mod model;
 mod named_options;
 mod neural_hub;
 mod rank;
+mod ranked_item;
 mod ranker_args;
 mod result_args;
 mod system_args;

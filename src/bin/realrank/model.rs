@@ -104,7 +104,7 @@ fn import(args: &Import) -> Result<()> {
     options.drop_unsupported = args.drop_unsupported;
     for path in &args.lm {
         let (lm, warnings) = LanguageModel::open_any(path, false)?;
-        warnings.iter().for_each(console::note);
+        warnings.iter().for_each(console::warn);
         options.lms.push((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), lm));
     }
     let (model, notes) = Model::import(&args.text, &options)?;

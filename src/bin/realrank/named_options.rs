@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use realrank::Result;
+use realrank::job::{self, JobOptions};
 use realrank::options::{NamedOption, OptionValue};
 
 /// The options that a subcommand takes from the library.
@@ -26,8 +27,16 @@ pub trait OptionTable {
 pub struct Given<Table: OptionTable>(Vec<(&'static NamedOption<Table::Target>, OsString)>);
 
 impl<Table: OptionTable> Given<Table> {
-    pub fn apply(&self, target: &mut Table::Target) -> Result<()> {
-        self.0.iter().try_for_each(|(option, value)| option.apply(target, value))
+    pub fn add_to(&self, options: &mut JobOptions) -> Result<()> {
+        self.0.iter().try_for_each(|(option, value)| job::set(options, option.name, value))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn value_of(&self, name: &str) -> Option<&OsString> {
+        self.0.iter().find(|(option, _)| option.name == name).map(|(_, value)| value)
     }
 
     fn declared() -> impl Iterator<Item = (&'static str, &'static NamedOption<Table::Target>)> {

@@ -3,18 +3,15 @@
 use std::ffi::OsString;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use realrank::rank::{ItemRanker, RANKER_OPTIONS, RankerOption};
+use realrank::rank::{RANKER_OPTIONS, RankerOption};
 use realrank::{Ranker, Result};
 
-use crate::item_args::ItemArgs;
+use crate::item_args::RankedItemArgs;
 use crate::named_options::{argument, occurrences};
 use crate::{console, neural_hub};
 
-/// The items' option of this name serves the ranker's files too.
-const ENCODING: &str = "encoding";
-
-/// The command spells it `--model starter`.
-const STARTER: &str = "starter";
+/// The first two come with the items, and the command spells the third `--model starter`.
+const OMITTED: [&str; 3] = ["encoding", "threads", "starter"];
 
 /// Options by name, with their values.
 #[derive(Clone, Default)]
@@ -28,21 +25,27 @@ impl RankerArgs {
         }
     }
 
-    pub fn open(&self, items: &ItemArgs) -> Result<ItemRanker> {
-        let mut builder = Ranker::builder().option(ENCODING, items.encoding().name())?;
+    /// The starter, if no part is named.
+    pub fn open(&self, items: &RankedItemArgs) -> Result<Ranker> {
+        let mut builder = Ranker::builder().option("encoding", items.input.encoding().name())?;
+        if let Some(threads) = items.threads {
+            builder = builder.option("threads", threads.to_string())?;
+        }
         for (name, value) in &self.0 {
             builder = match (*name, value.to_str()) {
                 ("neural", Some(model)) => builder.option(name, neural_hub::resolve(model)?)?,
                 _ => builder.option(name, value)?,
             };
         }
-        ItemRanker::new(builder, |note| console::note(note))
+        let ranker = if builder.has_parts() { builder } else { builder.starter() }.build()?;
+        ranker.warnings().iter().for_each(console::warn);
+        Ok(ranker)
     }
 }
 
 /// The ranker's options as the command takes them.
 pub fn options() -> impl Iterator<Item = &'static RankerOption> {
-    RANKER_OPTIONS.iter().filter(|option| ![ENCODING, STARTER].contains(&option.name))
+    RANKER_OPTIONS.iter().filter(|option| !OMITTED.contains(&option.name))
 }
 
 impl Args for RankerArgs {

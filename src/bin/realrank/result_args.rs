@@ -1,21 +1,21 @@
 //! Arguments that say what is measured and where the results go.
 
 use std::io;
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use realrank::eval::tables::{TableFormat, Tables};
-use realrank::eval::{EVALUATION_OPTIONS, EvaluationOptions, Results, Systems, evaluate};
+use realrank::eval::{EVALUATION_OPTIONS, EvaluationOptions, Results};
 use realrank::files::write_file;
-use realrank::formats::items::PendingItem;
+use realrank::job::{self, JobOptions};
 use realrank::options::NamedOption;
 use realrank::{Error, Result};
 use serde::Serialize;
 
-use crate::console::{note, progress};
-use crate::item_args::ItemArgs;
+use crate::console::watch;
+use crate::item_args::RankedItemArgs;
 use crate::named_options::{Given, OptionTable};
+use crate::system_args::SystemArgs;
 
 pub const HEADING: &str = "Results";
 const STANDARD_OUTPUT: &str = "-";
@@ -57,7 +57,10 @@ impl OptionTable for Measuring {
 
 impl ResultArgs {
     pub fn are_given(&self) -> bool {
-        self.json || self.table.is_some() || !self.outputs().is_empty()
+        self.json
+            || !self.measuring.is_empty()
+            || self.table.is_some()
+            || !self.outputs().is_empty()
     }
 
     pub fn outputs(&self) -> Vec<PathBuf> {
@@ -71,29 +74,24 @@ impl ResultArgs {
         usize::from(self.json) + outputs.iter().filter(|&path| path == STANDARD_OUTPUT).count()
     }
 
-    pub fn options(&self) -> Result<EvaluationOptions> {
+    /// Adds what is to be measured and kept.
+    pub fn add_to(&self, options: &mut JobOptions) -> Result<()> {
         if self.printed_forms() > 1 {
             return Err(Error::argument("only one form of the results can go to standard output"));
         }
-        let (report, per_item) = (self.html.is_some(), self.per_item.is_some());
-        let mut options = EvaluationOptions { report, per_item, ..EvaluationOptions::default() };
-        self.measuring.apply(&mut options)?;
-        Ok(options)
+        for (name, file) in [("report", &self.html), ("per-item", &self.per_item)] {
+            job::set(options, name, file.is_some().to_string().as_ref())?;
+        }
+        self.measuring.add_to(options)
     }
 
     /// Measures the systems in one pass over the items, and gives the results out.
-    pub fn evaluate(&self, systems: &Systems, items: &ItemArgs) -> Result<()> {
-        let threads = NonZero::new(items.threads(None));
-        let options = EvaluationOptions { threads, ..self.options()? };
-        let bar = progress("ranking", "items");
-        let parse = |pending: Result<PendingItem>| {
-            bar.inc(1);
-            pending?.parse()
-        };
-        let results = evaluate(systems, items.pending()?, parse, &options)?;
-        drop(bar);
-        results.notes.iter().for_each(note);
-        self.write(&results, &title("Evaluation", items.paths()))
+    pub fn evaluate(&self, systems: SystemArgs, items: &RankedItemArgs) -> Result<()> {
+        let mut options = systems.open(items)?;
+        self.add_to(&mut options)?;
+        let results =
+            watch("evaluating", |monitor| job::evaluate(&options, &items.input.items(), monitor))?;
+        self.write(&results, &title("Evaluation", items.input.paths()))
     }
 
     pub fn write(&self, results: &Results, title: &str) -> Result<()> {

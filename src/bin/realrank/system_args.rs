@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
-use realrank::eval::{System, Systems};
+use realrank::job::{self, HostSystem, JobOptions};
 use realrank::options::OptionValue;
 
-use crate::item_args::ItemArgs;
+use crate::item_args::RankedItemArgs;
 use crate::named_options::{argument, occurrences};
 use crate::ranker_args::{self, RankerArgs};
 
@@ -40,17 +40,21 @@ impl SystemArgs {
         Self(vec![OneSystem { name: name.into(), ranker, ranked, keeps_order: false }])
     }
 
-    pub fn open(self, items: &ItemArgs) -> realrank::Result<Systems> {
-        let mut systems = Vec::new();
+    /// The options of a job that has these systems.
+    pub fn open(self, items: &RankedItemArgs) -> realrank::Result<JobOptions> {
+        let mut options = JobOptions::default();
+        if let Some(threads) = items.threads {
+            job::set(&mut options, "threads", threads.to_string().as_ref())?;
+        }
         for OneSystem { name, ranker, ranked, keeps_order } in self.0 {
             let system = match ranked {
-                Some(path) => System::file(&path)?,
-                None if keeps_order => System::input_order(),
-                None => System::ranker(ranker.open(items)?),
+                Some(path) => HostSystem::RankedFile(path),
+                None if keeps_order => HostSystem::InputOrder,
+                None => HostSystem::Ranker(ranker.open(items)?),
             };
-            systems.push((name.to_string_lossy().into_owned(), system));
+            options.systems.push((name.to_string_lossy().into_owned(), system));
         }
-        Systems::new(systems)
+        Ok(options)
     }
 }
 

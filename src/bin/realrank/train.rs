@@ -1,18 +1,16 @@
 //! `realrank train`.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use clap::{ArgGroup, Command};
-use realrank::eval::EvaluationOptions;
+use realrank::job::{self, JobOptions, Monitor};
 use realrank::options::NamedOption;
-use realrank::train::{
-    CROSS_VALIDATION_OPTIONS, CrossValidationOptions, CrossValidator, Step, Trainer,
-};
-use realrank::{Error, Result};
+use realrank::train::{CROSS_VALIDATION_OPTIONS, CrossValidationOptions};
+use realrank::{Error, Ranker, Result};
 
-use crate::console;
+use crate::console::watch;
 use crate::named_options::{Given, OptionTable};
+use crate::neural_hub;
 use crate::result_args::{HEADING, ResultArgs, title};
 use crate::training_args::{ForOneModel, TrainingArgs};
 
@@ -60,56 +58,48 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let evaluation = args.results.options()?;
-    let is_measuring = evaluation != EvaluationOptions::default() || args.results.are_given();
-    let mut validation = CrossValidationOptions { evaluation, learning_curve: Vec::new() };
-    args.curve.apply(&mut validation)?;
-    if args.cross_validate || !validation.learning_curve.is_empty() {
-        return cross_validate(&args, validation);
+    let mut options = args.training.options()?;
+    args.own.add_to(&mut options)?;
+    if args.cross_validate || !args.curve.is_empty() {
+        return cross_validate(&args, options);
     }
-    match &args.output {
-        Some(output) if !is_measuring => train(&args, output),
-        _ => Err(Error::argument(
+    let Some(output) = args.output.as_ref().filter(|_| !args.results.are_given()) else {
+        return Err(Error::argument(
             "there are results to measure and write only with --cross-validate",
-        )),
-    }
+        ));
+    };
+    check_and_download(&args, &mut options, "train")?;
+    let (items, held_out) = (args.training.items.items(), args.training.held_out());
+    save(output, |monitor| job::train(&options, &items, held_out.as_ref(), monitor))
 }
 
-fn train(args: &Args, output: &Path) -> Result<()> {
-    let mut trainer = Trainer::new(args.training.options_with(&args.own)?)?;
-    args.training.read_into(&mut trainer)?;
-    let trained = trainer.train(&progress("training"))?;
-    trained.warnings.iter().chain(&trained.notes).for_each(console::note);
-    trained.model.save(output)
-}
-
-fn cross_validate(args: &Args, validation: CrossValidationOptions) -> Result<()> {
+fn cross_validate(args: &Args, mut options: JobOptions) -> Result<()> {
     if args.output.as_deref() == Some(Path::new("-")) {
         return Err(Error::argument("the results go to standard output, so the model cannot"));
     }
-    let options = args.training.options_with(&args.own)?;
-    let mut validator = CrossValidator::new(options, validation)?;
-    args.training.read_to_validate(&mut validator)?;
-    let results = validator.run(&progress("cross-validating"))?;
-    results.notes.iter().for_each(console::note);
+    args.curve.add_to(&mut options)?;
+    args.results.add_to(&mut options)?;
+    check_and_download(args, &mut options, "cross_validate")?;
+    let (items, held_out) = (args.training.items.items(), args.training.held_out());
+    let mut validation = watch("cross-validating", |monitor| {
+        job::cross_validate(&options, &items, held_out.as_ref(), monitor)
+    })?;
     // Whichever of the two cannot be written, the other is not lost.
-    let written =
-        args.results.write(&results, &title("Cross-validation", args.training.items.paths()));
-    if let Some(output) = &args.output {
-        let trained = validator.train(&progress("training"))?;
-        let warnings = trained.warnings.iter().filter(|warning| !results.notes.contains(warning));
-        warnings.chain(&trained.notes).for_each(console::note);
-        trained.model.save(output)?;
-    }
+    let written = args
+        .results
+        .write(&validation.results, &title("Cross-validation", args.training.items.paths()));
+    args.output.iter().try_for_each(|output| save(output, |monitor| validation.train(monitor)))?;
     written
 }
 
-/// Shows the steps until it is dropped.
-fn progress(task: &str) -> impl Fn(Step) + Sync {
-    let fits = console::progress(task, "fits");
-    let neural_items = LazyLock::new(|| console::progress("neural scoring", "items"));
-    move |step| match step {
-        Step::Fit => fits.inc(1),
-        Step::NeuralItem => neural_items.inc(1),
-    }
+/// A neural model that is named but not there is fetched only if the options are right.
+fn check_and_download(args: &Args, options: &mut JobOptions, work: &str) -> Result<()> {
+    job::check(options, work)?;
+    let Some(name) = args.own.value_of("neural") else { return Ok(()) };
+    job::set(options, "neural", neural_hub::resolve(&name.to_string_lossy())?.as_ref())?;
+    job::set(options, "neural-name", name)
+}
+
+fn save(output: &Path, train: impl FnOnce(&Monitor) -> Result<Ranker> + Send) -> Result<()> {
+    watch("training", train)?.model().expect("a trained ranker has one").save(output)
 }

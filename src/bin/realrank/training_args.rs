@@ -5,17 +5,16 @@ use std::path::PathBuf;
 
 use clap::Command;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use realrank::formats::items::PendingItem;
+use realrank::Result;
+use realrank::job::{self, Items, JobOptions};
 use realrank::options::NamedOption;
 use realrank::train::{
-    CrossValidator, FEATURE_OPTIONS, FITTING_OPTIONS, FitOptions, NEURAL_OPTIONS, TEMPLATE_OPTIONS,
-    Trainer, TrainingOptions, group_names,
+    FEATURE_OPTIONS, FITTING_OPTIONS, NEURAL_OPTIONS, TEMPLATE_OPTIONS, TrainingOptions,
+    group_names,
 };
-use realrank::{Error, Result};
 
 use crate::item_args::ItemArgs;
 use crate::named_options::{Given, OptionTable};
-use crate::{console, neural_hub};
 
 /// What `train` and `tune` share.
 #[derive(clap::Args)]
@@ -74,54 +73,15 @@ pub fn group_parser() -> PossibleValuesParser {
 }
 
 impl TrainingArgs {
-    pub fn options(&self) -> Result<TrainingOptions> {
-        let mut options =
-            TrainingOptions { encoding: self.items.encoding(), ..TrainingOptions::default() };
-        self.shared.apply(&mut options)?;
+    pub fn options(&self) -> Result<JobOptions> {
+        let mut options = JobOptions::default();
+        job::set(&mut options, "encoding", self.items.encoding().name().as_ref())?;
+        self.shared.add_to(&mut options)?;
         Ok(options)
     }
 
-    /// With `train`'s own options too. It downloads a neural model that is named but not there.
-    pub fn options_with(&self, own: &Given<ForOneModel>) -> Result<TrainingOptions> {
-        let mut options = self.options()?;
-        own.apply(&mut options)?;
-        options.check()?;
-        if let Some(neural) = &mut options.neural {
-            neural.name = neural.folder.to_string_lossy().into_owned();
-            neural.folder = neural_hub::resolve(&neural.name)?;
-        }
-        Ok(options)
-    }
-
-    /// Gives `trainer` the items, and then the held-out ones.
-    pub fn read_into(&self, trainer: &mut Trainer) -> Result<()> {
-        if !self.dev.is_empty() && self.options()?.fit.folds != FitOptions::default().folds {
-            return Err(Error::argument(
-                "--dev takes the place of folds, so --folds cannot be used with it",
-            ));
-        }
-        trainer.add_items(counted(&self.items)?, |pending| pending?.parse())?;
-        let Some(held_out) = self.held_out() else { return Ok(()) };
-        trainer.hold_out_the_rest();
-        trainer.add_items(counted(&held_out)?, |pending| pending?.parse())
-    }
-
-    /// The same for cross-validation, which has folds even with held-out items.
-    pub fn read_to_validate(&self, validator: &mut CrossValidator) -> Result<()> {
-        validator.add_items(counted(&self.items)?, |pending| pending?.parse())?;
-        let Some(held_out) = self.held_out() else { return Ok(()) };
-        validator.hold_out_the_rest();
-        validator.add_items(counted(&held_out)?, |pending| pending?.parse())
-    }
-
-    fn held_out(&self) -> Option<ItemArgs> {
+    pub fn held_out(&self) -> Option<Items> {
         let (paths, references) = (self.dev.clone(), self.dev_references.clone());
-        (!paths.is_empty()).then(|| self.items.with_paths(paths, references))
+        (!paths.is_empty()).then(|| self.items.with_paths(paths, references).items())
     }
-}
-
-/// The items, with a running count on the terminal.
-fn counted(items: &ItemArgs) -> Result<impl Iterator<Item = Result<PendingItem>> + Send> {
-    let progress = console::progress("reading", "items");
-    Ok(items.pending()?.inspect(move |_| progress.inc(1)))
 }

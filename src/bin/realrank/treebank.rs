@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use realrank::formats::items::{ItemSource, PendingItems};
 use realrank::formats::jsonl;
+use realrank::job::{self, JobOptions};
 use realrank::options::NamedOption;
-use realrank::train::treebank::{Counts, LABELLING_OPTIONS, Labelling, LabellingOptions, Stats};
+use realrank::train::treebank::{Counts, LABELLING_OPTIONS, LabellingOptions};
 use realrank::{Result, files};
 
 use crate::console;
@@ -63,28 +63,17 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn label(args: LabelArgs) -> Result<()> {
-    let source =
-        ItemSource { gold_from_references: false, keeps_own_keys: true, ..args.items.source() };
-    let pending = PendingItems::open(source)?;
-    let mut options = LabellingOptions::default();
-    args.options.apply(&mut options)?;
-    let mut labelling = Labelling::new(options);
-    files::write_file(&args.output, |out| {
-        for item in console::progress("labelling", "items").wrap_iter(pending) {
-            let mut item = item?.parse()?;
-            if labelling.add(&mut item)? {
-                jsonl::write_item(&item, out)?;
-            }
-        }
-        labelling.finish(console::note, |warning| console::note(format!("warning: {warning}")))
+    let (mut options, items) = (JobOptions::default(), args.items.items());
+    args.options.add_to(&mut options)?;
+    console::watch("labelling", |monitor| {
+        files::write_file(&args.output, |out| {
+            job::label_each(&options, &items, monitor, |item| jsonl::write_item(&item, out))
+        })
     })
 }
 
 fn stats(items: ItemArgs) -> Result<()> {
-    let mut stats = Stats::default();
-    for item in console::progress("reading", "items").wrap_iter(items.pending()?) {
-        stats.add(&item?.parse()?);
-    }
+    let stats = console::watch("reading", |monitor| job::stats(&items.items(), monitor))?;
     let mut table =
         "bin\titems\twords\tper item\tcandidates\tper item\tgold\tper item\trandom %\n".to_owned();
     table.extend(stats.bins.iter().map(|(bin, counts)| stats_row(&bin.to_string(), counts)));

@@ -1,9 +1,9 @@
 //! `realrank tune`.
 
 use clap::builder::BoolishValueParser;
-use realrank::Result;
 use realrank::eval::format_p_value;
-use realrank::train::{Experiment, Grid, Row, Trainer, Validated};
+use realrank::train::{Experiment, Grid, Row, Validated};
+use realrank::{Result, job};
 use serde_json::json;
 
 use crate::console::{self, figure, table};
@@ -48,12 +48,11 @@ pub fn run(args: Args) -> Result<()> {
     let GridArgs { grandparenting, ngram, active_edges, constituent_weight, additions } = args.grid;
     let grid = Grid { grandparenting, ngram, active_edges, constituent_weight, additions };
     let experiment = args.ablate.map_or(Experiment::Grid(grid), Experiment::Ablation);
-    let mut trainer = Trainer::for_experiment(args.training.options()?, experiment)?;
-    args.training.read_into(&mut trainer)?;
-    let progress = console::progress("tuning", "fits");
-    let (rows, notes) = trainer.run_experiment(&|| progress.inc(1))?;
-    drop(progress);
-    notes.iter().for_each(console::note);
+    let (options, items) = (args.training.options()?, args.training.items.items());
+    let held_out = args.training.held_out();
+    let rows = console::watch("tuning", |monitor| {
+        job::tune(&options, experiment, &items, held_out.as_ref(), monitor)
+    })?;
     if args.json {
         return console::print_table(&rows.iter().map(json_line).collect::<String>());
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::spelling::{Joints, Spelt};
+use super::spelling::{Joints, TextSpan};
 use crate::base::limits::{
     MAX_CANDIDATES, MAX_DEPTH, MAX_STRUCTURE_BYTES, MAX_UNPACKED_FOREST_BYTES,
 };
@@ -59,10 +59,10 @@ pub struct ForestWord {
 }
 
 impl ForestWord {
-    pub(crate) fn spelt(&self, is_first: bool) -> Spelt<'_> {
+    pub(crate) fn spelt(&self, is_first: bool) -> TextSpan<'_> {
         let initial = self.initial.as_deref().filter(|_| is_first);
         let form = self.form.as_deref().map(str::trim);
-        Spelt {
+        TextSpan {
             text: initial.or(self.surface.as_deref()).or(form).unwrap_or_default(),
             joints: Joints { before: self.no_space_before, after: self.no_space_after },
         }
@@ -211,15 +211,41 @@ impl Forest {
         self.0.nodes.len() - 1
     }
 
+    /// The rules that its trees have, as a derivation's reader takes them. A name may come again.
+    pub(crate) fn rule_names(&self) -> Vec<&str> {
+        let (mut names, mut is_reached) = (Vec::new(), vec![false; self.nodes().len()]);
+        is_reached[self.root()] = true;
+        for (node, alternatives) in self.nodes().iter().enumerate().rev() {
+            for alternative in if is_reached[node] { &alternatives[..] } else { &[] } {
+                if let Alternative::Rule { name, daughters } = alternative {
+                    daughters.iter().for_each(|&daughter| is_reached[daughter] = true);
+                    let name = name.as_deref().unwrap_or_default().trim_start_matches('^');
+                    names.push(name.split_once('@').map_or(name, |(name, _type)| name));
+                }
+            }
+        }
+        names
+    }
+
+    /// About how many bytes it takes.
+    #[cfg(feature = "train")]
+    pub(crate) fn size_in_memory(&self) -> usize {
+        self.nodes().iter().flatten().map(|it| size_of_val(it) + it.own_bytes()).sum()
+    }
+
+    /// The most that the strings and derivations of any `count` of its trees take.
+    pub(crate) fn bytes_of(&self, count: usize) -> usize {
+        self.0.trees.total_bytes.min(count as f64 * self.0.trees.most_bytes) as usize
+    }
+
     /// Refuses to have any `count` of its trees written out at once, if they may be too large a list.
     pub(crate) fn check_listable(&self, count: usize) -> Result<()> {
-        let (trees, count) = (self.0.trees, count as f64);
-        if trees.count.min(count) > MAX_CANDIDATES as f64 {
+        if self.tree_count().min(count as f64) > MAX_CANDIDATES as f64 {
             return Err(Error::limit(format!(
                 "the forest has more trees than the limit of {MAX_CANDIDATES} candidates"
             )));
         }
-        if trees.total_bytes.min(count * trees.most_bytes) > MAX_UNPACKED_FOREST_BYTES as f64 {
+        if self.bytes_of(count) > MAX_UNPACKED_FOREST_BYTES {
             let limit = MAX_UNPACKED_FOREST_BYTES >> 30;
             let cause = format!("the forest's trees are larger than the limit of {limit} GiB");
             return Err(Error::limit(cause));

@@ -1,7 +1,7 @@
 //! How a forest's words are joined into a string, and its names written in a derivation.
 
 /// Whether a stretch of text joins its neighbours without a space.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Joints {
     pub(crate) before: bool,
     pub(crate) after: bool,
@@ -21,12 +21,12 @@ impl Joints {
 
 /// Some neighbouring words of a string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Spelt<'a> {
+pub(crate) struct TextSpan<'a> {
     pub(crate) text: &'a str,
     pub(crate) joints: Joints,
 }
 
-impl Spelt<'_> {
+impl TextSpan<'_> {
     /// Appends it to `out`, which has the `joints`. Empty text changes neither.
     pub(crate) fn append_to(self, out: &mut String, joints: &mut Joints) {
         if self.text.is_empty() {

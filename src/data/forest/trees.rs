@@ -23,7 +23,7 @@ pub struct ForestTree {
 }
 
 /// A node that a tree reaches, with all that the tree has below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Subtree {
     /// The same in every tree of one search that has this subtree. Ids count up from 0.
@@ -93,6 +93,10 @@ pub(crate) struct TreeWriter {
 }
 
 impl TreeWriter {
+    pub(crate) fn is_unused(&self) -> bool {
+        self.ids.is_empty()
+    }
+
     pub(crate) fn write(&mut self, forest: &Forest, choices: &[Choice]) -> ForestTree {
         let (mut string, mut joints, mut is_first) = (String::new(), Joints::default(), true);
         let mut derivation = forest.has_derivations().then(String::new);
@@ -151,17 +155,6 @@ impl Forest {
         Ok(all.map(move |choices| writer.write(self, &choices)))
     }
 
-    /// The tree that takes the first alternative everywhere.
-    #[cfg(feature = "train")]
-    pub(crate) fn first_tree(&self) -> ForestTree {
-        TreeWriter::default().write(self, &self.completed(Vec::new()))
-    }
-
-    /// The alternatives of that tree.
-    pub(crate) fn first_alternatives(&self) -> impl Iterator<Item = &Alternative> {
-        self.completed(Vec::new()).into_iter().map(|choice| choice.in_forest(self))
-    }
-
     fn after(&self, choices: &[Choice]) -> Option<Vec<Choice>> {
         let can_turn = |choice: &Choice| choice.alternative + 1 < self.nodes()[choice.node].len();
         let turning = choices.iter().rposition(can_turn)?;
@@ -171,11 +164,20 @@ impl Forest {
     }
 
     /// The tree that starts with `choices`, and takes the first alternative from there on.
-    fn completed(&self, mut choices: Vec<Choice>) -> Vec<Choice> {
+    fn completed(&self, choices: Vec<Choice>) -> Vec<Choice> {
+        self.completed_by(choices, |_| 0)
+    }
+
+    /// The tree that starts with `choices`, and takes what `choose` says at each later node.
+    pub(super) fn completed_by(
+        &self,
+        mut choices: Vec<Choice>,
+        mut choose: impl FnMut(usize) -> usize,
+    ) -> Vec<Choice> {
         let (mut pending, mut place) = (vec![self.root()], 0);
         while let Some(node) = pending.pop() {
             if place == choices.len() {
-                choices.push(Choice { node, alternative: 0 });
+                choices.push(Choice { node, alternative: choose(node) });
             }
             pending.extend(choices[place].in_forest(self).daughters().iter().rev());
             place += 1;

@@ -24,7 +24,7 @@ pub fn read_items(lines: Lines, warnings: Warnings) -> impl Iterator<Item = Resu
         notes_each_input: false,
         warnings,
     };
-    without_last_doubtful(move || reader.next_item()).map(|read| read?.unpack())
+    without_last_doubtful(move || reader.next_item()).map(|read| Ok(read?.item))
 }
 
 struct Reader {

@@ -3,12 +3,13 @@
 use crate::data::{Item, ItemId};
 use crate::formats::jsonl;
 use crate::formats::limits::{check_item_bytes, check_texts};
+use crate::formats::packing::PackedItem;
 use crate::{Error, Result};
 
 /// Items that have passed the checks of a file's. Each knows its index, which is its default id.
 #[derive(Default)]
 pub(crate) struct ItemList {
-    pub(crate) items: Vec<Item>,
+    pub(crate) items: Vec<PackedItem>,
     /// Each doubt with the index of the first item that raised it.
     doubts: Vec<(usize, String)>,
 }
@@ -22,7 +23,7 @@ impl ItemList {
         (item.id, item.index) = (ItemId::from(index as u64), Some(index));
         let checked = check_texts(&item).and_then(|()| jsonl::add_missing_strings(&mut item));
         checked.map_err(|error| item.locate(error))?;
-        self.items.push(item);
+        self.items.push(item.into());
         Ok(())
     }
 
@@ -33,20 +34,19 @@ impl ItemList {
             check_item_bytes(text.len()).and_then(|()| jsonl::parse_line(text, index as u64, true));
         let (mut read, misspellings) = parsed.map_err(|error| error.at_item_index(index))?;
         read.item.index = Some(index);
-        let item = read.unpack()?;
         for doubt in misspellings.iter().map(|misspelling| misspelling.describe()) {
             if self.doubts.len() < MAX_DOUBTS && self.doubts.iter().all(|(_, it)| *it != doubt) {
                 self.doubts.push((index, doubt));
             }
         }
-        self.items.push(item);
+        self.items.push(read);
         Ok(())
     }
 
     /// What was doubtful in the items, each with its place.
     pub(crate) fn doubts(&self) -> impl Iterator<Item = String> {
         let located =
-            |(index, doubt): &(usize, String)| self.items[*index].locate(Error::syntax(doubt));
+            |(index, doubt): &(usize, String)| self.items[*index].item.locate(Error::syntax(doubt));
         self.doubts.iter().map(located).map(|doubt| doubt.to_string())
     }
 }

@@ -41,7 +41,8 @@ type Pieces = Box<dyn Iterator<Item = Result<Piece>> + Send>;
 impl PendingItem {
     /// Does the work that was put off. Any thread may call it.
     pub fn parse(self) -> Result<Item> {
-        self.parse_packed()?.unpack()
+        let source = self.source.clone();
+        self.parse_packed()?.unpack(&source.stop)
     }
 
     /// As [`Self::parse`], but a forest or a packed string is not unpacked.

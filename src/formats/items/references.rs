@@ -8,13 +8,14 @@ use super::source::ItemSource;
 use super::treebank::{Lookup, Treebank};
 use crate::data::{Item, gold};
 use crate::formats::Warnings;
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 
 pub(super) struct References {
     texts: Vec<SentenceFile>,
     are_tokenized: bool,
     treebanks: Vec<Treebank>,
     marks_gold: bool,
+    stop: Stop,
 }
 
 impl References {
@@ -43,6 +44,7 @@ impl References {
             texts,
             treebanks: treebanks.collect::<Result<_>>()?,
             marks_gold: source.gold_from_references,
+            stop: source.stop.clone(),
         }))
     }
 
@@ -72,7 +74,7 @@ impl References {
             item.references = sentences;
             item.references_tokenized = item.is_nbest && self.are_tokenized;
             if self.marks_gold && !item.is_nbest && !item.has_gold_marks {
-                gold::mark_by_references(&mut item);
+                gold::mark_by_references(&mut item, &self.stop)?;
             }
         }
         Ok(Some(item))

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::format::Format;
+use crate::base::Stop;
 use crate::base::files::Encoding;
 use crate::formats::Warnings;
 use crate::formats::moses::Totals;
@@ -28,9 +29,16 @@ pub struct ItemSource {
     pub correct: Option<PathBuf>,
     /// Hears of what is doubtful but does not stop the reading.
     pub warnings: Warnings,
+    /// Ends long work on one item.
+    pub stop: Stop,
 }
 
 impl ItemSource {
+    /// Whether some input may arrive bit by bit, from a program that waits for each answer.
+    pub fn is_live(&self) -> bool {
+        self.paths.iter().any(|path| !path.is_file() && !path.is_dir())
+    }
+
     /// The format in which `path` is read.
     pub fn format_of(&self, path: &Path) -> Format {
         self.format.unwrap_or_else(|| Format::of(path))

@@ -63,6 +63,10 @@ impl Object {
 
     /// The key of this object that `unknown` may be a slip for.
     fn likely_key(self, unknown: &str) -> Option<&'static str> {
+        if let (Self::Candidate, Some(key)) = (self, RANKING_KEYS.iter().find(|&&it| it == unknown))
+        {
+            return Some(key);
+        }
         let unknown = unknown.trim_ascii();
         let initial = unknown.bytes().next()?.to_ascii_lowercase();
         self.keys().find(|key| key.as_bytes()[0] == initial && is_slip_for(unknown, key))
@@ -83,7 +87,10 @@ fn is_slip_for(unknown: &str, key: &str) -> bool {
         && strsim::osa_distance(&unknown.to_ascii_lowercase(), key) <= slips
 }
 
-/// A key that is ignored, and the key that it resembles.
+/// Keys of an item that change its ranking, and that mean nothing on a candidate.
+const RANKING_KEYS: [&str; 2] = ["context", "tokenized"];
+
+/// A key that is ignored, and the key that it resembles. If they are the same, it is out of place.
 #[derive(Clone, PartialEq)]
 pub(in crate::formats) struct Misspelling {
     found: String,
@@ -92,7 +99,11 @@ pub(in crate::formats) struct Misspelling {
 
 impl Misspelling {
     pub(in crate::formats) fn describe(&self) -> String {
-        format!("the key {:?} is ignored; is it {:?}?", self.found, self.likely)
+        let Self { found, likely } = self;
+        match found == likely {
+            true => format!("the key {found:?} of a candidate is ignored; give it to the item"),
+            false => format!("the key {found:?} is ignored; is it {likely:?}?"),
+        }
     }
 }
 

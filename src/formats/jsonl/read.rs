@@ -14,11 +14,11 @@ use crate::base::error::excerpt;
 use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
 use crate::formats::limits::{check_candidate_count, check_texts};
 use crate::formats::packing::{PackedItem, Packing};
-use crate::{Error, Forest, Result, StructureKind, kinds};
+use crate::{Error, Forest, Result, Stop, StructureKind, kinds};
 
 /// Parses one line, with the user's own keys. `position`, from 1, is the id of an item without one.
 pub fn parse_item(line: &str, position: u64) -> Result<Item> {
-    parse_packed_item(line, position)?.unpack()
+    parse_packed_item(line, position)?.unpack(&Stop::default())
 }
 
 /// As [`parse_item`], but a forest is not unpacked.

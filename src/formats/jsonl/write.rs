@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 use crate::data::{Item, ItemCandidate, ItemId, ItemStructure, OwnKeys};
 use crate::formats::Warnings;
 use crate::formats::limits::check_item_bytes;
-use crate::formats::packing::{PackedItem, Packing, tree_candidate, unpack_strings};
-use crate::{NamedValue, Result};
+use crate::formats::packing::{PackedItem, Packing, unpack_strings};
+use crate::{NamedValue, Result, Stop};
 
 /// Writes one line, from which [`parse_item`](super::parse_item) gives the same item.
 pub fn write_item(item: &Item, out: &mut dyn Write) -> Result<()> {
@@ -26,13 +26,13 @@ pub fn write_item(item: &Item, out: &mut dyn Write) -> Result<()> {
 /// As [`write_item`] of the unpacked item. But a forest's derivations are made one at a time, and
 /// its line is written even if it is too long to be read again, which `warnings` then hears.
 pub fn write_unpacked(read: PackedItem, out: &mut dyn Write, warnings: &Warnings) -> Result<()> {
-    let PackedItem { mut item, packing: Some(Packing::Forest(forest)) } = read else {
-        return write_item(&read.unpack()?, out);
+    let PackedItem { item, packing: Some(Packing::Forest(forest)) } = read else {
+        return write_item(&read.unpack(&Stop::default())?, out);
     };
-    unpack_strings(&forest, &mut item)?;
+    let item = unpack_strings(item, &forest)?;
     let (mut piece, mut bytes) = (open_item(&item)?, 0);
     for (index, (tree, marks)) in forest.unpack()?.zip(&item.candidates).enumerate() {
-        let candidate = ItemCandidate { gold: marks.gold, ..tree_candidate(tree) };
+        let candidate = ItemCandidate { gold: marks.gold, ..tree.into() };
         push_candidate(&mut piece, index, &candidate, item.has_gold_marks)?;
         out.write_all(&piece)?;
         bytes += piece.len();

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::program::{Instruction, Size, append, compile};
 use crate::base::limits::{MAX_CANDIDATES, MAX_UNPACKED_BYTES};
-use crate::base::memory;
+use crate::base::{Stop, memory};
 use crate::lfg::spelling::without_marks;
 use crate::{Error, Result};
 
@@ -18,14 +18,21 @@ const BYTES_PER_STRING: usize = 160;
 /// tokenizer's marks are applied. The strings are counted and measured first, and too many or too
 /// large ones are refused.
 pub fn expand(text: &str) -> Result<Vec<String>> {
+    expand_until(text, &Stop::default())
+}
+
+pub(crate) fn expand_until(text: &str, stop: &Stop) -> Result<Vec<String>> {
     let (program, size) = compile(text)?;
     check_size(size)?;
+    // Ending a string in NUL for a host may double its buffer.
+    memory::check_available(2 * size.bytes as usize + size.strings as usize * BYTES_PER_STRING)?;
     let has_marks = text.contains(['^', '_']);
     let (mut strings, mut seen) = (Vec::new(), FxHashSet::default());
     let mut string = String::new();
     // Where to go on: the instruction, the length of the string so far, and whether a space is due.
     let mut pending = vec![(0, 0, false)];
     while let Some((mut at, length, mut space_is_due)) = pending.pop() {
+        stop.check()?;
         string.truncate(length);
         while let Some(instruction) = program.get(at) {
             at += 1;
@@ -50,6 +57,12 @@ pub fn count(text: &str) -> Result<f64> {
     compile(text).map(|(_, size)| size.strings)
 }
 
+/// Whether its strings are within the limits of a list, whatever memory is free.
+#[cfg(feature = "formats")]
+pub(crate) fn can_expand(text: &str) -> Result<bool> {
+    compile(text).map(|(_, size)| check_size(size).is_ok())
+}
+
 fn check_size(size: Size) -> Result<()> {
     if size.strings > MAX_CANDIDATES as f64 {
         let cause =
@@ -59,8 +72,7 @@ fn check_size(size: Size) -> Result<()> {
     if size.bytes > MAX_UNPACKED_BYTES as f64 {
         return Err(too_large(size.strings as usize, "strings"));
     }
-    // Ending a string in NUL for a host may double its buffer.
-    memory::check_available(2 * size.bytes as usize + size.strings as usize * BYTES_PER_STRING)
+    Ok(())
 }
 
 pub(crate) fn too_large(count: usize, things: &str) -> Error {

@@ -3,12 +3,12 @@
 mod expansion;
 mod lattice;
 mod program;
-mod repeats;
 mod speller;
 
 pub(crate) use expansion::too_large;
+#[cfg(feature = "formats")]
+pub(crate) use expansion::{can_expand, expand_until};
 pub use expansion::{count, expand};
 pub use lattice::forest;
 #[cfg(feature = "formats")]
 pub(crate) use program::too_long;
-pub use repeats::may_repeat_strings;

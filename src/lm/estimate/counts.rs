@@ -50,7 +50,7 @@ impl Counts {
         let mut ending_at = text.clone();
         let mut occurrences = Vec::with_capacity(text.len());
         for _ in 1..options.order {
-            options.cancellation.check()?;
+            options.stop.check()?;
             occurrences.clear();
             for end in 1..text.len() {
                 let (context, word) = (ending_at[end - 1], text[end]);

@@ -44,7 +44,7 @@ impl Estimator {
 
     /// Adds a sentence, or several with `<s>` or `</s>` between them. One with no words is skipped.
     pub fn add(&mut self, sentence: &str) -> Result<()> {
-        self.options.cancellation.check()?;
+        self.options.stop.check()?;
         self.training_text.add(sentence)
     }
 
@@ -66,7 +66,7 @@ impl Estimator {
         let counts =
             Threads::default().install(|| Counts::of_every_order(text, words.len(), &options))?;
         let (mut orders, warnings) = smoothing::estimate(counts, &options);
-        options.cancellation.check()?;
+        options.stop.check()?;
         if options.rounded {
             for weights in orders.iter_mut().flat_map(|order| &mut order.weights) {
                 weights.log10_prob = rounded(weights.log10_prob);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::word_lists;
-use crate::base::cancellation::Cancellation;
+use crate::base::Stop;
 use crate::base::files::{Encoding, Lines};
 use crate::base::limits::MAX_ORDER;
 use crate::words::case::Case;
@@ -50,7 +50,7 @@ pub struct EstimateOptions {
     /// Of the files that these options name.
     pub encoding: Encoding,
     /// Lets another thread stop the work.
-    pub cancellation: Cancellation,
+    pub stop: Stop,
 }
 
 impl Default for EstimateOptions {
@@ -67,7 +67,7 @@ impl Default for EstimateOptions {
             rounded: false,
             spelling_map: None,
             encoding: Encoding::default(),
-            cancellation: Cancellation::default(),
+            stop: Stop::default(),
         }
     }
 }

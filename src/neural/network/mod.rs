@@ -18,6 +18,7 @@ use super::tensors::Tensors;
 use super::vocabulary::Token;
 use super::workers::Workers;
 use crate::Result;
+use crate::base::Stop;
 
 /// A prefix to compute: a shorter one, and one more token.
 pub(super) struct Node<'a> {
@@ -83,18 +84,32 @@ impl Network {
         hash_of([self.config.identity(), tokenizer_identity, weights])
     }
 
+    /// Fails if a file of weights has been written to since it was opened.
+    pub(super) fn check_unchanged(&self) -> Result<()> {
+        self.tensors.check_unchanged()
+    }
+
     pub(super) fn new_store(&self) -> Store {
         Store::new(&self.config)
     }
 
     /// Adds `nodes` to `store`, and returns the log-probability of each of their next tokens, in
     /// order. Each depends on the tokens of its own prefix alone, to the last bit.
-    pub(super) fn extend(&self, store: &mut Store, nodes: &[Node<'_>]) -> Vec<f64> {
+    pub(super) fn extend(
+        &self,
+        store: &mut Store,
+        nodes: &[Node<'_>],
+        stop: &Stop,
+    ) -> Result<Vec<f64>> {
         // Passes of equal size, since a small one at the end would wait for the weights.
         let panels = nodes.len().div_ceil(LANES).max(1);
         let panels_per_pass = panels.div_ceil(panels.div_ceil(MAX_PANELS));
-        let pass = |nodes| with_kernel!(self.kernel, |kernel| self.pass(kernel, store, nodes));
-        nodes.chunks(panels_per_pass * LANES).flat_map(pass).collect()
+        let mut ln_probs = Vec::new();
+        for nodes in nodes.chunks(panels_per_pass * LANES) {
+            stop.check()?;
+            ln_probs.extend(with_kernel!(self.kernel, |kernel| self.pass(kernel, store, nodes)));
+        }
+        Ok(ln_probs)
     }
 
     fn pass(&self, kernel: impl Kernel, store: &mut Store, nodes: &[Node<'_>]) -> Vec<f64> {

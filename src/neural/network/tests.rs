@@ -69,6 +69,10 @@ fn forest(seed: u64) -> Vec<Node<'static>> {
     (0..MAX_PANELS * LANES + 21).map(node).collect()
 }
 
+fn extend(network: &Network, store: &mut Store, nodes: &[Node<'_>]) -> Vec<f64> {
+    network.extend(store, nodes, &Stop::default()).unwrap()
+}
+
 /// The results of one node, from its path alone.
 fn alone(network: &Network, forest: &[Node<'_>], index: usize) -> Vec<f64> {
     let path: Vec<usize> = std::iter::successors(Some(index), |&at| forest[at].parent).collect();
@@ -78,7 +82,7 @@ fn alone(network: &Network, forest: &[Node<'_>], index: usize) -> Vec<f64> {
         next: if at == index { forest[at].next } else { &[] },
     };
     let nodes: Vec<_> = path.iter().rev().enumerate().map(node).collect();
-    network.extend(&mut network.new_store(), &nodes)
+    extend(network, &mut network.new_store(), &nodes)
 }
 
 #[test]
@@ -86,12 +90,12 @@ fn every_kernel_agrees_with_the_portable_one() {
     let (mut network, forest) = (network(), forest(1));
     let kernels = AnyKernel::available(true);
     network.kernel = kernels[kernels.len() - 1];
-    let expected = network.extend(&mut network.new_store(), &forest);
+    let expected = extend(&network, &mut network.new_store(), &forest);
     for any in kernels {
         network.kernel = any;
         let rounds_to_bf16 = with_kernel!(any, |kernel| kernel.packing() == 2);
         let tolerance = if rounds_to_bf16 { 0.01 } else { 1e-5 };
-        let found = network.extend(&mut network.new_store(), &forest);
+        let found = extend(&network, &mut network.new_store(), &forest);
         assert_eq!(found.len(), forest.iter().map(|node| node.next.len()).sum::<usize>());
         for (found, expected) in found.iter().zip(&expected) {
             assert!((found - expected).abs() < tolerance, "{any:?}: {found}, {expected}");
@@ -105,15 +109,15 @@ fn no_bit_depends_on_other_nodes_on_passes_or_on_threads() {
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     for any in AnyKernel::available(true) {
         network.kernel = any;
-        let together = pool(3).install(|| network.extend(&mut network.new_store(), &forest));
+        let together = pool(3).install(|| extend(&network, &mut network.new_store(), &forest));
 
         let mut store = network.new_store();
         let in_steps = pool(1).install(|| {
-            let mut results = network.extend(&mut store, &forest[..7]);
-            network.extend(&mut store, &other[7..40]);
+            let mut results = extend(&network, &mut store, &forest[..7]);
+            extend(&network, &mut store, &other[7..40]);
             store.truncate(7);
             results
-                .extend(forest[7..].chunks(37).flat_map(|step| network.extend(&mut store, step)));
+                .extend(forest[7..].chunks(37).flat_map(|step| extend(&network, &mut store, step)));
             results
         });
         assert_eq!(in_steps, together, "{any:?}");
@@ -129,6 +133,6 @@ fn the_probabilities_of_all_tokens_add_up_to_one() {
     let network = network();
     let next: Vec<Token> = (0..VOCABULARY as Token).collect();
     let root = Node { token: 5, parent: None, next: &next };
-    let ln_probs = network.extend(&mut network.new_store(), &[root]);
+    let ln_probs = extend(&network, &mut network.new_store(), &[root]);
     assert!((ln_probs.iter().map(|ln_prob| ln_prob.exp()).sum::<f64>() - 1.0).abs() < 1e-5);
 }

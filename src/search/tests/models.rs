@@ -75,14 +75,21 @@ fn feature_names(settings: Settings, list: &[Candidate<'_>]) -> BTreeSet<String>
     };
     let mut names = BTreeSet::new();
     let workspace = &mut Workspace::<true>::default();
-    let extracted = extractor.extract(list, LexicalTypes::NONE, false, workspace, |run| {
-        names.extend((0..run.tally.counts().len()).map(|index| {
-            let mut name = String::new();
-            run.tally.spell(index, &mut name);
-            name
-        }));
-        Ok(())
-    });
+    let extracted = extractor.extract(
+        list,
+        LexicalTypes::NONE,
+        false,
+        &Default::default(),
+        workspace,
+        |chunk| {
+            names.extend((0..chunk.tally.counts().len()).map(|index| {
+                let mut name = String::new();
+                chunk.tally.spell(index, &mut name);
+                name
+            }));
+            Ok(())
+        },
+    );
     extracted.unwrap();
     names
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::data::Item;
 use crate::data::gold::{self, Distance, Originals};
 use crate::tree::udf;
-use crate::{Error, Result};
+use crate::{Error, Result, Stop};
 
 /// What a gold candidate must share with the reference. Of those that do, the ones with the
 /// closest punctuation are gold.
@@ -41,7 +41,7 @@ impl Labeller {
     }
 
     /// Replaces the item's gold marks.
-    pub fn label(&mut self, item: &mut Item) -> Result<()> {
+    pub fn label(&mut self, item: &mut Item, stop: &Stop) -> Result<()> {
         let derivation = item.reference_derivation.as_deref();
         let derivation = derivation.filter(|_| self.only != Some(MatchRule::String));
         let original = derivation.map(Leaves::of).transpose();
@@ -62,7 +62,7 @@ impl Labeller {
         }
         if let Some(original) = original {
             let distances =
-                self.match_entries(item, original).map_err(|error| item.locate(error))?;
+                self.match_entries(item, original, stop).map_err(|error| item.locate(error))?;
             let has_match = distances.iter().any(Option::is_some);
             self.by_entries += usize::from(has_match);
             if has_match || !has_sentence {
@@ -70,13 +70,18 @@ impl Labeller {
                 return Ok(());
             }
         }
-        gold::mark_by_references(item);
+        gold::mark_by_references(item, stop)?;
         self.by_string += usize::from(item.has_gold());
         Ok(())
     }
 
     /// The distance from the reference of each candidate that has the original's entries.
-    fn match_entries(&mut self, item: &Item, original: Leaves) -> Result<Vec<Option<Distance>>> {
+    fn match_entries(
+        &mut self,
+        item: &Item,
+        original: Leaves,
+        stop: &Stop,
+    ) -> Result<Vec<Option<Distance>>> {
         let spelt_out = [original.sentence];
         let originals =
             Originals::new(if item.references.is_empty() { &spelt_out } else { &item.references });
@@ -84,6 +89,7 @@ impl Labeller {
         let mut has_trees = false;
         let mut distances = vec![None; item.candidates.len()];
         for (index, candidate) in item.candidates.iter().enumerate() {
+            stop.check()?;
             let Some(derivation) = candidate.derivation() else { continue };
             let generated = Leaves::of(derivation).map_err(|error| error.in_candidate(index))?;
             if generated.entries == original.entries {

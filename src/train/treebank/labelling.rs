@@ -3,9 +3,9 @@
 use super::census::Census;
 use super::label::{Labeller, MatchRule};
 use super::stats::Counts;
-use crate::Result;
 use crate::base::options::{Choice, NamedOption, OptionValue, set, set_flag};
 use crate::data::Item;
+use crate::{Result, Stop};
 
 const BLOCKING_ENTRIES_SHOWN: usize = 10;
 
@@ -62,8 +62,8 @@ impl Labelling {
     }
 
     /// Replaces the item's gold marks, and says whether it is to be kept.
-    pub fn add(&mut self, item: &mut Item) -> Result<bool> {
-        self.labeller.label(item)?;
+    pub fn add(&mut self, item: &mut Item, stop: &Stop) -> Result<bool> {
+        self.labeller.label(item, stop)?;
         let is_kept = self.census.add(item) || self.keep_all;
         if is_kept {
             self.kept.add(item);

@@ -7,19 +7,24 @@ use crate::base::options::{NamedOption, find};
 use crate::train::{TrainingLm, TrainingOptions};
 use crate::{Error, LanguageModel, Ranker, Result};
 
+/// The options of a job, by name.
 #[derive(Default)]
-pub(crate) struct Settings {
+pub struct JobOptions {
     /// In the order in which they were given, which is that of the language models' weights.
     given: Vec<Setting>,
     /// What an evaluation measures, by name.
-    pub(crate) systems: Vec<(String, HostSystem)>,
+    pub systems: Vec<(String, HostSystem)>,
 }
 
 /// Where the scores of a host's system come from. Each evaluation opens it anew.
-pub(crate) enum HostSystem {
+pub enum HostSystem {
+    /// It ranks each item.
     Ranker(Ranker),
+    /// What `realrank rank --json` wrote for the same items.
     RankedFile(PathBuf),
+    /// For each item, its candidates' scores.
     Scores(Vec<Vec<f64>>),
+    /// The decoder's or generator's own order.
     InputOrder,
 }
 
@@ -28,19 +33,13 @@ enum Setting {
     Lm(TrainingLm),
 }
 
-impl Settings {
-    pub(crate) fn set(&mut self, name: &str, value: &OsStr) {
+impl JobOptions {
+    pub(super) fn add(&mut self, name: &str, value: &OsStr) {
         self.given.push(Setting::Option(name.to_owned(), value.to_owned()));
     }
 
     pub(crate) fn add_lm(&mut self, lm: LanguageModel, name: &str) {
         self.given.push(Setting::Lm(TrainingLm::Open(lm, name.to_owned())));
-    }
-
-    pub(super) fn has(&self, option: &str) -> bool {
-        self.given
-            .iter()
-            .any(|setting| matches!(setting, Setting::Option(name, _) if name == option))
     }
 
     /// The options of work that has one `table` of them, and takes no language model.

@@ -1,63 +1,73 @@
-//! One run of a job: its progress, its account, and the thread that watches it.
+//! What a job tells its host: progress, notes and warnings. The host may cancel it in return.
 
 use std::panic::resume_unwind;
+use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crate::Result;
-use crate::base::cancellation::Cancellation;
+use parking_lot::Mutex;
+
 use crate::base::message::printable;
 use crate::base::threads::no_threads;
-use crate::formats::Warnings;
+use crate::{Cancellation, Result, Stop, Warning, WarningKind};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
-/// What the command's main thread has.
+/// What a program's main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 
 /// How far the work has come.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Progress {
+pub struct Progress {
     /// What is being counted, such as "fits".
-    pub(crate) unit: &'static str,
-    pub(crate) done: u64,
-    pub(crate) total: Option<u64>,
+    pub unit: &'static str,
+    /// How many so far.
+    pub done: u64,
+    /// How many in all, if that is known.
+    pub total: Option<u64>,
 }
 
-/// What the user should hear, in sentences of one line.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Account {
+/// What the user should hear, in one line.
+pub enum Message {
     /// What was done.
-    pub(crate) notes: Vec<String>,
+    Note(String),
     /// What is doubtful.
-    pub(crate) warnings: Vec<String>,
+    Warning(Warning),
 }
 
-/// What the threads of a run share. Cloning is cheap.
-#[derive(Clone, Default)]
-pub(crate) struct Run {
-    pub(super) cancellation: Cancellation,
+/// What the threads of one job share. Cloning is cheap.
+#[derive(Clone)]
+pub struct Monitor {
+    cancellation: Cancellation,
+    /// Heeds the cancellation.
+    pub(super) stop: Stop,
     /// Each unit that has been counted, the latest last.
     progress: Arc<Mutex<Vec<Progress>>>,
-    account: Arc<Mutex<Account>>,
+    hear: Arc<dyn Fn(Message) + Send + Sync>,
 }
 
-impl Run {
+impl Monitor {
+    /// `hear` is called on any thread.
+    pub fn new(hear: impl Fn(Message) + Send + Sync + 'static) -> Self {
+        let cancellation = Cancellation::default();
+        let stop = Stop::when(&cancellation);
+        Self { cancellation, stop, progress: Arc::default(), hear: Arc::new(hear) }
+    }
+
     /// Does `work` on a thread of its own. Meanwhile `goes_on` hears the progress on this thread:
     /// first, last and at intervals, until it returns false. That cancels the work.
-    pub(crate) fn watch<Output: Send>(
+    pub fn watch<Output: Send>(
         &self,
         mut goes_on: impl FnMut(Progress) -> bool,
         work: impl FnOnce() -> Result<Output> + Send,
     ) -> Result<Output> {
         let mut report = || {
-            if self.cancellation.check().is_ok() && !goes_on(self.progress()) {
+            if self.stop.check().is_ok() && !goes_on(self.progress()) {
                 self.cancellation.cancel();
             }
         };
         report();
-        self.cancellation.check()?;
+        self.stop.check()?;
         let outcome = thread::scope(|scope| {
             let (is_working, has_ended) = channel::<()>();
             let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
@@ -71,25 +81,19 @@ impl Run {
             worker.join().unwrap_or_else(|panic| resume_unwind(panic))
         });
         report();
-        self.cancellation.check().and(outcome)
-    }
-
-    pub(crate) fn account(&self) -> Account {
-        lock(&self.account).clone()
+        self.stop.check().and(outcome)
     }
 
     pub(super) fn note(&self, note: impl AsRef<str>) {
-        lock(&self.account).notes.push(printable(note.as_ref()));
+        (self.hear)(Message::Note(printable(note.as_ref())));
     }
 
-    pub(super) fn warn(&self, warning: impl AsRef<str>) {
-        lock(&self.account).warnings.push(printable(warning.as_ref()));
+    pub(super) fn warn(&self, warning: Warning) {
+        (self.hear)(Message::Warning(warning));
     }
 
-    /// For the readers of items.
-    pub(super) fn input_warnings(&self) -> Warnings {
-        let run = self.clone();
-        Warnings::to(move |warning| run.warn(warning.to_string()))
+    pub(super) fn doubt(&self, doubt: impl AsRef<str>) {
+        self.warn(Warning::new(WarningKind::Job, doubt));
     }
 
     pub(super) fn count(&self, unit: &'static str) {
@@ -97,7 +101,7 @@ impl Run {
     }
 
     pub(super) fn update(&self, unit: &'static str, change: impl FnOnce(&mut Progress)) {
-        let mut counts = lock(&self.progress);
+        let mut counts = self.progress.lock();
         let earlier = counts.iter().position(|progress| progress.unit == unit);
         let mut progress =
             earlier.map_or(Progress { unit, done: 0, total: None }, |it| counts.remove(it));
@@ -107,10 +111,6 @@ impl Run {
 
     fn progress(&self) -> Progress {
         let start = Progress { unit: "", done: 0, total: None };
-        lock(&self.progress).last().copied().unwrap_or(start)
+        self.progress.lock().last().copied().unwrap_or(start)
     }
-}
-
-fn lock<Value>(mutex: &Mutex<Value>) -> MutexGuard<'_, Value> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
