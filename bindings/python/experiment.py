@@ -6,6 +6,7 @@ ITEMS has the candidates and the reference for each input, as examples/hiking.js
 """
 
 import sys
+import warnings
 
 import realrank
 
@@ -23,6 +24,8 @@ def main(path: str) -> None:
         "trees": realrank.train(train),
         "trees and strings": realrank.train(train, with_="strings"),
     }
+    # A language model of so few sentences lacks many words, which is no news.
+    warnings.simplefilter("ignore", realrank.UnknownWordWarning)
     results = realrank.compare(systems, test)
     print(results, end="\n\n")
     print(results.tables["systems"].to_latex())

@@ -2,7 +2,9 @@ import json
 import math
 import multiprocessing
 import pickle
+from itertools import product
 
+import pandas
 import pytest
 import uniform_llama
 from fixtures import command
@@ -28,12 +30,12 @@ def test_a_neural_model_rescores_the_best_strings(ranker):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_forked_child_needs_a_ranker_of_its_own(ranker):
+def test_a_forked_child_ranks_with_its_parents_ranker(ranker):
     expected, pickled = ranker.rank(STRINGS), pickle.dumps(ranker)
 
     def in_child():
-        with ranker, pytest.raises(realrank.Error, match="fork"):
-            ranker.rank(STRINGS)
+        with ranker:
+            assert ranker.rank(STRINGS) == expected
         assert pickle.loads(pickled).rank(STRINGS) == expected
 
     child = multiprocessing.get_context("fork").Process(target=in_child, daemon=True)
@@ -58,3 +60,54 @@ def test_the_neural_model_reads_the_context_as_in_the_command(import_model, tmp_
     assert measured.per_item[0]["scores"] == expected
     with pytest.raises(TypeError, match="context: .* not int"):
         ranker.rank(STRINGS, context=3)
+
+
+@pytest.fixture
+def alone(tmp_path):
+    (folder := tmp_path / "random").mkdir()
+    uniform_llama.write(folder, seed=2)
+    return realrank.Ranker(neural=folder, threads=1)
+
+
+def test_a_tables_context_counts_and_a_ranking_remembers_it(alone):
+    expected = alone.rank(STRINGS, "Who.")
+    assert expected.scores != alone.rank(STRINGS).scores
+    frame = pandas.DataFrame({"string": STRINGS, "context": [None, "Who.", "Who."]})
+    for ranking in (
+        expected,
+        alone.rank(frame),
+        alone.rank({"candidates": STRINGS, "context": "Who."}),
+    ):
+        assert ranking.scores == expected.scores
+        lead = alone.explain_difference(ranking.candidates, ranking[0].index, ranking[1].index)
+        assert lead.score == ranking[0].score - ranking[1].score
+        assert pickle.loads(pickle.dumps(ranking)).candidates.context == "Who."
+    with pytest.warns(realrank.IgnoredKeyWarning, match="'context' of a candidate"):
+        alone.rank(frame.to_dict("records"))
+
+
+def test_estimates_are_marked_and_the_top_has_none(alone, ranker):
+    strings = [" ".join(words) + " the end." for words in product(["a", "bcd", "efghi"], repeat=4)]
+    assert "estimated" in alone.rank(strings).exactness
+    best = alone.rank(strings, top=30)[:30]
+    assert {one.exactness for one in best} == {"exact"}
+    assert [one.score for one in best] == sorted(map(alone.score, strings), reverse=True)[:30]
+    assert ranker.rank(STRINGS).exactness == ["exact", "exact", "below_cut"]
+
+
+def test_many_lists_and_forests_rank_as_each_does_alone(alone):
+    nodes = [[{"surface": string} for string in STRINGS]]
+    item = {"forest": nodes, "context": "Who."}
+    rankings = alone.rank_many([STRINGS, item, realrank.Forest(nodes), []], top=2)
+    assert rankings == [
+        alone.rank(STRINGS),
+        alone.best(item, 2),
+        alone.best(nodes, 2),
+        alone.rank([]),
+    ]
+    as_list = [(one.string, one.score) for one in alone.rank(STRINGS, "Who.")[:2]]
+    assert [(one.candidate.string, one.score) for one in rankings[1]] == as_list
+    for bad in (["a" * 99, "b"], [3]):
+        with pytest.raises(realrank.Error, match="item 1") as caught:
+            alone.rank_many([STRINGS, bad])
+        assert caught.value.item == 1

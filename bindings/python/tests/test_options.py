@@ -3,6 +3,7 @@ import json
 import os
 import pickle
 import subprocess
+import warnings
 from fractions import Fraction
 from pathlib import Path
 
@@ -90,3 +91,25 @@ def test_messages_spell_options_as_keywords(model_path, lm_path, import_model):
 def test_a_value_of_the_wrong_type(lm_path, options):
     with pytest.raises(TypeError, match=f"{next(iter(options))}= takes"):
         realrank.Ranker(lm=lm_path, **options)
+
+
+def test_an_items_tokenized_counts_as_in_an_evaluation(lm_path):
+    item = {"tokenized": True, "candidates": ["the dog barks.", "the dog barks ."]}
+    ranker = realrank.Ranker(lm=lm_path)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", realrank.UnknownWordWarning)
+        ranking = ranker.rank(item)
+        measured = realrank.evaluate(ranker, [item | {"reference": "the dog", "nbest": True}])
+        assert (
+            ranking.scores
+            == measured.per_item[0]["scores"]
+            != ranker.rank(item["candidates"]).scores
+        )
+        assert ranker.explain(ranking.candidates, 0).score == ranking.scores[0]
+
+
+def test_a_ranker_is_not_saved_as_another(import_model, tmp_path):
+    ranker = realrank.Ranker(import_model("1 word-count"), per_word=True)
+    with pytest.raises(realrank.ArgumentError, match="cannot hold per_word="):
+        ranker.save(tmp_path / "saved")
+    assert not (tmp_path / "saved").exists()

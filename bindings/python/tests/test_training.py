@@ -117,7 +117,7 @@ def test_a_model_is_not_saved_over_its_language_model(hiking, tmp_path):
 def test_a_wrong_option_is_named_before_any_item_is_taken(hiking):
     items = iter(hiking)
     for options, message in [
-        ({"varience": 1}, "no option .varience.*with_=.*variance="),
+        ({"varience": 1}, "no option .varience.*is it variance="),
         ({"ngram": 2.5}, "whole number.*check ngram="),
         ({"features": "all"}, "default, published, none"),
         ({"for_": "ace", "ngram": 2}, "for_= cannot be used with ngram="),

@@ -10,10 +10,12 @@ For example::
 """
 
 from . import _library
+from ._call import Cancellation
 from ._candidates import Candidate, CandidateLike, Derivation
 from ._errors import (
     ArgumentError,
     BadFileError,
+    CancelledError,
     Error,
     FileError,
     InternalError,
@@ -21,6 +23,7 @@ from ._errors import (
     LimitError,
     MismatchError,
     ParseError,
+    TimedOutError,
 )
 from ._evaluation import INPUT_ORDER, compare, cross_validate, evaluate
 from ._forest import Forest, ForestTree, Subtree
@@ -42,6 +45,7 @@ from ._warnings import (
     ExperimentWarning,
     IgnoredKeyWarning,
     MendedFileWarning,
+    PartOfForestWarning,
     RankerWarning,
     UnknownEntryWarning,
     UnknownFeatureWarning,
@@ -52,6 +56,8 @@ from ._warnings import (
 __all__ = [
     "ArgumentError",
     "BadFileError",
+    "Cancellation",
+    "CancelledError",
     "Candidate",
     "CandidateLike",
     "CandidateList",
@@ -76,6 +82,7 @@ __all__ = [
     "MismatchError",
     "Model",
     "ParseError",
+    "PartOfForestWarning",
     "Progress",
     "Ranked",
     "Ranker",
@@ -84,6 +91,7 @@ __all__ = [
     "ResultTable",
     "Results",
     "Subtree",
+    "TimedOutError",
     "Tree",
     "UnknownEntryWarning",
     "UnknownFeatureWarning",

@@ -24,6 +24,7 @@ class CCandidate(ctypes.Structure):
         ("structure_kind", c_void_p),
         ("structure", c_void_p),
         ("structure_len", c_size_t),
+        ("feature_size", c_size_t),
     ]
 
 
@@ -48,6 +49,20 @@ class CAlternative(ctypes.Structure):
     ]
 
 
+class CInput(ctypes.Structure):
+    _fields_ = [
+        ("candidates", c_void_p),
+        ("count", c_size_t),
+        ("forest", c_void_p),
+        ("context", c_char_p),
+        ("context_len", c_size_t),
+        ("tokenized", c_int64),
+        ("top", c_size_t),
+        ("distinct_strings", c_int64),
+    ]
+
+
+INPUT_SIZE = ctypes.sizeof(CInput)
 CANDIDATE_SIZE = ctypes.sizeof(CCandidate)
 
 PROGRESS = ctypes.CFUNCTYPE(c_int32, c_void_p, c_char_p, c_uint64, c_uint64)
@@ -59,12 +74,10 @@ _CANDIDATES = [c_void_p, c_size_t, c_size_t]
 FALLIBLE: dict[str, list[Any]] = {
     "forest_from_packed_string": [*_TEXT, c_void_p],
     "forest_new": [c_void_p, c_size_t, c_void_p, c_size_t, c_void_p],
-    "items_add": [c_void_p, *_CANDIDATES, c_char_p],
     "items_add_json": [c_void_p, *_TEXT],
     "items_add_path": [c_void_p, c_char_p],
     "items_json": [c_void_p, c_size_t, c_void_p],
     "items_save": [c_void_p, c_char_p],
-    "items_set": [c_void_p, c_char_p, *_TEXT],
     "items_set_option": [c_void_p, c_char_p, c_char_p],
     "job_add_input_order": [c_void_p, c_char_p],
     "job_add_lm": [c_void_p, c_void_p, c_char_p],
@@ -96,20 +109,27 @@ FALLIBLE: dict[str, list[Any]] = {
     "options_set": [c_void_p, c_char_p, c_char_p],
     "ranker_explain": [c_void_p, *_CANDIDATES, c_size_t, c_void_p],
     "ranker_explain_difference": [c_void_p, *_CANDIDATES, c_size_t, c_size_t, c_void_p],
+    "ranker_for_tokenized": [c_void_p, c_void_p],
     "ranker_in_context": [c_void_p, *_TEXT, c_void_p],
     "ranker_new": [c_void_p, c_void_p, c_size_t, c_void_p, c_void_p],
-    "ranker_rank": [c_void_p, *_CANDIDATES, c_void_p, c_void_p, c_void_p],
+    "ranker_rank_many": [c_void_p, c_void_p, c_size_t, c_size_t, c_size_t, c_void_p],
     "ranker_score": [c_void_p, c_void_p, c_size_t, c_void_p],
     "ranker_search": [c_void_p, c_void_p, c_int32, c_void_p],
+    "ranker_with_cancellation": [c_void_p, c_void_p, c_void_p],
+    "ranker_with_deadline": [c_void_p, c_double, c_void_p],
     "results_json": [c_void_p, c_void_p],
     "results_per_item": [c_void_p, c_void_p],
     "results_report": [c_void_p, c_char_p, c_void_p],
     "results_tables": [c_void_p, c_char_p, c_char_p, c_void_p],
     "search_next": [c_void_p, c_void_p],
+    "text_from_tree": [*_TEXT, c_void_p],
 }
 
 # The result, then the parameters.
 SIGNATURES: dict[str, list[Any]] = {
+    "cancellation_cancel": [None, c_void_p],
+    "cancellation_free": [None, c_void_p],
+    "cancellation_new": [c_void_p],
     "error_candidate": [c_int64, c_void_p],
     "error_free": [None, c_void_p],
     "error_item": [c_int64, c_void_p],
@@ -127,9 +147,9 @@ SIGNATURES: dict[str, list[Any]] = {
     "items_new": [c_void_p],
     "job_free": [None, c_void_p],
     "job_new": [c_void_p],
+    "job_next_warning": [c_void_p, c_void_p],
     "job_notes": [c_char_p, c_void_p, c_void_p],
     "job_on_progress": [None, c_void_p, PROGRESS, c_void_p],
-    "job_warnings": [c_char_p, c_void_p, c_void_p],
     "list_choices": [c_void_p, c_void_p, c_size_t, c_void_p],
     "list_count": [c_size_t, c_void_p],
     "list_free": [None, c_void_p],
@@ -145,6 +165,10 @@ SIGNATURES: dict[str, list[Any]] = {
     "ranker_knows_feature": [c_int32, c_void_p, *_TEXT],
     "ranker_model": [c_void_p, c_void_p],
     "ranker_next_warning": [c_void_p, c_void_p],
+    "ranking_count": [c_size_t, c_void_p],
+    "ranking_free": [None, c_void_p],
+    "ranking_tree": [c_void_p, c_void_p, c_size_t],
+    "ranking_values": [None, c_void_p, c_void_p, c_void_p, c_void_p, c_void_p],
     "results_free": [None, c_void_p],
     "search_free": [None, c_void_p],
     "text_free": [None, c_void_p],

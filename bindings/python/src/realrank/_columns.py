@@ -18,6 +18,7 @@ from ._candidates import (
     Candidate,
     as_mapping,
 )
+from ._lists import SETTING_KEYS, ListInContext
 from ._warnings import IgnoredKeyWarning, warn
 
 Columns = dict[str, Sequence[Any]]
@@ -37,17 +38,12 @@ def columns(candidates: Sequence[Any]) -> Columns:
         found = _of_one_form(candidates, form)
     if found is None:
         mappings = list(map(as_mapping, candidates, count()))
-        keys = _checked(set().union(*mappings))
+        keys = _checked(set().union(*mappings), candidates)
         found = {field: [one.get(field) for one in mappings] for field in FIELDS if field in keys}
-    return without_spares(found)
+    return _without_spares(found)
 
 
-def of_dicts(candidates: Sequence[Any], keys: Set[Any]) -> Columns:
-    """`keys` are all that the dicts have."""
-    return {key: list(map(dict.get, candidates, repeat(key))) for key in FIELDS if key in keys}
-
-
-def without_spares(found: Columns) -> Columns:
+def _without_spares(found: Columns) -> Columns:
     for field, column in list(found.items()):
         if column[0] is None and _is_all_none(column):
             del found[field]
@@ -81,7 +77,8 @@ def _of_one_form(candidates: Sequence[Any], form: type) -> Columns | None:
     if form is Candidate:
         return {field: list(map(get, candidates)) for field, get in _FIELD_GETTERS.items()}
     if form is dict and (keys := set().union(*candidates)).isdisjoint(PYDELPHIN_STRING_KEYS):
-        return of_dicts(candidates, _checked(keys))
+        _checked(keys, candidates)
+        return {key: list(map(dict.get, candidates, repeat(key))) for key in FIELDS if key in keys}
     return None
 
 
@@ -90,7 +87,7 @@ def _is_all_none(column: Sequence[Any]) -> bool:
     return not [value for value in column if value is not None]
 
 
-def _checked(keys: set[Any]) -> set[Any]:
+def _checked(keys: set[Any], candidates: Sequence[Any]) -> set[Any]:
     """Users may have keys of their own, but not only those."""
     if keys and keys.isdisjoint(_KNOWN_KEYS):
         found = ", ".join(sorted(map(repr, keys))[:10])
@@ -99,6 +96,8 @@ def _checked(keys: set[Any]) -> set[Any]:
             f"only {found}; rename them"
         )
     warn_of_slips(keys, FIELDS)
+    for key in () if isinstance(candidates, ListInContext) else keys.intersection(SETTING_KEYS):
+        warn(IgnoredKeyWarning(f"the key {key!r} of a candidate is ignored; give it to the item"))
     return keys
 
 

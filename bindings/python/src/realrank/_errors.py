@@ -33,7 +33,7 @@ class ItemTypeError(Error, TypeError):
 
 
 class BadFileError(Error, ValueError):
-    """A model or language model file that is cut, damaged, foreign or too new."""
+    """A model or language model file that is cut, damaged, foreign or too new, or has changed."""
 
 
 class MismatchError(Error, ValueError):
@@ -48,6 +48,14 @@ class InternalError(Error, RuntimeError):
     """A fault in realrank."""
 
 
+class CancelledError(Error):
+    """The call's `Cancellation` was cancelled."""
+
+
+class TimedOutError(Error, TimeoutError):
+    """The call's `timeout` ran out."""
+
+
 BY_STATUS: dict[int, type[Error]] = {
     1: ArgumentError,
     2: FileError,
@@ -56,6 +64,6 @@ BY_STATUS: dict[int, type[Error]] = {
     5: MismatchError,
     6: LimitError,
     7: InternalError,
-    # What cancelled the work, such as KeyboardInterrupt, is raised in its place.
-    8: Error,
+    8: CancelledError,
+    9: TimedOutError,
 }

@@ -71,7 +71,7 @@ class ForestTree:
     """One tree of a forest. It is also a candidate for `Ranker.rank`."""
 
     score: float
-    """Before any neural model."""
+    """From a search, it is that before any neural model."""
     string: str
     derivation: str | None = field(repr=False)
     """In UDX, if the forest's words have entries."""
@@ -90,14 +90,18 @@ def as_forest(given: Any) -> Forest | None:
 def trees(search: Handle) -> Iterator[ForestTree]:
     """As a generator, it also keeps two threads from advancing one search at once."""
     while (tree := create(c.realrank_search_next, c.realrank_tree_free, search)).pointer:
-        columns = [array(WORD, [0]) * c.realrank_tree_subtree_count(tree) for _ in Subtree._fields]
-        c.realrank_tree_subtrees(tree, *(column.buffer_info()[0] for column in columns))
-        yield ForestTree(
-            c.realrank_tree_score(tree),
-            lent_text(c.realrank_tree_string, tree) or "",
-            lent_text(c.realrank_tree_derivation, tree),
-            tuple(map(Subtree, *columns)),
-        )
+        yield forest_tree(tree)
+
+
+def forest_tree(tree: Handle) -> ForestTree:
+    columns = [array(WORD, [0]) * c.realrank_tree_subtree_count(tree) for _ in Subtree._fields]
+    c.realrank_tree_subtrees(tree, *(column.buffer_info()[0] for column in columns))
+    return ForestTree(
+        c.realrank_tree_score(tree),
+        lent_text(c.realrank_tree_string, tree) or "",
+        lent_text(c.realrank_tree_derivation, tree),
+        tuple(map(Subtree, *columns)),
+    )
 
 
 def plain_nodes(nodes: Any) -> list[list[dict[str, Any]]]:

@@ -4,12 +4,15 @@ import json
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from numbers import Integral, Real
+from operator import countOf
 from typing import Any
 
 from ._candidates import (
     FIELDS,
     LABELS,
+    STRUCTURE_KINDS,
     as_mapping,
     attributes,
     field_text,
@@ -31,32 +34,30 @@ def no_own_value(_: object) -> None:
     """The key alone is enough for the library to notice a slip in it."""
 
 
-def item_fields(item: Any, index: int, own_value: OwnValue) -> dict[str, Any]:
-    """Its keys with checked values, but for the candidates, which are only put in a list."""
-    with _in_item(index):
+def item_json(item: Any, index: int, own_value: OwnValue) -> bytes:
+    with in_item(index):
         fields = _converted(_item_fields(item), ITEM_KEYS, own_value)
         if "candidates" in fields:
-            fields["candidates"] = listed(fields["candidates"])
-        return fields
+            fields["candidates"] = given = listed(fields["candidates"])
+            if not _are_plain(given):
+                fields["candidates"] = [
+                    _candidate(one, at, own_value) for at, one in enumerate(given)
+                ]
+        return _ENCODER.encode(fields).encode()
 
 
-def checked_candidates(
-    candidates: list[Any], index: int, own_value: OwnValue
-) -> list[dict[str, Any]]:
-    with _in_item(index):
-        return [_candidate(one, place, own_value) for place, one in enumerate(candidates)]
-
-
-def item_json(fields: dict[str, Any], index: int, own_value: OwnValue) -> bytes:
-    """Takes what `item_fields` gave."""
-    if "candidates" in fields:
-        fields = fields | {"candidates": checked_candidates(fields["candidates"], index, own_value)}
-    with _in_item(index):
-        return json.dumps(fields, ensure_ascii=False, allow_nan=False, default=_plain).encode()
+def _are_plain(candidates: list[Any]) -> bool:
+    """Whether they need no converting, which would take longer than training on them."""
+    if countOf(map(type, candidates), dict) < len(candidates):
+        return False
+    values = chain.from_iterable(map(dict.values, candidates))
+    return _PLAIN_FIELDS.issuperset(
+        zip(chain.from_iterable(candidates), map(type, values), strict=True)
+    )
 
 
 @contextmanager
-def _in_item(index: int) -> Iterator[None]:
+def in_item(index: int) -> Iterator[None]:
     """Makes any fault in the values an `Error` with the item's index."""
     try:
         yield
@@ -194,6 +195,8 @@ def _text_of(field: str) -> Callable[[Any], str]:
 
 
 _string = _text_of("string")
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_plain)
+_PLAIN_FIELDS = {("gold", bool), *((key, str) for key in ("string", "name", *STRUCTURE_KINDS))}
 
 ITEM_KEYS: dict[str, Callable[[Any], Any]] = {
     "id": _name,

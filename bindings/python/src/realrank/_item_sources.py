@@ -13,8 +13,7 @@ from typing import Any, Protocol
 
 from ._candidates import type_name
 from ._errors import ArgumentError, ParseError
-from ._item_json import OwnValue, item_fields, item_json, no_own_value, of_rows
-from ._item_structs import StructWriter
+from ._item_json import OwnValue, item_json, no_own_value, of_rows
 from ._keywords import READING_OPTIONS, option_name, option_path, option_text, option_values
 from ._library import Handle, StrPath, c, call, encode_path, encode_terminated
 from ._lists import Table, rows, with_features_gathered
@@ -39,8 +38,6 @@ def c_items(
     items: Any,
     reading: Mapping[str, Any],
     own_value: OwnValue = no_own_value,
-    *,
-    only_to_train: bool = False,
 ) -> Handle:
     """A `realrank_items`. `reading` has the options for items in files."""
     handle = Handle(c.realrank_items_free, c.realrank_items_new())
@@ -53,12 +50,9 @@ def c_items(
         # The encoding may be for a lexicon.
         if value is not None and keyword != "encoding":
             raise ArgumentError(f"{keyword}= is for items in files; an item in memory has keys")
-    structs = StructWriter(handle)
     for index, item in enumerate(chain(first, elements)):
-        fields = item_fields(item, index, own_value)
-        if not (only_to_train and structs.try_to_add(fields, index)):
-            line = item_json(fields, index, own_value)
-            call(c.realrank_items_add_json, handle, line, len(line))
+        line = item_json(item, index, own_value)
+        call(c.realrank_items_add_json, handle, line, len(line))
     return handle
 
 

@@ -13,7 +13,7 @@ from ._abi import PROGRESS
 from ._errors import Error
 from ._keywords import option_name, option_text, option_values, with_final_underscores
 from ._library import Handle, c, call, create, encode_terminated
-from ._warnings import ExperimentWarning, warn
+from ._warnings import pass_on_warnings
 
 # Work that cannot stop at once, such as reading an ARPA file, is then left to end by itself.
 _SECONDS_TO_STOP = 1.0
@@ -44,24 +44,20 @@ class Job:
 
     def set(self, keyword: str, value: object) -> None:
         text = encode_terminated(option_text(keyword, value))
-        call(c.realrank_job_set, self.handle, option_name(keyword), text)
+        self._call_about_options(c.realrank_job_set, option_name(keyword), text)
 
     def check(self, work: str) -> None:
         """Refuses a wrong option before a generator of items is used up."""
-        try:
-            call(c.realrank_job_check, self.handle, work.encode())
-        except Error as error:
-            error.args = (with_final_underscores(str(error)),)
-            raise
+        self._call_about_options(c.realrank_job_check, work.encode())
 
     def run(
         self, function: Callable[..., int], free: Callable[..., None], *inputs: object
     ) -> Handle:
         """Calls one of the job's functions, and returns what it made."""
         outcome = self._watch(lambda: create(function, free, self.handle, *inputs))
-        self.notes = self._lines(c.realrank_job_notes)
-        for line in self._lines(c.realrank_job_warnings):
-            warn(ExperimentWarning(line))
+        notes = (c.realrank_job_notes(self.handle, None) or b"").decode()
+        self.notes = tuple(notes.split("\n")[:-1])
+        pass_on_warnings(c.realrank_job_next_warning, self.handle)
         if isinstance(outcome, Handle):
             return outcome
         raise outcome
@@ -95,6 +91,9 @@ class Job:
             if thread.is_alive():
                 thread.join(_SECONDS_TO_STOP)
 
-    def _lines(self, getter: Callable[..., bytes | None]) -> tuple[str, ...]:
-        text = (getter(self.handle, None) or b"").decode()
-        return tuple(text.split("\n")[:-1])
+    def _call_about_options(self, function: Callable[..., int], *arguments: object) -> None:
+        try:
+            call(function, self.handle, *arguments)
+        except Error as error:
+            error.args = (with_final_underscores(str(error)),)
+            raise

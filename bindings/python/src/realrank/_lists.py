@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
-from ._candidates import FIELDS, CandidateLike, is_empty_cell, string_of
+from ._candidates import FIELDS, CandidateLike, is_empty_cell, string_of, type_name
+from ._keywords import option_values
 from ._trees import is_tree
 
 
@@ -25,6 +26,20 @@ _STRUCTURE = re.compile(r'\s*\((?=.*\(\s*"|[^\s()]*\s*\().*\)\s*\)\s*', re.DOTAL
 _FEATURE_COLUMN = "features."
 
 
+SETTING_KEYS = ("context", "tokenized")
+"""The keys of an item that bear on its scores."""
+
+
+class ListInContext(list[Any]):
+    """Candidates that remember their setting, so that they are explained as they were ranked."""
+
+    def __init__(self, candidates: Iterable[Any], setting: Mapping[str, Any], context: Any) -> None:
+        super().__init__(candidates)
+        known = {key: value for key, value in setting.items() if not is_empty_cell(value)}
+        self.context = _context_text(known.get("context") if context is None else context)
+        self.tokenized = bool(known.get("tokenized"))
+
+
 def listed(candidates: Any) -> list[Any]:
     """The candidates in a list of their own, which no other thread can change."""
     if type(candidates) is list:
@@ -43,7 +58,7 @@ def listed(candidates: Any) -> list[Any]:
         if "candidates" in candidates:
             return listed(candidates["candidates"])
         if "forest" in candidates:
-            raise TypeError("the item has a forest; its best trees come from ranker.search(item)")
+            raise TypeError("the item has a forest; its best trees come from ranker.best(item)")
         if isinstance(candidates, Mapping) or any(field in candidates for field in FIELDS):
             raise TypeError(
                 f"expected a list of candidates, not one {type(candidates).__name__} without the "
@@ -53,11 +68,37 @@ def listed(candidates: Any) -> list[Any]:
     return list(candidates.tolist() if hasattr(candidates, "tolist") else candidates)
 
 
-def context_of(candidates: Any) -> Any:
-    """That of an item of JSON Lines, or None."""
-    is_item = hasattr(candidates, "keys") and not hasattr(candidates, "columns")
-    context = candidates.get("context") if is_item and "candidates" in candidates else None
-    return None if context is None or is_empty_cell(context) else context
+def in_context(candidates: Any, context: Any) -> list[Any]:
+    """As `listed`, and in a `ListInContext` if anything but they bears on their scores.
+
+    A `context` that is not None overrules that of an item, a table or an earlier ranking.
+    """
+    given = listed(candidates)
+    if type(candidates) is list and context is None:
+        return given
+    if hasattr(candidates, "columns"):
+        setting = {key: _first_cell(given, key) for key in SETTING_KEYS}
+    else:
+        setting = setting_of(candidates)
+    return ListInContext(given, setting, context) if setting or context is not None else given
+
+
+def setting_of(item: Any) -> dict[str, Any]:
+    if isinstance(item, ListInContext):
+        return {"context": item.context, "tokenized": item.tokenized}
+    return {key: item[key] for key in SETTING_KEYS if hasattr(item, "keys") and key in item}
+
+
+def _first_cell(table: list[dict[Any, Any]], column: str) -> Any:
+    return next((row[column] for row in table if row.get(column) is not None), None)
+
+
+def _context_text(context: Any) -> str:
+    sentences = option_values(context)
+    for sentence in sentences:
+        if not isinstance(sentence, str):
+            raise TypeError(f"context: expected a str or a list of them, not {type_name(sentence)}")
+    return " ".join(sentences)
 
 
 def _is_one_candidate(value: Any) -> bool:

@@ -12,6 +12,7 @@ from ._models import InMemory, LanguageModel, MappedFile, Model, reopen
 from ._origin import Origin
 
 _FILE_OPTIONS = ("model", "lm", "lexicon")
+_SCORING_OPTIONS = ("per_word", "tokenized", "neural_weight", "neural_best", "neural_margin")
 _OPEN_PARTS: dict[str, type[MappedFile]] = {"model": Model, "lm": LanguageModel}
 
 
@@ -40,6 +41,10 @@ class Options(NamedTuple):
             else:
                 options.texts.append((keyword, option_text(keyword, value)))
         return options
+
+    def beyond_the_model(self) -> list[str]:
+        """The keywords that change scores, and that reopening a model would not ask for."""
+        return [it for it, text in self.texts if it in _SCORING_OPTIONS and text != "false"]
 
     def lms_in_memory(self) -> list[InMemory]:
         sources = [source for kind, source in self.parts if issubclass(kind, LanguageModel)]

@@ -1,31 +1,31 @@
 """The ranker."""
 
-import operator
 import os
-from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from ctypes import byref, c_double, c_size_t, c_void_p
+from collections.abc import Iterable, Iterator, Mapping
+from ctypes import byref, c_double
 from typing import Any
 
 from ._abi import CANDIDATE_SIZE
-from ._c_array import WORD, CandidateArray
+from ._c_array import CandidateArray
+from ._call import Call, Cancellation
 from ._candidates import CandidateLike, type_name
 from ._columns import columns
 from ._errors import ArgumentError
-from ._forest import Forest, ForestTree, Nodes, as_forest, trees
+from ._forest import Forest, ForestTree, Nodes, as_forest
 from ._hub import neural_folder
+from ._inputs import Input
+from ._item_json import in_item
 from ._keywords import option_values
-from ._library import Handle, StrPath, c, create, decode, encode, exception, lent_text
-from ._lists import CandidateList, context_of, listed
+from ._library import Handle, StrPath, c, encode
+from ._lists import CandidateList, ListInContext, in_context, setting_of
 from ._models import InMemory, LanguageModel, Model, reopen
 from ._options import Options, open_ranker
 from ._resource import Resource
-from ._results import Contribution, Explanation, Ranking
-from ._warnings import BY_KIND, RankerWarning, UnknownFeatureWarning, warn
+from ._results import Explanation, Ranking
+from ._warnings import pass_on_warnings
 
 LmLike = LanguageModel | StrPath
 _Context = str | Iterable[str] | None
-_DOUBLE, _INDEX = array("d", [0]), array(WORD, [0])
 
 
 class Ranker(Resource):
@@ -53,6 +53,7 @@ class Ranker(Resource):
         neural_weight: float | None = None,
         neural_best: int | None = None,
         neural_margin: float | None = None,
+        threads: int | None = None,
         **options: Any,
     ) -> None:
         """Opens the parts that are given as paths. Closing the others does not affect the ranker.
@@ -77,6 +78,7 @@ class Ranker(Resource):
                 Untrained, it is 12 with a model and all without one.
             neural_margin: How far behind the first stage's best a string may be for the neural
                 model to see it. `math.inf` passes all of the `neural_best`.
+            threads: How many threads the neural model has; by default, one for each core.
             options: Any other option that the library has: `some_option=` is the command's
                 `--some-option`. A list sets it repeatedly, and None leaves it alone.
         """
@@ -90,9 +92,10 @@ class Ranker(Resource):
             "neural_weight": neural_weight,
             "neural_best": neural_best,
             "neural_margin": neural_margin,
+            "threads": threads,
         }
         self._handle, self._options = open_ranker(single, {"lm": lm, "lexicon": lexicon, **options})
-        _pass_on_warnings(self._handle)
+        pass_on_warnings(c.realrank_ranker_next_warning, self._handle)
 
     @classmethod
     def starter(
@@ -138,11 +141,17 @@ class Ranker(Resource):
         """Writes the model file, which `Ranker(path, lm)` opens again.
 
         Language models have files of their own. For each that has none yet, as one from
-        `build_lm`, `lm` must give a path.
+        `build_lm`, `lm` must give a path. It refuses a ranker whose scores depend on an option that
+        the file cannot hold, such as `per_word`.
         """
         model, paths = self.model, option_values(lm)
         if model is None or ("starter", "true") in self._options.texts:
             raise ArgumentError("the ranker has no model of its own to save")
+        if lost := self._options.beyond_the_model():
+            raise ArgumentError(
+                f"a model file cannot hold {', '.join(f'{keyword}=' for keyword in lost)}, so it "
+                "would open as another ranker; write the model alone with ranker.model.save(path)"
+            )
         lms = self._options.lms_in_memory()
         if len(paths) != len(lms) and (paths or any(one.is_unsaved for one in lms)):
             raise ArgumentError(
@@ -161,117 +170,145 @@ class Ranker(Resource):
         super().close()
         self._options = Options([], [], [])
 
-    def rank(self, candidates: CandidateList, context: _Context = None) -> Ranking:
+    def rank(
+        self,
+        candidates: CandidateList,
+        context: _Context = None,
+        *,
+        top: int | None = None,
+        timeout: float | None = None,
+        cancellation: Cancellation | None = None,
+    ) -> Ranking:
         """Ranks the candidates for one input. What they share is done once.
 
-        `context` is the text before each candidate, or its sentences. Only a neural model reads
-        it. By default it is that of an item of JSON Lines.
+        Args:
+            context: The text before each candidate, or its sentences. Only a neural model reads
+                it. By default it is that of an item of JSON Lines or of a table.
+            top: How many of the best a neural model must not estimate. By default, the winner.
+            timeout: The seconds after which the call raises `TimedOutError`.
+            cancellation: Lets another thread stop the call.
         """
-        given = listed(candidates)
-        structs, count = CandidateArray(len(given), columns(given)), len(given)
-        scores, probabilities, order = _DOUBLE * count, _DOUBLE * count, _INDEX * count
-        self._call(
-            c.realrank_ranker_rank,
-            context_of(candidates) if context is None else context,
-            structs.address,
-            count,
-            CANDIDATE_SIZE,
-            scores.buffer_info()[0],
-            probabilities.buffer_info()[0],
-            order.buffer_info()[0],
-        )
-        return Ranking(given, scores, probabilities, order)
+        with Call(self._live(), timeout, cancellation) as call:
+            return call.rank(Input(in_context(candidates, context), top))
+
+    def best(
+        self,
+        forest: Forest | Nodes | Mapping[str, Any],
+        top: int = 10,
+        *,
+        context: _Context = None,
+        distinct_strings: bool = False,
+        timeout: float | None = None,
+        cancellation: Cancellation | None = None,
+    ) -> Ranking:
+        """A ranking of a forest's `top` best trees, by the full score, a neural model's too.
+
+        The other arguments are as for `rank` and `search`. Under a neural model each string comes
+        only once.
+        """
+        with Call(self._live(), timeout, cancellation) as call:
+            given = Input.of_forest(forest, context, top)
+            given.struct.distinct_strings = bool(distinct_strings)
+            return call.rank(given)
+
+    def rank_many(
+        self,
+        items: Iterable[CandidateList | Forest],
+        *,
+        top: int | None = None,
+        timeout: float | None = None,
+        cancellation: Cancellation | None = None,
+    ) -> list[Ranking]:
+        """What `rank` or `best` gives each of `items`. A neural model is faster this way.
+
+        An item is what `rank` takes, a `Forest`, or an item of JSON Lines that has one.
+        """
+        if isinstance(items, str | Mapping) or hasattr(items, "columns"):
+            raise TypeError(f"expected a list of items, not one {type_name(items)}")
+        with Call(self._live(), timeout, cancellation) as call:
+            inputs = []
+            for index, item in enumerate(items):
+                with in_item(index):
+                    inputs.append(Input.of_either(item, top))
+            return call.rank_many(inputs)
 
     def search(
-        self, forest: Forest | Nodes | Mapping[str, Any], *, distinct_strings: bool = False
+        self,
+        forest: Forest | Nodes | Mapping[str, Any],
+        *,
+        distinct_strings: bool = False,
+        timeout: float | None = None,
+        cancellation: Cancellation | None = None,
     ) -> Iterator[ForestTree]:
         """Offers a forest's trees, best first, and finds each only when it is asked for.
 
-        The order is exact, but for a neural model. To apply that, `rank` the trees that you keep.
+        The order is exact, but for a neural model. To apply that, `rank` the trees that you keep,
+        or use `best`.
 
         Args:
             forest: A `Forest`, its nodes, or an item of JSON Lines that has one.
             distinct_strings: Offer only the best tree of each string. If you may reject trees,
                 this would lose the strings whose best tree you reject.
+            timeout, cancellation: As for `rank`, for the whole search.
         """
-        ranker = self._live()
-        if (made := as_forest(forest)) is None:
-            return iter(())
-        arguments = ranker, made._live(), bool(distinct_strings)
-        search = create(c.realrank_ranker_search, c.realrank_search_free, *arguments)
-        return _with_warnings(trees(search), ranker)
+        with Call(self._live(), timeout, cancellation) as call:
+            if (made := as_forest(forest)) is None:
+                return iter(())
+            call.set_context(ListInContext([], setting_of(forest), ""))
+            return call.search(made._live(), bool(distinct_strings))
 
-    def score(self, candidate: CandidateLike, context: _Context = None) -> float:
-        """One candidate's score: the same as in any list, unless a neural model rescores."""
-        structs, score = CandidateArray(1, columns([candidate])), c_double()
-        self._call(c.realrank_ranker_score, context, structs.address, CANDIDATE_SIZE, byref(score))
-        return score.value
+    def score(
+        self,
+        candidate: CandidateLike,
+        context: _Context = None,
+        *,
+        timeout: float | None = None,
+        cancellation: Cancellation | None = None,
+    ) -> float:
+        """One candidate's score, as in any list that the same model ranks without a neural one."""
+        with Call(self._live(), timeout, cancellation) as call:
+            given = in_context([candidate], context)
+            structs, score = CandidateArray(1, columns(given)), c_double()
+            call.set_context(given)
+            call.run(c.realrank_ranker_score, structs.address, CANDIDATE_SIZE, byref(score))
+            return score.value
 
     def explain(
-        self, candidates: CandidateList, index: int, context: _Context = None
+        self,
+        candidates: CandidateList,
+        index: int,
+        context: _Context = None,
+        *,
+        timeout: float | None = None,
+        cancellation: Cancellation | None = None,
     ) -> Explanation:
         """Explains the score that `candidates[index]` has in this list."""
-        return self._explain(c.realrank_ranker_explain, candidates, context, index)
+        with Call(self._live(), timeout, cancellation) as call:
+            return call.explain(c.realrank_ranker_explain, in_context(candidates, context), index)
 
     def explain_difference(
-        self, candidates: CandidateList, index: int, other: int, context: _Context = None
+        self,
+        candidates: CandidateList,
+        index: int,
+        other: int,
+        context: _Context = None,
+        *,
+        timeout: float | None = None,
+        cancellation: Cancellation | None = None,
     ) -> Explanation:
         """Explains why `candidates[index]` is ahead of `candidates[other]`.
 
         It lists the features in which they differ, each with the first one's value less the
         other's. The score is the gap between them.
         """
-        return self._explain(
-            c.realrank_ranker_explain_difference, candidates, context, index, other
-        )
+        with Call(self._live(), timeout, cancellation) as call:
+            given = in_context(candidates, context)
+            return call.explain(c.realrank_ranker_explain_difference, given, index, other)
 
     def knows_feature(self, name: str) -> bool:
         """Whether the model has a weight for your feature of this name."""
         text = encode(name)
         return bool(c.realrank_ranker_knows_feature(self._live(), text, len(text)))
-
-    def _explain(
-        self,
-        function: Callable[..., int],
-        candidates: CandidateList,
-        context: _Context,
-        *indices: int,
-    ) -> Explanation:
-        given = listed(candidates)
-        for index in indices:
-            if not -len(given) <= index < len(given):
-                raise IndexError(f"there is no candidate {index} in a list of {len(given)}")
-        structs, explanation = (
-            CandidateArray(len(given), columns(given)),
-            Handle(c.realrank_explanation_free),
-        )
-        self._call(
-            function,
-            context_of(candidates) if context is None else context,
-            structs.address,
-            len(given),
-            CANDIDATE_SIZE,
-            *(operator.index(index) % len(given) for index in indices),
-            byref(explanation.pointer),
-        )
-        features = range(c.realrank_explanation_count(explanation))
-        contributions = [_contribution(explanation, feature) for feature in features]
-        return Explanation(c.realrank_explanation_score(explanation), contributions)
-
-    def _call(self, function: Callable[..., int], context: _Context, *arguments: object) -> None:
-        ranker, error = self._live(), c_void_p()
-        try:
-            if context is not None:
-                text = encode(_context_text(context))
-                ranker = create(
-                    c.realrank_ranker_in_context, c.realrank_ranker_free, ranker, text, len(text)
-                )
-            if status := function(ranker, *arguments, byref(error)):
-                raise exception(status, error)
-            _pass_on_warnings(ranker)
-        finally:
-            # A traceback that someone keeps must not keep the ranker open.
-            del ranker
 
     def __getstate__(self) -> tuple[Options, tuple[str, ...]]:
         options = self._options
@@ -282,41 +319,4 @@ class Ranker(Resource):
     def __setstate__(self, state: tuple[Options, tuple[str, ...]]) -> None:
         self._options, self.notes = state
         self._handle = self._options.reopen()
-        _pass_on_warnings(self._handle)
-
-
-def _with_warnings(offered: Iterator[ForestTree], ranker: Handle) -> Iterator[ForestTree]:
-    for tree in offered:
-        _pass_on_warnings(ranker)
-        yield tree
-
-
-def _context_text(context: str | Iterable[str]) -> str:
-    sentences = option_values(context)
-    for sentence in sentences:
-        if not isinstance(sentence, str):
-            raise TypeError(f"context: expected a str or a list of them, not {type_name(sentence)}")
-    return " ".join(sentences)
-
-
-def _pass_on_warnings(ranker: Handle) -> None:
-    try:
-        while address := c.realrank_ranker_next_warning(ranker):
-            warn(_warning(Handle(c.realrank_warning_free, address)))
-    finally:
-        # A warning may be raised as an exception, whose traceback must not keep the ranker open.
-        del ranker
-
-
-def _warning(handle: Handle) -> RankerWarning:
-    category = BY_KIND.get(c.realrank_warning_about(handle), RankerWarning)
-    warning = category(c.realrank_warning_message(handle).decode())
-    if isinstance(warning, UnknownFeatureWarning):
-        warning.name = lent_text(c.realrank_warning_feature, handle) or ""
-    return warning
-
-
-def _contribution(explanation: Handle, index: int) -> Contribution:
-    length, numbers = c_size_t(), (c_double(), c_double(), c_double())
-    name = c.realrank_explanation_feature(explanation, index, byref(length), *map(byref, numbers))
-    return Contribution(decode(name, length.value), *(number.value for number in numbers))
+        pass_on_warnings(c.realrank_ranker_next_warning, self._handle)

@@ -4,10 +4,15 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, overload
+from typing import Any, Literal, NamedTuple, get_args, overload
 
 from ._candidates import STRUCTURE_KINDS, as_mapping
-from ._trees import sentence_of
+from ._trees import words_of
+
+Exactness = Literal["exact", "estimated", "below_cut"]
+"""Whether a neural model has estimated part of a score, or has not seen the string at all."""
+
+_EXACTNESS: tuple[Exactness, ...] = get_args(Exactness)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +25,7 @@ class Ranked:
     """Its place in the input."""
     score: float
     probability: float
+    exactness: Exactness = "exact"
 
     @property
     def string(self) -> str | None:
@@ -28,7 +34,7 @@ class Ranked:
         string: str | None = fields.get("string")
         kinds = [kind for kind in STRUCTURE_KINDS if fields.get(kind) is not None]
         if string is None and kinds == ["tree"]:
-            return sentence_of(fields["tree"])
+            return words_of(fields["tree"])
         return string
 
 
@@ -37,11 +43,12 @@ class Ranking:
     """A ranked list. Indexing, slicing and iterating give `Ranked` candidates, best first."""
 
     candidates: list[Any]
-    """As they were given."""
+    """As they were given. They remember their context, for an explanation."""
     # As the library wrote them: most callers look at only a few.
     _scores: "array[float]"
     _probabilities: "array[float]"
     _order: "array[int]"
+    _exactness: "array[int]"
 
     @cached_property
     def scores(self) -> list[float]:
@@ -57,6 +64,11 @@ class Ranking:
     def order(self) -> list[int]:
         """The candidates' indices, best first. Ties keep the input's order."""
         return self._order.tolist()
+
+    @cached_property
+    def exactness(self) -> list[Exactness]:
+        """In the input's order."""
+        return [_EXACTNESS[code] for code in self._exactness]
 
     @property
     def runner_up(self) -> Ranked | None:
@@ -86,7 +98,9 @@ class Ranking:
 
     def _ranked(self, index: int) -> Ranked:
         score, probability = self._scores[index], self._probabilities[index]
-        return Ranked(self.candidates[index], index, score, probability)
+        return Ranked(
+            self.candidates[index], index, score, probability, _EXACTNESS[self._exactness[index]]
+        )
 
 
 class Contribution(NamedTuple):

@@ -49,7 +49,9 @@ def train(
     parts = [("model", model), *(("lm", one) for one in training.lms if uses_lms)]
     if training.neural:
         parts.append(("neural", training.neural))
-    ranker._options = Options.of([*parts, ("tokenized", bool(options.get("tokenized")))])
+    if options.get("threads") is not None:
+        parts.append(("threads", options["threads"]))
+    ranker._options = Options.of(parts)
     ranker.notes = training.job.notes
     return ranker
 
@@ -84,9 +86,9 @@ class Training:
             self.job.set("neural_name", options.get("neural_name") or os.fspath(neural))
         self.job.check(work)
         self._function = getattr(c, f"realrank_job_{work}")
-        self._items = c_items(items, reading, only_to_train=work == "train")
+        self._items = c_items(items, reading)
         try:
-            self._held_out = None if dev is None else c_items(dev, dev_reading, only_to_train=True)
+            self._held_out = None if dev is None else c_items(dev, dev_reading)
         except Error as error:
             if error.item is not None:
                 error.args = (f"the held-out items, {error}",)

@@ -4,24 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-_BRACKET_NAMES = {
-    "(": "-LRB-",
-    ")": "-RRB-",
-    "[": "-LSB-",
-    "]": "-RSB-",
-    "{": "-LCB-",
-    "}": "-RCB-",
-}
-_BRACKETS = {name: bracket for bracket, name in _BRACKET_NAMES.items()}
+from ._library import c, encode, written_text
+
+_BRACKET_NAMES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-"}
 _ESCAPES = str.maketrans({"(": r"\(", ")": r"\)"})
-_ESCAPED = re.compile(r"\\([()/*])")
-# Unicode's white space, which is Python's but for four control characters.
-_SPACE = re.compile(r"[^\S\x1c-\x1f]*")
+# Unicode's white space is Python's but for four control characters.
 _UNSPACED = re.compile(r"[\S\x1c-\x1f]+")
-_WORD = re.compile(r"(?:\\[()]|[^\s()]|[\x1c-\x1f])*")
 _SQUARE_BRACKET = re.compile(r"[\[\]]")
 _NO_LABEL = "_"
-_EMPTY_ELEMENT = "-NONE-"
 
 
 class Tree(Protocol):
@@ -104,33 +94,7 @@ def _end_of_features(text: str, start: int) -> int | None:
     return None
 
 
-def sentence_of(tree: Any) -> str:
-    """The words of a tree that the library has accepted, as it reads them."""
-    text, words, is_unspoken = tree_text(tree), [], False
-    at = _after(_SPACE, text, 0)
-    while at < len(text):
-        if text[at] == "(":
-            start = _after(_SPACE, text, at + 1)
-            at = _end_of_label(text, start)
-            is_unspoken = text[start:at].upper() == _EMPTY_ELEMENT
-        elif text[at] == ")":
-            at, is_unspoken = at + 1, False
-        else:
-            start, at = at, _after(_WORD, text, at)
-            if not is_unspoken:
-                word = text[start:at]
-                words.append(_BRACKETS.get(word.upper()) or _ESCAPED.sub(r"\1", word))
-        at = _after(_SPACE, text, at)
-    return " ".join(words)
-
-
-def _end_of_label(text: str, start: int) -> int:
-    end = _after(_WORD, text, start)
-    if (features := text.find("[", start, end)) > start:
-        return _after(_WORD, text, max(end, _end_of_features(text, features) or end))
-    return end
-
-
-def _after(pattern: re.Pattern[str], text: str, start: int) -> int:
-    found = pattern.match(text, start)
-    return found.end() if found else start
+def words_of(tree: Any) -> str:
+    """The string that stands for a missing one."""
+    text = encode(tree_text(tree))
+    return written_text(c.realrank_text_from_tree, text, len(text))
