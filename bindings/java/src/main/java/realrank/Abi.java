@@ -67,6 +67,7 @@ final class Abi {
             throw new RealrankException(
                     RealrankException.Kind.of(status),
                     text(realrank_error_message(error[0])),
+                    realrank_error_item(error[0]),
                     realrank_error_candidate(error[0]),
                     realrank_error_offset(error[0]));
         } finally {
@@ -114,6 +115,8 @@ final class Abi {
 
     static native void realrank_error_spell_options_like(long error, byte[] example);
 
+    static native long realrank_error_item(long error);
+
     static native long realrank_error_candidate(long error);
 
     static native long realrank_error_offset(long error);
@@ -155,12 +158,18 @@ final class Abi {
     static native int realrank_ranker_in_context(
             long ranker, byte[] context, long length, long[] inContext, long[] error);
 
+    static native int realrank_ranker_with_deadline(
+            long ranker, double seconds, long[] withDeadline, long[] error);
+
+    static native int realrank_ranker_with_cancellation(
+            long ranker, long cancellation, long[] withCancellation, long[] error);
+
     static native int realrank_ranker_search(
             long ranker, long forest, int distinctStrings, long[] search, long[] error);
 
-    static native int realrank_ranker_rank(
-            long ranker, long candidates, long count, long size,
-            double[] scores, double[] probabilities, long[] order, long[] error);
+    static native int realrank_ranker_rank_many(
+            long ranker, long[] inputs, long count, long inputSize, long candidateSize,
+            long[] rankings, long[] error);
 
     static native int realrank_ranker_score(
             long ranker, long candidate, long size, double[] score, long[] error);
@@ -178,6 +187,21 @@ final class Abi {
     static native long realrank_ranker_next_warning(long ranker);
 
     static native void realrank_ranker_free(long ranker);
+
+    static native long realrank_ranking_count(long ranking);
+
+    static native void realrank_ranking_values(
+            long ranking, double[] scores, double[] probabilities, long[] order, byte[] exactness);
+
+    static native long realrank_ranking_tree(long ranking, long index);
+
+    static native void realrank_ranking_free(long ranking);
+
+    static native long realrank_cancellation_new();
+
+    static native void realrank_cancellation_cancel(long cancellation);
+
+    static native void realrank_cancellation_free(long cancellation);
 
     static native long realrank_warning_message(long warning);
 

@@ -6,7 +6,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Native memory for one call, in blocks, so that copying a string in costs no foreign call. */
+/**
+ * The native memory and the handles that one call needs. The memory is in blocks, so that copying a
+ * string in costs no foreign call.
+ */
 final class Arena implements AutoCloseable {
     /** Below the size at which malloc maps fresh pages. */
     private static final int TEXT_BLOCK_BYTES = 64 << 10;
@@ -14,12 +17,20 @@ final class Arena implements AutoCloseable {
     record Block(long address, ByteBuffer bytes) {}
 
     private final List<Long> addresses = new ArrayList<>();
+    private final List<Handle> held = new ArrayList<>();
     private Block text;
+
+    /** The address of {@code handle}, which stays open as long as this does. */
+    long hold(Handle handle) {
+        long address = handle.acquire();
+        held.add(handle);
+        return address;
+    }
 
     Block allocate(long size) {
         if (size > Integer.MAX_VALUE) {
             throw new RealrankException(
-                    RealrankException.Kind.LIMIT, "the list is too long", -1, -1);
+                    RealrankException.Kind.LIMIT, "the list is too long", -1, -1, -1);
         }
         long address = Native.malloc(Math.max(size, 1));
         if (address == 0) {
@@ -52,5 +63,6 @@ final class Arena implements AutoCloseable {
     @Override
     public void close() {
         addresses.forEach(Native::free);
+        held.forEach(Handle::release);
     }
 }

@@ -3,7 +3,7 @@ package realrank;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Many trees that share their parts, for {@link Ranker#search}. Threads may share it. */
+/** Many trees that share their parts, to search or to rank. Threads may share it. */
 public final class Forest implements AutoCloseable {
     /** A {@code realrank_alternative} has sixteen fields of eight bytes. */
     private static final int ALTERNATIVE_SIZE = 128;

@@ -15,8 +15,9 @@ public final class Model implements AutoCloseable {
     }
 
     /**
-     * Maps a model file, which must not be overwritten in place while it is open, or reads a .mem
-     * file or a list of weights. To give those a lexicon, use {@link RankerBuilder#model(Path)}.
+     * Maps a model file, or reads a .mem file or a list of weights. To give those a lexicon, use
+     * {@link RankerBuilder#model(Path)}. Once a mapped file is overwritten in place, calls fail with
+     * the kind BAD_FILE, and one that is running can crash: replace it by renaming.
      */
     public static Model open(Path file) throws IOException {
         if (!NativeFiles.isNative(file)) {

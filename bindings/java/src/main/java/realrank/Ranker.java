@@ -2,6 +2,8 @@ package realrank;
 
 import static realrank.CandidateStructs.SIZE;
 
+import java.nio.LongBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -45,24 +47,57 @@ public final class Ranker implements AutoCloseable {
     /** Ranks objects of your own, or strings with {@code Candidate::of}. */
     public <T> List<Ranked<T>> rank(
             List<? extends T> items, Function<? super T, Candidate> asCandidate) {
-        List<T> given = List.copyOf(items);
-        int count = given.size();
-        List<Candidate> candidates = new ArrayList<>(count);
-        given.forEach(item -> candidates.add(asCandidate.apply(item)));
-        double[] scores = new double[count];
-        double[] probabilities = new double[count];
-        long[] order = new long[count];
-        call(candidates, (ranker, array, error) -> Abi.realrank_ranker_rank(
-                ranker, array, count, SIZE, scores, probabilities, order, error));
-        List<Ranked<T>> ranking = new ArrayList<>(count);
-        for (long next : order) {
-            int index = (int) next;
-            ranking.add(new Ranked<>(given.get(index), index, scores[index], probabilities[index]));
-        }
-        return Collections.unmodifiableList(ranking);
+        return rank(Input.<T>of(items, asCandidate));
     }
 
-    /** One candidate's score: the same as in any list, unless a neural model rescores. */
+    /** Ranks a list or a forest that has settings of its own, such as {@link Input#top}. */
+    public <T> List<Ranked<T>> rank(Input<T> input) {
+        return this.<T>rankMany(List.of(input)).get(0);
+    }
+
+    /**
+     * For each input, the ranking that it gets alone. They share a neural model's passes, which is
+     * faster. If one fails, so does the call, and {@link RealrankException#item} tells which.
+     */
+    public <T> List<List<Ranked<T>>> rankMany(List<? extends Input<? extends T>> inputs) {
+        List<Input<? extends T>> given = List.copyOf(inputs);
+        long[] rankings = new long[given.size()];
+        try {
+            call((ranker, arena, error) -> {
+                LongBuffer structs = LongBuffer.allocate(given.size() * Input.FIELDS);
+                given.forEach(input -> input.write(arena, structs));
+                return Abi.realrank_ranker_rank_many(ranker, structs.array(), given.size(),
+                        Input.FIELDS * Long.BYTES, SIZE, rankings, error);
+            });
+            List<List<Ranked<T>>> results = new ArrayList<>(rankings.length);
+            for (int index = 0; index < rankings.length; index++) {
+                results.add(Input.read(given.get(index), rankings[index]));
+            }
+            return Collections.unmodifiableList(results);
+        } finally {
+            for (long ranking : rankings) {
+                Abi.realrank_ranking_free(ranking);
+            }
+        }
+    }
+
+    /**
+     * The {@code count} best trees of {@code forest} by the full score, a neural model's too. Their
+     * probabilities are among them alone.
+     */
+    public List<Ranked<ScoredTree>> best(Forest forest, int count) {
+        return rank(Input.of(forest).top(count));
+    }
+
+    /** As {@link #best}, but each string comes once, as it always does under a neural model. */
+    public List<Ranked<ScoredTree>> bestDistinctStrings(Forest forest, int count) {
+        return rank(Input.ofDistinctStrings(forest).top(count));
+    }
+
+    /**
+     * One candidate's score. It is the same in any list that the same model ranks, unless there is a
+     * neural model. That always runs here, so these scores are comparable.
+     */
     public double score(Candidate candidate) {
         double[] score = new double[1];
         call(List.of(candidate), (ranker, array, error) ->
@@ -102,7 +137,33 @@ public final class Ranker implements AutoCloseable {
         return new Ranker(copyInContext(context));
     }
 
-    /** The trees of {@code forest}, best first. The search outlives this ranker and the forest. */
+    /**
+     * A ranker like this one, whose calls and searches fail with the kind TIMED_OUT once {@code
+     * fromNow} has passed, or at any earlier deadline of this one. It is as cheap as {@link
+     * #inContext}.
+     */
+    public Ranker withDeadline(Duration fromNow) {
+        double seconds = fromNow.getSeconds() + fromNow.getNano() / 1e9;
+        return new Ranker(copy((ranker, out, error) ->
+                Abi.realrank_ranker_with_deadline(ranker, seconds, out, error)));
+    }
+
+    /**
+     * A ranker like this one, whose calls and searches fail with the kind CANCELLED once {@code
+     * cancellation}, or any that this one has, is cancelled. It is as cheap as {@link #inContext}.
+     */
+    public Ranker withCancellation(Cancellation cancellation) {
+        try (Arena arena = new Arena()) {
+            long flag = arena.hold(cancellation.handle);
+            return new Ranker(copy((ranker, out, error) ->
+                    Abi.realrank_ranker_with_cancellation(ranker, flag, out, error)));
+        }
+    }
+
+    /**
+     * The trees of {@code forest}, best first by the score before any neural model. The search
+     * outlives this ranker and the forest, and keeps the deadline and the cancellation.
+     */
     public Search search(Forest forest) {
         return search(forest, false);
     }
@@ -132,12 +193,21 @@ public final class Ranker implements AutoCloseable {
         handle.close();
     }
 
+    @FunctionalInterface
+    private interface Copier {
+        int run(long ranker, long[] copy, long[] error);
+    }
+
+    private long copy(Copier copier) {
+        long[] copy = new long[1];
+        handle.call((ranker, error) -> copier.run(ranker, copy, error));
+        return copy[0];
+    }
+
     private long copyInContext(String context) {
         byte[] text = Abi.utf8(context);
-        long[] copy = new long[1];
-        handle.call((ranker, error) ->
-                Abi.realrank_ranker_in_context(ranker, text, text.length, copy, error));
-        return copy[0];
+        return copy((ranker, out, error) ->
+                Abi.realrank_ranker_in_context(ranker, text, text.length, out, error));
     }
 
     private Search search(Forest forest, boolean distinctStrings) {
@@ -154,15 +224,21 @@ public final class Ranker implements AutoCloseable {
     }
 
     @FunctionalInterface
-    private interface Call {
-        int run(long ranker, long candidates, long[] error);
+    private interface Call<A> {
+        int run(long ranker, A argument, long[] error);
     }
 
-    private void call(List<Candidate> candidates, Call call) {
+    /** Gives {@code call} the address of the candidates. */
+    private void call(List<Candidate> candidates, Call<Long> call) {
+        call((ranker, arena, error) ->
+                call.run(ranker, CandidateStructs.write(arena, candidates), error));
+    }
+
+    private void call(Call<Arena> call) {
         Warnings warnings = new Warnings();
         handle.call((ranker, error) -> {
             try (Arena arena = new Arena()) {
-                int status = call.run(ranker, CandidateStructs.write(arena, candidates), error);
+                int status = call.run(ranker, arena, error);
                 if (status == 0) {
                     warnings.takeFrom(ranker);
                 }

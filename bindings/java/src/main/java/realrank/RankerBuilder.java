@@ -28,8 +28,8 @@ public final class RankerBuilder {
     }
 
     /**
-     * Ranks with the built-in starter for English, in place of a model. It takes derivations of the
-     * English Resource Grammar by their trees, and any other list by its strings.
+     * Ranks with the built-in starter for English, in place of a model. It takes a list by its trees
+     * if each candidate has a derivation of the English Resource Grammar, and else by its strings.
      */
     public RankerBuilder starter() {
         model = null;
@@ -95,6 +95,11 @@ public final class RankerBuilder {
         return option("neural-margin", margin);
     }
 
+    /** Sets how many threads the neural model has; by default, one for each core. */
+    public RankerBuilder threads(int count) {
+        return option("threads", count);
+    }
+
     /**
      * Sets any option of the ranker by the name that {@code realrank rank} has for it, such as
      * "lm-weight". {@link #build} checks it.
@@ -114,28 +119,20 @@ public final class RankerBuilder {
 
     /** Makes a ranker, and opens the files. It keeps its parts open, so you may close them at once. */
     public Ranker build() {
-        List<Handle> held = new ArrayList<>();
         long settings = Abi.realrank_options_new();
         long ranker;
-        try {
+        try (Arena arena = new Arena()) {
             for (Option option : options) {
                 Abi.check(Abi.OPTIONS_BY_NAME, error -> Abi.realrank_options_set(
                         settings, Abi.terminated(option.name), option.value, error));
             }
-            long modelAddress = model == null ? 0 : hold(model.handle, held);
-            long[] addresses = lms.stream().mapToLong(lm -> hold(lm.handle, held)).toArray();
+            long modelAddress = model == null ? 0 : arena.hold(model.handle);
+            long[] addresses = lms.stream().mapToLong(lm -> arena.hold(lm.handle)).toArray();
             ranker = Abi.create((out, error) -> Abi.realrank_ranker_new(
                     modelAddress, addresses, addresses.length, settings, out, error));
         } finally {
-            held.forEach(Handle::release);
             Abi.realrank_options_free(settings);
         }
         return new Ranker(ranker);
-    }
-
-    private static long hold(Handle handle, List<Handle> held) {
-        long address = handle.acquire();
-        held.add(handle);
-        return address;
     }
 }

@@ -14,7 +14,7 @@ public final class RealrankException extends RuntimeException {
         IO,
         /** A broken derivation, XLE term or packed string. */
         SYNTAX,
-        /** A model or LM file that is cut, damaged, foreign or too new. */
+        /** A model or LM file that is cut, damaged, foreign, too new, or changed while open. */
         BAD_FILE,
         /** Parts that do not belong together, such as a model and another grammar's trees. */
         MISMATCH,
@@ -22,6 +22,10 @@ public final class RealrankException extends RuntimeException {
         LIMIT,
         /** A fault in realrank. */
         INTERNAL,
+        /** The ranker's {@link Cancellation} stopped the work. */
+        CANCELLED,
+        /** The ranker's deadline passed. */
+        TIMED_OUT,
         /** A kind that only a newer library knows. */
         OTHER;
 
@@ -32,12 +36,14 @@ public final class RealrankException extends RuntimeException {
     }
 
     private final Kind kind;
+    private final int item;
     private final int candidate;
     private final int offset;
 
-    RealrankException(Kind kind, String message, long candidate, long offset) {
+    RealrankException(Kind kind, String message, long item, long candidate, long offset) {
         super(message);
         this.kind = kind;
+        this.item = (int) item;
         this.candidate = (int) candidate;
         this.offset = (int) offset;
     }
@@ -47,13 +53,22 @@ public final class RealrankException extends RuntimeException {
         return kind;
     }
 
+    /** The index of the input at fault, if {@link Ranker#rankMany} was given several. */
+    public OptionalInt item() {
+        return known(item);
+    }
+
     /** The index of the candidate at fault. */
     public OptionalInt candidate() {
-        return candidate < 0 ? OptionalInt.empty() : OptionalInt.of(candidate);
+        return known(candidate);
     }
 
     /** The UTF-8 byte at fault in the text that the message names, counted from 0. */
     public OptionalInt offset() {
-        return offset < 0 ? OptionalInt.empty() : OptionalInt.of(offset);
+        return known(offset);
+    }
+
+    private static OptionalInt known(int index) {
+        return index < 0 ? OptionalInt.empty() : OptionalInt.of(index);
     }
 }

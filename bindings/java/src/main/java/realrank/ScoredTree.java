@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A tree that a {@link Search} offers.
+ * A tree of a {@link Forest}.
  *
- * @param score what ranking it in a list gives, before any neural model
+ * @param score the full score in a ranking; from a {@link Search}, that before any neural model
  * @param string its sentence
  * @param derivation null in a forest of words
  * @param subtrees daughters before their mother, so the last is the whole tree

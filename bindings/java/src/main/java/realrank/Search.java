@@ -10,7 +10,7 @@ import java.util.stream.StreamSupport;
 /**
  * The trees of a {@link Forest}, best first. Each is found only when it is asked for. Past the
  * ranker's "search-limit" that throws a {@link RealrankException} of the kind LIMIT; the trees
- * before it were in exact order.
+ * before it were in exact order. The ranker's deadline and cancellation stop it likewise.
  */
 public final class Search implements Iterator<ScoredTree>, AutoCloseable {
     /** The native search, with a ranker's handle of its own for the warnings. */

@@ -11,6 +11,7 @@ import realrank.LanguageModel;
 import realrank.Model;
 import realrank.Ranked;
 import realrank.Ranker;
+import realrank.RankerBuilder;
 
 /** The files that tests/bindings/README.md describes. */
 final class Fixtures {
@@ -23,6 +24,11 @@ final class Fixtures {
 
     static Ranker ranker() throws IOException {
         return ranker(Model.open(MODEL), LanguageModel.open(LM));
+    }
+
+    /** With the tiny neural model that the script `test` writes. */
+    static RankerBuilder neural() {
+        return Ranker.builder().neural(Path.of("neural"));
     }
 
     /** Closes the parts, which the ranker must not mind. */

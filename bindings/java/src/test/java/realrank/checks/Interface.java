@@ -198,6 +198,26 @@ final class Interface {
         }
     }
 
+    public static void aFileThatIsOverwrittenInPlaceFailsTheNextCall() throws IOException {
+        Path file = Files.copy(Fixtures.MODEL, Path.of("overwritten.model"));
+        try (Ranker ranker = Ranker.builder().model(file).lm(Fixtures.LM).build()) {
+            Fixtures.assertScoresOfC(ranker);
+            Files.write(file, Files.readAllBytes(Path.of("trees.model")));
+            refused(BAD_FILE, () -> ranker.rank(Fixtures.firstItem()));
+        }
+    }
+
+    public static void theStarterUsesTreesOnlyIfEveryCandidateHasOne() {
+        Candidate plain = Candidate.of("dogs");
+        Candidate derived =
+                Candidate.of("dogs", "(2 plur_noun_orule 0 0 1 (1 dog_n1@n_-_c_le 0 0 1 (\"dogs\")))");
+        try (Ranker starter = Ranker.starter()) {
+            double byString = starter.score(plain);
+            assert starter.score(derived) != byString;
+            assert starter.rank(List.of(derived, plain)).stream().allMatch(it -> it.score() == byString);
+        }
+    }
+
     public static void aContextReachesTheLibrary() throws IOException {
         Ranker inContext;
         try (Ranker ranker = Fixtures.ranker()) {

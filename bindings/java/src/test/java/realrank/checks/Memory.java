@@ -3,7 +3,9 @@ package realrank.checks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import realrank.Cancellation;
 import realrank.Candidate;
 import realrank.Forest;
 import realrank.Packed;
@@ -32,6 +34,7 @@ final class Memory {
                 case 1 -> ranker.explain(item, 0);
                 case 2 -> Packed.expandString("Bären { schlafen | gähnen }");
                 case 3 -> searchOnce(ranker);
+                case 4 -> rankAForest(ranker);
                 default -> ranker.rank(item);
             }
         }
@@ -42,6 +45,15 @@ final class Memory {
                 Forest forest = Forest.of(Forests.NODES);
                 Search search = inContext.search(forest)) {
             search.next();
+        }
+    }
+
+    private static void rankAForest(Ranker ranker) {
+        try (Cancellation cancellation = new Cancellation();
+                Ranker cancellable = ranker.withCancellation(cancellation);
+                Ranker bounded = cancellable.withDeadline(Duration.ofDays(1));
+                Forest forest = Forest.of(Forests.NODES)) {
+            bounded.best(forest, 2);
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.function.BiConsumer;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import realrank.Candidate;
+import realrank.Forest;
 import realrank.Ranker;
 
 final class Warnings {
@@ -48,6 +49,16 @@ final class Warnings {
         });
         assert messages.size() == 2 : messages;
         assert messages.get(0).contains("elch_n") && messages.get(1).contains("no <unk>");
+    }
+
+    public static void aNeuralModelSaysThatItSawPartOfAForest() throws IOException {
+        List<String> messages = logged((ranker, plain) -> {
+            try (Ranker neural = Fixtures.neural().build();
+                    Forest forest = Forest.ofPackedString("{a|b}".repeat(12))) {
+                neural.best(forest, 1);
+            }
+        });
+        assert messages.size() == 1 && messages.get(0).contains("forest") : messages;
     }
 
     /** What a new ranker logs during {@code work}. */
