@@ -1,6 +1,6 @@
 (defsystem "realrank-tests"
   :description "The binding's checks, for SBCL. The script `test' runs them."
-  :depends-on ("realrank")
+  :depends-on ("realrank" (:require "sb-posix"))
   :pathname "tests"
   :serial t
   :components ((:file "harness")
@@ -11,6 +11,8 @@
                (:file "training")
                (:file "lifetime")
                (:file "forests")
+               (:file "rankings")
+               (:file "stopping")
                (:file "lkb-stand-in")))
 
 (defsystem "realrank-tests/lkb"

@@ -85,7 +85,7 @@
 (defun best-first (ranker edges count)
   "The COUNT best of EDGES, or all if that is NIL, with their scores set."
   (loop for ranked in (break-ties (realrank:rank ranker edges :key #'edge-candidate
-                                                              :context *context*))
+                                                              :context *context* :top count))
         for edge = (realrank:ranked-candidate ranked)
         repeat (or count (length edges))
         ;; The LKB prints scores into derivations, where other programs cannot read 1.5d0.

@@ -20,6 +20,15 @@
 (define-symbol-macro +candidate-size+
     (load-time-value (cffi:foreign-type-size '(:struct c-candidate))))
 
+(cffi:defcstruct c-input
+  (candidates :pointer) (count :size)
+  (forest :pointer)
+  (context :pointer) (context-length :size)
+  (tokenized :int64) (top :size) (distinct-strings :int64))
+
+(define-symbol-macro +input-size+
+    (load-time-value (cffi:foreign-type-size '(:struct c-input))))
+
 (cffi:defcstruct c-alternative
   (rule :pointer) (rule-length :size)
   (daughters :pointer) (daughter-count :size)
@@ -62,10 +71,12 @@
 
 (define-c-function %ranker-new status model lms (lm-count :size) options ranker failure)
 (define-c-function %ranker-in-context status ranker context (length :size) in-context failure)
+(define-c-function %ranker-with-deadline status ranker (seconds :double) with-deadline failure)
+(define-c-function %ranker-with-cancellation status ranker cancellation with-cancellation failure)
 (define-c-function %ranker-search status
   ranker forest (distinct-strings (:boolean :int32)) search failure)
-(define-c-function %ranker-rank status
-  ranker candidates (count :size) (size :size) scores probabilities order failure)
+(define-c-function %ranker-rank-many status
+  ranker inputs (count :size) (input-size :size) (candidate-size :size) rankings failure)
 (define-c-function %ranker-score status ranker candidate (size :size) score failure)
 (define-c-function %ranker-explain status
   ranker candidates (count :size) (size :size) (index :size) explanation failure)
@@ -75,6 +86,15 @@
 (define-c-function %ranker-model :pointer ranker)
 (define-c-function %ranker-next-warning :pointer ranker)
 (define-c-function %ranker-free :void ranker)
+
+(define-c-function %ranking-count :size ranking)
+(define-c-function %ranking-values :void ranking scores probabilities order exactness)
+(define-c-function %ranking-tree :pointer ranking (index :size))
+(define-c-function %ranking-free :void ranking)
+
+(define-c-function %cancellation-new :pointer)
+(define-c-function %cancellation-cancel :void cancellation)
+(define-c-function %cancellation-free :void cancellation)
 
 (define-c-function %warning-about :int32 warning)
 (define-c-function %warning-message utf-8 warning)
@@ -126,7 +146,7 @@
 (define-c-function %job-read status job items in-memory failure)
 (define-c-function %job-train status job items held-out ranker failure)
 (define-c-function %job-notes utf-8 job length)
-(define-c-function %job-warnings utf-8 job length)
+(define-c-function %job-next-warning :pointer job)
 (define-c-function %job-free :void job)
 
 (defun library-version ()

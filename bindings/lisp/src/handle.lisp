@@ -13,7 +13,7 @@
   (closed-p nil))
 
 (defstruct (handle (:constructor nil) (:copier nil))
-  "A model, LM or ranker. Threads may share it."
+  "A model, LM, ranker or cancellation. Threads may share it."
   (resource nil :type resource :read-only t))
 
 (defmethod print-object ((handle handle) stream)
@@ -47,7 +47,7 @@
       handle)))
 
 (defun close-handle (handle)
-  "Frees a model, LM or ranker as soon as no thread is calling it. Closing it again does nothing."
+  "Frees HANDLE as soon as no thread is calling it. Closing it again does nothing."
   (close-resource (handle-resource handle))
   nil)
 

@@ -31,11 +31,9 @@ CONTEXT is as for RANK."
 (defun add-item (pointer item index)
   (with-arena (arena)
     (multiple-value-bind (candidates gold)
-        (handler-case (values (encode-candidates arena (coerce (item-candidates item) 'vector) nil)
-                              (encode-gold arena item))
-          (error (cause)
-            (error 'argument-error :item index
-                                   :message (format nil "the item at index ~D: ~A" index cause))))
+        (blaming-item (index)
+          (values (encode-candidates arena (coerce (item-candidates item) 'vector) nil)
+                  (encode-gold arena item)))
       (checked (%items-add pointer candidates (length (item-candidates item)) +candidate-size+ gold)))
     (loop for (key value) on (list "id" (item-id item) "group" (item-group item)
                                    "context" (item-context item) "reference" (item-reference item))
@@ -61,7 +59,8 @@ texts of options for files."
          (files (remove-if-not #'file-name-p sources))
          (own (remove-if #'file-name-p sources)))
     (with-freed (pointer (%items-new) #'%items-free)
-      (loop for (name . text) in reading
+      ;; The library refuses them without files, but they may be for a lexicon or the other items.
+      (loop for (name . text) in (and files reading)
             do (checked (%items-set-option pointer name text)))
       (dolist (file files)
         (checked (%items-add-path pointer (native-path file))))

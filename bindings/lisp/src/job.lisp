@@ -20,9 +20,8 @@
                 (and (plusp total) total))))
   (if (watch-cancelled-p *watch*) 1 0))
 
-(defun job-lines (c-function job)
-  (remove "" (uiop:split-string (or (funcall c-function job (cffi:null-pointer)) "")
-                                :separator '(#\Newline))
+(defun job-notes (job)
+  (remove "" (uiop:split-string (or (%job-notes job (cffi:null-pointer)) "") :separator '(#\Newline))
           :test #'string=))
 
 (defun run-job (job work progress)
@@ -42,8 +41,7 @@ PROGRESS is NIL, or as for TRAIN."
                                            (when (and progress (not (equal latest reported)))
                                              (apply progress (setf reported latest)))))
                             :cancel (lambda () (setf (watch-cancelled-p watch) t)))
-    (dolist (line (job-lines #'%job-warnings job))
-      (warn 'realrank-warning :message line))
+    (mapc #'warn (take-warnings #'%job-next-warning job))
     (when failure
       (error failure))
-    (values result (job-lines #'%job-notes job))))
+    (values result (job-notes job))))

@@ -12,7 +12,13 @@
   `(with-freed (,arena (list :arena) #'free-arena) ,@body))
 
 (defun free-arena (arena)
-  (mapc #'cffi:foreign-free (rest arena)))
+  (dolist (entry (rest arena))
+    (if (functionp entry) (funcall entry) (cffi:foreign-free entry))))
+
+(defun adopt (arena pointer free)
+  "Returns POINTER, and calls FREE with it when ARENA ends."
+  (push (lambda () (funcall free pointer)) (rest arena))
+  pointer)
 
 (defmacro allocate (arena type count)
   "A macro, so that CFFI works out TYPE's size when it compiles."

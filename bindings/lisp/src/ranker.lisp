@@ -2,31 +2,36 @@
 
 (defstruct (ranker (:include handle) (:constructor make-ranker (resource)) (:copier nil)))
 
-(defstruct (ranked (:constructor make-ranked (candidate index score probability)))
-  "An element that was passed to RANK, its index there, its score and the softmax of that score."
-  (candidate nil :read-only t)
-  (index 0 :type fixnum :read-only t)
-  (score 0d0 :type double-float :read-only t)
-  (probability 0d0 :type double-float :read-only t))
-
-(defun call-in-context (pointer context function)
-  "Calls FUNCTION with the ranker at POINTER, or with one like it that has CONTEXT."
+(defun ranker-for-call (arena pointer &key context time-limit cancellation)
+  "The ranker at POINTER, or one like it with these settings, which lives as long as ARENA."
   (check-type context (or null string))
-  (if context
-      (with-freed (in-context (with-encoded (address length context)
-                                (checked (%ranker-in-context pointer address length) :pointer))
-                              #'%ranker-free)
-        (funcall function in-context))
-      (funcall function pointer)))
+  (check-type time-limit (or null real))
+  (flet ((use (copy)
+           (setf pointer (adopt arena copy #'%ranker-free))))
+    (when time-limit
+      (use (checked (%ranker-with-deadline pointer (to-double time-limit)) :pointer)))
+    (when cancellation
+      (use (new-cancellable-ranker pointer cancellation)))
+    (when context
+      (multiple-value-bind (address length) (encode arena context)
+        (use (checked (%ranker-in-context pointer address length) :pointer))))
+    pointer))
 
-(defmacro with-ranker-call ((pointer ranker &optional context) &body body)
-  "As WITH-POINTER, and then signals the library's warnings, when a handler may use or close RANKER."
+(defmacro with-ranker-pointer ((arena pointer ranker &rest settings) &body body)
+  "As WITH-POINTER and WITH-ARENA, with the SETTINGS of RANKER-FOR-CALL. The time limit starts here,
+so BODY should do the encoding."
+  `(with-pointer (,pointer ,ranker ranker)
+     (with-arena (,arena)
+       (let ((,pointer (ranker-for-call ,arena ,pointer ,@settings)))
+         ,@body))))
+
+(defmacro with-ranker-call ((arena pointer ranker &rest settings) &body body)
+  "As WITH-RANKER-POINTER, and then signals the warnings, when a handler may use or close RANKER."
   (let ((warnings (gensym "WARNINGS")))
     `(let ((,warnings '()))
-       (multiple-value-prog1 (with-pointer (,pointer ,ranker ranker)
-                               (multiple-value-prog1
-                                   (call-in-context ,pointer ,context (lambda (,pointer) ,@body))
-                                 (setf ,warnings (take-warnings ,pointer))))
+       (multiple-value-prog1 (with-ranker-pointer (,arena ,pointer ,ranker ,@settings)
+                               (multiple-value-prog1 (progn ,@body)
+                                 (setf ,warnings (take-warnings #'%ranker-next-warning ,pointer))))
          (mapc #'warn ,warnings)))))
 
 ;;; Opening
@@ -79,7 +84,7 @@
 (defun open-ranker (&rest options &key model lm starter tokenized per-word &allow-other-keys)
   "Makes a ranker of MODEL, LM or both. Each is a handle, which may then be closed at once, or a
 source as for OPEN-MODEL and OPEN-LM. LM may also be a list of those.
-:STARTER ranks English with the built-in starter, in place of MODEL. So does the MODEL "starter",
+:STARTER ranks English with the built-in starter, in place of MODEL. So does the MODEL \"starter\",
 unless a file has that name.
 OPTIONS are those of `realrank rank', and the library checks them. A list repeats an option.
 :LEXICON and :ENCODING are for a MODEL that names a .mem file or a list of weights.
@@ -88,7 +93,8 @@ OPTIONS are those of `realrank rank', and the library checks them. A list repeat
 :PER-WORD ranks by the score per word, for candidates that differ in content.
 :NEURAL is the folder of a Llama-style model, which rescores the :NEURAL-BEST best strings with
 :NEURAL-WEIGHT, of those within :NEURAL-MARGIN of the best. :INF is no margin.
-:SEARCH-LIMIT bounds the work of MAP-TREES."
+:THREADS is how many threads that model has; by default, one for each core.
+:SEARCH-LIMIT bounds the work on one forest."
   ;; Files go to the library as options, because other options bear on how it reads them.
   (let* ((lms (uiop:ensure-list lm))
          (starter (or starter (and (equal model "starter") (not (uiop:file-exists-p model)))))
@@ -103,8 +109,7 @@ OPTIONS are those of `realrank rank', and the library checks them. A list repeat
                                        (remove-if #'file-name-p lms)
                                        texts)))
     ;; Signals the warnings about its files.
-    (with-ranker-call (pointer ranker)
-      (declare (ignore pointer))
+    (with-ranker-call (arena pointer ranker)
       ranker)))
 
 (defun open-model-of (ranker)
@@ -138,29 +143,11 @@ OPTIONS are those of `realrank rank', and the library checks them. A list repeat
     (with-pointer (pointer ranker ranker)
       (%ranker-knows-feature pointer address length))))
 
-(defun rank (ranker candidates &key key context)
-  "A list of RANKED for the sequence CANDIDATES, best first; ties keep their order.
-Each element, or what KEY returns for it, is a CANDIDATE or a string.
-CONTEXT is text that comes before each candidate, which only a neural model reads."
-  (with-arena (arena)
-    (let* ((vector (coerce candidates 'simple-vector))
-           (count (length vector))
-           (array (encode-candidates arena vector key))
-           (scores (allocate arena :double count))
-           (probabilities (allocate arena :double count))
-           (order (allocate arena :size count)))
-      (with-ranker-call (pointer ranker context)
-        (checked (%ranker-rank pointer array count +candidate-size+ scores probabilities order)))
-      (loop for place below count
-            for index = (cffi:mem-aref order :size place)
-            collect (make-ranked (svref vector index)
-                                 index
-                                 (cffi:mem-aref scores :double index)
-                                 (cffi:mem-aref probabilities :double index))))))
-
-(defun score (ranker candidate &key context)
-  "The score of one CANDIDATE or string: the same as in any list, unless a neural model rescores."
-  (with-arena (arena)
+(defun score (ranker candidate &key context time-limit cancellation)
+  "The score of one CANDIDATE or string. It is the same in any list that the same model ranks, unless
+there is a neural model. That always runs here, so these scores are comparable.
+The keywords are as for RANK."
+  (with-ranker-call (arena pointer ranker
+                     :context context :time-limit time-limit :cancellation cancellation)
     (let ((array (encode-candidates arena (vector candidate) nil)))
-      (with-ranker-call (pointer ranker context)
-        (checked (%ranker-score pointer array +candidate-size+) :double)))))
+      (checked (%ranker-score pointer array +candidate-size+) :double))))

@@ -10,7 +10,8 @@
 
 (define-condition unknown-feature-warning (realrank-warning)
   ((name :initarg :name :reader unknown-feature-name))
-  (:documentation "The model has no weight for one of the caller's features."))
+  (:documentation "The model has no weight for one of the caller's features. Training names all
+such features in one message, and then the name is NIL."))
 
 (define-condition unknown-entries-warning (realrank-warning) ()
   (:documentation "Lexical entries that the lexicon lacks stood for themselves."))
@@ -27,6 +28,12 @@
 (define-condition mended-file-warning (realrank-warning) ()
   (:documentation "A file had a fault, which was worked round."))
 
+(define-condition part-of-forest-warning (realrank-warning) ()
+  (:documentation "A neural model saw only those of a forest's strings that another model chose."))
+
+(define-condition job-warning (realrank-warning) ()
+  (:documentation "A doubt about the items or options of training."))
+
 (defun decode-warning (warning)
   (flet ((make (type &rest more)
            (apply #'make-condition type :message (%warning-message warning) more)))
@@ -37,11 +44,13 @@
       (4 (make 'unknown-structures-warning))
       (5 (make 'empty-strings-warning))
       (6 (make 'mended-file-warning))
+      (7 (make 'part-of-forest-warning))
+      (8 (make 'job-warning))
       (t (make 'realrank-warning)))))
 
-(defun take-warnings (ranker-pointer)
-  "A condition for each warning that waits in the foreign ranker."
-  (loop for next = (%ranker-next-warning ranker-pointer)
+(defun take-warnings (c-function pointer)
+  "A condition for each warning that C-FUNCTION takes from a foreign ranker or job."
+  (loop for next = (funcall c-function pointer)
         until (cffi:null-pointer-p next)
         collect (with-freed (warning next #'%warning-free)
                   (decode-warning warning))))

@@ -152,6 +152,24 @@
   (signalled argument-error (open-ranker))
   (signalled syntax-error (expand-packed-xle "fstructure(")))
 
+(deftest a-file-that-is-overwritten-in-place-fails-the-next-call (:interface)
+  (let ((file (fixture "overwritten.model")))
+    (uiop:copy-file (fixture "fixture.model") file)
+    (with-ranker (ranker :model file :lm (fixture "fixture.lm"))
+      (assert (as-expected-p ranker))
+      (alexandria:write-byte-vector-into-file (file-octets (fixture "trees.model")) file
+                                              :if-exists :overwrite)
+      (signalled bad-file-error (rank ranker (first (read-items)))))))
+
+(deftest the-starter-uses-trees-only-if-every-candidate-has-one (:interface)
+  (with-ranker (starter :starter t)
+    (let ((by-string (score starter "dogs"))
+          (derived (make-candidate
+                    :string "dogs"
+                    :derivation '(2 plur_noun_orule 0 0 1 (1 dog_n1@n_-_c_le 0 0 1 ("dogs"))))))
+      (assert (/= (score starter derived) by-string))
+      (assert (apply #'= by-string (mapcar #'ranked-score (rank starter (list derived "dogs"))))))))
+
 (deftest a-context-reaches-the-library (:interface)
   (with-fixture-ranker (ranker)
     (let ((item (first (read-items)))

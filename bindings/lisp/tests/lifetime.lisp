@@ -54,6 +54,10 @@
         (2 (expand-packed-string "Bären { schlafen | gähnen }"))
         (3 (best-trees ranker '(((:entry die_det :form "die"))) 1))
         (4 (rank ranker item :context "Es ist Winter."))
+        (5 (let ((cancellation (make-cancellation)))
+             (rank-forest ranker '(((:entry die_det :form "die"))) 1
+                          :time-limit 86400 :cancellation cancellation)
+             (close-handle cancellation)))
         (t (rank ranker item))))))
 
 (deftest memory-stays-flat (:lifetime)
@@ -76,16 +80,18 @@
               (with-fixture-ranker (ranker) (open-model-of ranker))
               (train (training-items) :variance 1 :lm (fixture "fixture.lm") :by-entry t)
               (open-lm (fixture "fixture.lm"))
+              (let ((cancellation (make-cancellation))) (cancel cancellation) cancellation)
               (open-model (fixture "fixture.model"))))
   (assert (as-expected-p (first *saved*)))
   (sb-ext:save-lisp-and-die file))
 
 (deftest handles-survive-a-saved-image (:restarted)
-  (destructuring-bind (from-files from-octets model-of-closed trained lm unused) *saved*
+  (destructuring-bind (from-files from-octets model-of-closed trained lm cancelled unused) *saved*
     (close-handle unused)
     (assert (not (mapped-p "librealrank")))
     (assert (as-expected-p from-files))
     (assert (as-expected-p from-octets))
+    (signalled cancelled-error (rank from-files (first (read-items)) :cancellation cancelled))
     (assert (plusp (weight model-of-closed "feature transfer")))
     (assert (picks-the-gold-p trained))
     (close-handle (train (training-items) :variance 1 :by-entry t :progress (constantly nil)))

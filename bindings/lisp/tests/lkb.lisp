@@ -33,6 +33,17 @@
          (assert (equal (lkb::generate-from-mrs edges) '(("the" "dog")))))
     (realrank-lkb:stop-ranking)))
 
+(deftest a-neural-model-estimates-none-of-the-analyses-that-are-asked-for (:lkb)
+  (with-ranking (:model nil :lm nil :neural (fixture "neural/") :threads 1)
+    (lkb::generate-from-mrs (loop for string in (expand-packed-string *packed*)
+                                  collect (edge `(np (n1 ,string))))
+                            :nanalyses 12)
+    (assert (= (length lkb::*gen-record*) 12))
+    (dolist (edge lkb::*gen-record*)
+      (assert (close-to (lkb::edge-score edge)
+                        (score realrank-lkb:*ranker* (realrank-lkb:edge-candidate edge))
+                        1d-3)))))
+
 (deftest only-alternatives-that-can-be-roots-are-unpacked (:lkb)
   (destructuring-bind (worst middle best) (generated-edges)
     (let ((fragment (edge '(np (d1 "die") (n1 "Bären")))))

@@ -57,12 +57,24 @@
                          :no-item)
         for failure = (signalled realrank-error (trained-octets (append (training-items) (list bad))))
         do (assert (eql (error-item failure) 6)))
-  (assert (search ":variance" (error-message (signalled argument-error
-                                                        (train (training-items) :varience 1)))))
   (signalled realrank-error (train '())))
 
-(defun thread-count ()
-  (length (uiop:subdirectories "/proc/self/task/")))
+(deftest an-unknown-option-is-refused-before-the-items-are-read (:training)
+  (let ((message (error-message (signalled argument-error (train '(:no-item) :varience 1)))))
+    (assert (and (search "a job has no option" message) (search ":variance" message)))))
+
+(deftest the-warnings-of-training-have-their-types (:training)
+  (let* ((items (make-list 4 :initial-element (make-item :candidates '("dogs" "a b") :gold '(0))))
+         (warnings (warnings-of (close-handle (train items :variance 1 :by-entry t
+                                                           :lm (fixture "no-unk.arpa"))))))
+    (assert (eq (type-of (first warnings)) 'mended-file-warning))
+    (assert (search "no effect" (warning-message (find 'job-warning warnings :key #'type-of))))))
+
+(deftest a-lexicon-has-an-encoding-even-if-no-items-are-in-files (:training)
+  (assert (trained-octets (training-items) :lexicon "latin1.tsv" :encoding :latin1)))
+
+(defun thread-ids ()
+  (uiop:subdirectories "/proc/self/task/"))
 
 (defun call-during-long-training (function)
   "Trains until FUNCTION leaves. It would take a thousand fits."
@@ -75,7 +87,7 @@
   (error "the training was not stopped"))
 
 (deftest a-non-local-exit-or-an-interrupt-stops-the-training (:training)
-  (let ((threads (thread-count)))
+  (let ((threads (length (thread-ids))))
     (assert (eq (block training
                   (call-during-long-training (lambda () (return-from training :left))))
                 :left))
@@ -92,5 +104,5 @@
       (sb-thread:interrupt-thread trainer (lambda () (throw 'interrupt :interrupted)))
       (assert (eq (sb-thread:join-thread trainer) :interrupted)))
     ;; The system removes a joined thread a little later.
-    (assert (loop repeat 200 thereis (<= (thread-count) threads) do (sleep 0.02))))
+    (assert (loop repeat 200 thereis (<= (length (thread-ids)) threads) do (sleep 0.02))))
   (assert (trained-octets (training-items))))
