@@ -68,8 +68,6 @@ def main(earlier: Path, step: int, work: Path) -> None:
     hiking, today = read(ERG / "test.jsonl.xz")[::step], read(ERG_2025 / "test.jsonl.xz")[::step]
     longest = max(read(ERG / "train.jsonl.xz"), key=lambda item: len(strings_of(item)))
     strings = [{"string": string} for string in sorted(strings_of(longest))]
-    # A base score is a first stage, so with this one the starter stays out.
-    without_starter = [{**candidate, "base": 0} for candidate in strings]
     first = next(item for item in hiking if len(strings_of(item)) > 5)
     rivals = [{"string": "The dog barks loudly."}, {"string": "The dog loudly barks."}]
 
@@ -83,7 +81,6 @@ def main(earlier: Path, step: int, work: Path) -> None:
     row("one item, trained cascade", [first], *cascades)
     row("two strings, neural model alone", [{"candidates": rivals}], NEURAL, NEURAL)
     row(f"{len(strings)} strings, neural model alone", [{"candidates": strings}], NEURAL, NEURAL)
-    row("the same without the starter", [{"candidates": without_starter}], NEURAL, NEURAL)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@
  *           it cannot be had. The process can still abort if a call starts with under 2 MiB to
  *           spare, or if memory runs out because of another thread, or while the library reads a
  *           text file, explains a score, keeps unknown names of many kilobytes for a warning, or
- *           runs a neural model, copies items or does a job.
+ *           runs a neural model, or copies or labels items.
  *
  * cbindgen writes this file from src/ffi: UPDATE_HEADER=1 cargo test --test c_abi header
  */
@@ -169,8 +169,8 @@ typedef struct {
     // 1 if the strings are already split into tokens by white space.
     int64_t tokenized;
     // How many of the best you want: a neural model estimates none of them, and a forest gives no
-    // more. With 0 only the winner is sure to be exact, and a forest gives ten trees. The winner is
-    // the same whatever this says.
+    // more. A string that does not pass to it stays below the cut. With 0 only the winner is
+    // sure to be exact, and a forest gives ten trees. The winner is the same whatever this says.
     size_t top;
     // 1 if a forest is to give each string only once, as it always does under a neural model.
     int64_t distinct_strings;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering as Order;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::error::{Error, ErrorKind, Result};
 
@@ -52,6 +52,16 @@ impl Stop {
         }
     }
 
+    /// For work that is slow to stop once it is large, since it grows and frees tables in one
+    /// piece. Of the time after the first 100 ms, this sets a tenth aside for that.
+    pub(crate) fn with_time_to_unwind(&self) -> Self {
+        let earlier = |deadline: Instant| {
+            let long = Instant::now() + Duration::from_millis(100);
+            deadline - deadline.saturating_duration_since(long) / 10
+        };
+        Self { deadline: self.deadline.map(earlier), ..self.clone() }
+    }
+
     /// Fails if it is time to stop.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
@@ -59,7 +69,10 @@ impl Stop {
             return Err(Error::new(ErrorKind::Cancelled, "the work was cancelled"));
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(Error::new(ErrorKind::TimedOut, "the deadline has passed"));
+            return Err(Error::new(
+                ErrorKind::TimedOut,
+                "the work could not be done by the deadline",
+            ));
         }
         Ok(())
     }

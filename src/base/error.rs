@@ -129,9 +129,12 @@ impl Error {
         self
     }
 
-    /// Names the item by its index among the caller's, unless one is named already.
+    /// Names the item by its index among the caller's, unless one is named already, or the work was
+    /// only told to stop.
     pub fn at_item_index(mut self, index: usize) -> Self {
-        self.0.item_index.get_or_insert(index);
+        if !matches!(self.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut) {
+            self.0.item_index.get_or_insert(index);
+        }
         self
     }
 

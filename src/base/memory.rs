@@ -11,6 +11,10 @@ const HEADROOM_BYTES: usize = 4 << 20;
 const LONG_TEXT_BYTES: usize = 1 << 16;
 /// The most that reading and scoring a text takes, for each of its bytes.
 const MEMORY_PER_BYTE: usize = 64;
+/// The address space that the GNU C library asks for when a thread first allocates. Without it, each
+/// allocation takes a whole page, and no check holds.
+#[cfg(feature = "train")]
+const THREAD_HEAP_BYTES: usize = 128 << 20;
 
 /// An empty vector with room for `len` values.
 pub(crate) fn with_capacity<Value>(len: usize) -> Result<Vec<Value>> {
@@ -49,6 +53,18 @@ pub(crate) fn check_available(bytes: usize) -> Result<()> {
     // Without `black_box` the compiler drops an allocation that is never used.
     std::hint::black_box(&trial);
     Ok(())
+}
+
+/// As [`check_available`], for one item of a stream. The headroom covers a usual one.
+#[cfg(feature = "formats")]
+pub(crate) fn check_for_item(bytes: usize) -> Result<()> {
+    if bytes < HEADROOM_BYTES { Ok(()) } else { check_available(bytes) }
+}
+
+/// Fails unless one more thread could have a heap of its own.
+#[cfg(feature = "train")]
+pub(crate) fn check_for_thread() -> Result<()> {
+    check_available(THREAD_HEAP_BYTES)
 }
 
 /// Keeps ahead of work that allocates many small pieces, and whose size is not known at first.

@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use parking_lot::{Condvar, Mutex};
 
 use super::error::{Error, Result};
+use super::memory;
 
 /// How many results a thread may be ahead of the slowest, which bounds the memory.
 const LEAD_PER_THREAD: usize = 8;
@@ -44,8 +45,8 @@ pub(crate) fn for_each_in_order<Input, Output: Send>(
         }
     };
     std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // If the system has no more threads, those that exist do the work.
+        // If the system has no more threads or no memory for them, those that exist do the work.
+        for _ in (1..threads).take_while(|_| memory::check_for_thread().is_ok()) {
             let _ = std::thread::Builder::new().spawn_scoped(scope, worker);
         }
         worker();

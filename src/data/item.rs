@@ -178,6 +178,16 @@ impl ItemCandidate {
 }
 
 impl Item {
+    /// Roughly the memory that its candidates take.
+    pub(crate) fn bytes(&self) -> usize {
+        let bytes = |it: &ItemCandidate| {
+            let structure = it.structure.as_ref().map_or(0, |structure| structure.text.len());
+            let texts = it.string.as_ref().map_or(0, String::len) + structure;
+            2 * (size_of_val(it) + size_of_val(&it.features[..])) + texts
+        };
+        self.candidates.iter().map(bytes).sum()
+    }
+
     /// The list that a ranker takes.
     pub fn borrowed(&self) -> Vec<Candidate<'_>> {
         self.candidates.iter().map(ItemCandidate::borrowed).collect()

@@ -42,8 +42,8 @@ pub struct realrank_input {
     /// 1 if the strings are already split into tokens by white space.
     pub tokenized: i64,
     /// How many of the best you want: a neural model estimates none of them, and a forest gives no
-    /// more. With 0 only the winner is sure to be exact, and a forest gives ten trees. The winner is
-    /// the same whatever this says.
+    /// more. A string that does not pass to it stays below the cut. With 0 only the winner is
+    /// sure to be exact, and a forest gives ten trees. The winner is the same whatever this says.
     pub top: usize,
     /// 1 if a forest is to give each string only once, as it always does under a neural model.
     pub distinct_strings: i64,

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use crate::base::memory;
 use crate::base::message::printable;
 use crate::base::threads::no_threads;
 use crate::{Cancellation, Result, Stop, Warning, WarningKind};
@@ -68,6 +69,7 @@ impl Monitor {
         };
         report();
         self.stop.check()?;
+        memory::check_for_thread()?;
         let outcome = thread::scope(|scope| {
             let (is_working, has_ended) = channel::<()>();
             let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {

@@ -8,12 +8,14 @@ use super::respellings;
 use super::table::{self, NgramKey, NgramWeights, Slot};
 use super::vocabulary::{MARKERS, VocabularySections, WordId};
 use crate::Result;
-use crate::base::{Container, FileKind, hash_text, mix};
+use crate::base::{Container, FileKind, hash_text, memory, mix};
 use crate::words::splitting::Splitting;
 use crate::words::tokenizer::TokenizerSettings;
 
 /// The log10 that ARPA files write for a probability of zero.
 pub(super) const LOG10_ZERO: f32 = -99.0;
+/// The most that the tables of words take for each, beside its letters.
+const BYTES_PER_WORD: usize = 256;
 
 /// The n-grams of one order. A key's context is an index into the order below, and its word is an
 /// index into the unigrams, which have no keys. Every n-gram's suffix is in the order below too.
@@ -33,8 +35,9 @@ pub(super) fn compile(
     if let Some(top) = orders.last_mut() {
         top.weights.iter_mut().for_each(|weights| weights.log10_backoff = 0.0);
     }
+    memory::check_available(words.iter().map(|word| 2 * word.len() + BYTES_PER_WORD).sum())?;
     let counts: Vec<u64> = orders.iter().map(|order| order.weights.len() as u64).collect();
-    let identity = mix(hash_ngrams(words, &orders), hash_settings(&tokenizer));
+    let identity = mix(hash_ngrams(words, &orders)?, hash_settings(&tokenizer));
 
     let unigrams = orders.remove(0).weights;
     let by_id = most_probable_first(words, &unigrams);
@@ -84,7 +87,7 @@ fn build_tables(orders: Vec<Order>, ids: &[WordId]) -> Result<Vec<Vec<table::Buc
 }
 
 /// A sum over the n-grams, so that their order and their ids do not matter.
-fn hash_ngrams(words: &[&str], orders: &[Order]) -> u64 {
+fn hash_ngrams(words: &[&str], orders: &[Order]) -> Result<u64> {
     let word_hashes: Vec<u64> = words.iter().map(|word| hash_text(word.as_bytes())).collect();
     let mut hashes = word_hashes.clone();
     let mut sum = 0u64;
@@ -93,13 +96,14 @@ fn hash_ngrams(words: &[&str], orders: &[Order]) -> u64 {
             let extend = |key: &NgramKey| {
                 mix(hashes[key.context() as usize], word_hashes[key.word() as usize])
             };
+            memory::check_available(order.keys.len() * size_of::<u64>())?;
             hashes = order.keys.iter().map(extend).collect();
         }
         for (&hash, &weights) in hashes.iter().zip(&order.weights) {
             sum = sum.wrapping_add(mix(hash, bytemuck::cast(weights)));
         }
     }
-    sum
+    Ok(sum)
 }
 
 fn hash_settings(settings: &TokenizerSettings) -> u64 {

@@ -114,6 +114,7 @@ pub(super) use writing::build;
 #[cfg(feature = "formats")]
 mod writing {
     use super::*;
+    use crate::base::memory;
     use crate::{Error, Result};
 
     const EMPTY: u64 = u64::MAX;
@@ -162,7 +163,7 @@ mod writing {
             return Err(Error::limit("more than three billion n-grams of one order"));
         }
         let empty = Bucket(std::array::from_fn(|lane| if lane < N { EMPTY } else { 0 }));
-        let mut buckets = vec![empty; count];
+        let mut buckets = memory::filled(empty, count)?;
         let look_ahead = |buckets: &[Bucket], index: usize| {
             if let Some(key) = keys.get(index + LOOKAHEAD) {
                 prefetch(buckets, key.home(count));
@@ -173,7 +174,7 @@ mod writing {
             look_ahead(&buckets, index);
             insert::<N>(&mut buckets, key);
         }
-        let mut slots = Vec::with_capacity(keys.len());
+        let mut slots = memory::with_capacity(keys.len())?;
         for (index, (&key, weights)) in keys.iter().zip(weights).enumerate() {
             look_ahead(&buckets, index);
             let (slot, _) = Table { buckets: &buckets, lanes: N }.find::<N>(key, key.home(count));

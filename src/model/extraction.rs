@@ -29,9 +29,6 @@ const LONE_CHUNK_SIZE: usize = 1 << 14;
 /// Buffers that have grown beyond this are not kept.
 const MAX_KEPT_SIZE: usize = 1 << 18;
 
-/// The most that a byte of a string can give, which is when it is a punctuation mark.
-const STRING_FEATURES_PER_BYTE: usize = 10;
-
 /// Where a word count comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WordCount {
@@ -154,6 +151,7 @@ impl Extractor {
             }
             let mut held_by_walkers = 0;
             if let (Some(walker), Some(string)) = (&mut *string_walker, list[index].string) {
+                StringWalker::check_memory(string)?;
                 walker.walk(string, tokenized, tally);
                 held_by_walkers += walker.size();
             }
@@ -221,9 +219,7 @@ impl Extractor {
             return Ok(());
         }
         let strings = Candidate::strings(list, stop)?;
-        let longest = strings.iter().map(|string| string.len()).max().unwrap_or(0);
-        let density = if self.string_templates.is_empty() { 1 } else { STRING_FEATURES_PER_BYTE };
-        memory::check_for_text(density * longest)?;
+        memory::check_for_text(strings.iter().map(|string| string.len()).max().unwrap_or(0))?;
         memory::reserve(scores, self.lms.len() * list.len())?;
         for lm in &self.lms {
             for strings in strings.chunks(STEPS_PER_CHECK) {

@@ -20,6 +20,7 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new(limit: u64, stop: Stop) -> Self {
+        let stop = stop.with_time_to_unwind();
         Self { limit, spent_parts: 0, steps_with_memory: 0, stop, ticks: 0 }
     }
 

@@ -3,12 +3,17 @@
 use super::splitter::WordSplitter;
 use super::templates::{StringTemplate, StringTemplates};
 use super::vocabulary::{Vocabulary, Word};
-use crate::base::{StoredSymbol, Symbol, hash_text, mix};
+use crate::Result;
+use crate::base::{StoredSymbol, Symbol, hash_text, memory, mix};
 use crate::features::{END, START, Sink, Suffix};
 
 pub(crate) const LONGEST_NGRAM: usize = 3;
 /// From this many words on, all distances look the same to the templates of marks.
 pub(super) const FAR: usize = 9;
+/// The most that a word or a mark takes, with its features.
+const BYTES_PER_WORD: usize = 640;
+/// The words of a string this short are not counted beforehand.
+const SHORT_BYTES: usize = 2048;
 
 const WORD_NGRAMS: Symbol<'static> = Symbol::constant(StringTemplate::WordNgrams.name());
 const WORD_SHAPES: Symbol<'static> = Symbol::constant(StringTemplate::WordShapes.name());
@@ -51,6 +56,17 @@ impl StringWalker {
     /// A rough count of the things that it holds.
     pub(crate) fn size(&self) -> usize {
         self.vocabulary.size() + self.words.len()
+    }
+
+    /// Fails unless there is the memory to walk `string`.
+    #[inline]
+    pub(crate) fn check_memory(string: &str) -> Result<()> {
+        if string.len() <= SHORT_BYTES {
+            return Ok(());
+        }
+        memory::check_available(
+            string.split(|it: char| !it.is_alphanumeric()).count() * BYTES_PER_WORD,
+        )
     }
 
     pub(crate) fn walk(&mut self, string: &str, tokenized: bool, sink: &mut impl Sink) {

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::mix;
 
-/// Ragged of varying length in one array.
+/// Rows of varying length in one array.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ragged<Cell> {
     cells: Vec<Cell>,
@@ -50,6 +50,10 @@ impl<Cell: Copy + Default> Ragged<Cell> {
 
     pub(super) fn len(&self) -> usize {
         self.ends.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.cells[..]) + size_of_val(&self.ends[..])
     }
 
     #[inline]

@@ -10,11 +10,15 @@ use super::event::Event;
 use super::event_extractor::{EventExtractor, Grammar, ItemEvent};
 use super::feature_set::{self, FeatureSet, ItemKind, group_names, group_of};
 use super::treebank::Census;
+use crate::base::memory::Room;
 use crate::data::Item;
 use crate::features::{Feature, FeatureKind, Key};
 use crate::kinds::Templates;
 use crate::model::{BaseScore, Settings};
 use crate::{Error, Result, StructureKind};
+
+/// What a feature takes with its name and its place in the tables.
+pub(super) const BYTES_PER_FEATURE: usize = 256;
 
 /// Training items, and perhaps held-out ones, as the optimiser needs them.
 pub(super) struct Corpus {
@@ -30,6 +34,7 @@ pub(super) struct Corpus {
     /// That of the first item.
     kind: ItemKind,
     pub(super) grammar: Grammar,
+    pub(super) room: Room,
 }
 
 impl Corpus {
@@ -43,6 +48,7 @@ impl Corpus {
             number_of: FxHashMap::default(),
             kind: ItemKind::default(),
             grammar: Grammar::default(),
+            room: Room::default(),
         }
     }
 
@@ -55,6 +61,7 @@ impl Corpus {
             self.kind = new.kind;
         }
         self.check_like_first(&new).map_err(|error| new.item.locate(error))?;
+        let known = self.features.len();
         for member in new.event.patterns.members.cells_mut() {
             let number_in_item = member.feature;
             member.feature =
@@ -63,6 +70,8 @@ impl Corpus {
                     self.features.len() as u32 - 1
                 });
         }
+        let new_features = self.features.len() - known;
+        self.room.take(new.event.bytes() + new.item.bytes() + new_features * BYTES_PER_FEATURE)?;
         self.grammar.merge(new.grammar);
         self.events.push(new.event);
         self.items.push(new.item);

@@ -28,6 +28,12 @@ impl Event {
         }
     }
 
+    /// Roughly the memory that it takes.
+    pub(super) fn bytes(&self) -> usize {
+        let per_candidate = 3 * size_of_val(&self.base[..]) + size_of_val(&self.bleu[..]);
+        self.patterns.changes.bytes() + self.patterns.members.bytes() + per_candidate
+    }
+
     /// The candidates' scores, but for a constant, given each pattern's summed weight.
     pub(super) fn score(&self, pattern_weights: &[f64], scores: &mut Vec<f64>) {
         scores.clear();

@@ -30,7 +30,7 @@ pub(super) fn fit_first_stage(
     }
     let (options, events) = (&corpus.extractor.options.fit, &corpus.events[corpus.training()]);
     let problem =
-        Problem::new(events.iter(), &corpus.kinds_in(&corpus.extractor.features), options);
+        Problem::new(events.iter(), &corpus.kinds_in(&corpus.extractor.features), options)?;
     let mut parameters = Vec::new();
     let outcome = fit(&problem, penalty, options, &mut parameters)?;
     let weights = problem.weights(&parameters);

@@ -19,6 +19,7 @@ pub(super) fn fit(
     options: &FitOptions,
     parameters: &mut Vec<f64>,
 ) -> Result<Outcome> {
+    problem.check_memory()?;
     parameters.resize(problem.dimensions(), 0.0);
     if options.graft {
         graft(problem, penalty, options, parameters)

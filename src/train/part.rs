@@ -2,9 +2,10 @@
 
 use std::mem::swap;
 
-use super::corpus::Corpus;
+use super::corpus::{BYTES_PER_FEATURE, Corpus};
 use super::event::Event;
 use super::trainer::{Step, Trainer};
+use crate::base::memory;
 use crate::data::Item;
 use crate::features::Feature;
 use crate::{Model, Result};
@@ -24,7 +25,7 @@ impl Trainer {
         training: &[usize],
         progress: &(dyn Fn(Step) + Sync),
     ) -> Result<Model> {
-        let mut part = Part::of(&self.corpus, training);
+        let mut part = Part::of(&self.corpus, training)?;
         part.swap_with(&mut self.corpus);
         let trained = self.train(progress);
         part.swap_with(&mut self.corpus);
@@ -33,9 +34,11 @@ impl Trainer {
 }
 
 impl Part {
-    fn of(corpus: &Corpus, training: &[usize]) -> Self {
+    fn of(corpus: &Corpus, training: &[usize]) -> Result<Self> {
         let held_out = corpus.training().end..corpus.events.len();
         let kept = training.iter().copied().chain(held_out);
+        let bytes = kept.clone().map(|it| corpus.events[it].bytes() + corpus.items[it].bytes());
+        memory::check_available(bytes.sum::<usize>() + corpus.features.len() * BYTES_PER_FEATURE)?;
         let mut events: Vec<Event> = kept.clone().map(|it| corpus.events[it].clone()).collect();
         // Features are numbered anew, since L1 keeps the first of several that are equal, and the
         // items that are left out must have no say in which that is.
@@ -47,12 +50,12 @@ impl Part {
                 features.len() as u32 - 1
             });
         }
-        Self {
+        Ok(Self {
             events,
             items: kept.map(|it| corpus.items[it].clone()).collect(),
             first_held_out: corpus.first_held_out.map(|_| training.len()),
             features,
-        }
+        })
     }
 
     fn swap_with(&mut self, corpus: &mut Corpus) {

@@ -10,11 +10,15 @@ use rustc_hash::FxHashMap;
 use super::columns::{Ragged, variance};
 use super::event::Event;
 use super::fit_options::FitOptions;
-use crate::base::mix;
+use crate::Result;
+use crate::base::{memory, mix};
 use crate::features::FeatureKind;
 
 /// Fewer events are not worth handing to another thread.
 const EVENTS_PER_TASK: usize = 32;
+/// The most that setting up a problem takes for each feature, and solving it for each parameter.
+const BYTES_PER_FEATURE: usize = 160;
+const BYTES_PER_PARAMETER: usize = 256;
 
 pub(super) struct Problem<'a> {
     events: Vec<&'a Event>,
@@ -42,8 +46,10 @@ impl<'a> Problem<'a> {
         events: impl Iterator<Item = &'a Event>,
         kinds: &[Option<FeatureKind>],
         options: &FitOptions,
-    ) -> Self {
+    ) -> Result<Self> {
         let events: Vec<&Event> = events.filter(|event| event.is_informative()).collect();
+        let members: usize = events.iter().map(|event| event.patterns.members.bytes()).sum();
+        check_for_each_thread(2 * members + kinds.len() * BYTES_PER_FEATURE)?;
         let mut parameter_of_signature = FxHashMap::default();
         let mut leader_of = vec![None; kinds.len()];
         let mut features = Vec::new();
@@ -80,7 +86,7 @@ impl<'a> Problem<'a> {
             parameters_of
                 .push_row(members.iter().filter_map(|member| leader_of[member.feature as usize]));
         }
-        Self { events, parameters_of, scales, features, feature_count: kinds.len() }
+        Ok(Self { events, parameters_of, scales, features, feature_count: kinds.len() })
     }
 
     /// The same loss as a function of the parameters `kept` alone, the others being zero.
@@ -105,6 +111,12 @@ impl<'a> Problem<'a> {
 
     pub(super) fn dimensions(&self) -> usize {
         self.scales.len()
+    }
+
+    /// Fails unless there is the memory to solve it, and to take its weights.
+    pub(super) fn check_memory(&self) -> Result<()> {
+        let solving = self.dimensions() * BYTES_PER_PARAMETER + 2 * self.parameters_of.bytes();
+        check_for_each_thread(solving + self.feature_count * size_of::<f64>())
     }
 
     pub(super) fn event_count(&self) -> usize {
@@ -153,6 +165,11 @@ impl<'a> Problem<'a> {
         }
         losses.iter().sum::<f64>() + squares * precision / 2.0
     }
+}
+
+/// Each thread may be at work on another fold's problem.
+fn check_for_each_thread(bytes: usize) -> Result<()> {
+    memory::check_available(bytes * rayon::current_num_threads())
 }
 
 fn statistics(events: &[&Event], features: usize) -> Vec<Statistics> {

@@ -175,7 +175,7 @@ fn unseen_scores(corpus: &Corpus, first: &FirstStage) -> Result<Vec<Scored>> {
     }
     let halves = folds::halves(corpus);
     let (scored, _) =
-        Folds::new(corpus, &corpus.extractor.features, &halves).score(first.penalty, &|| {})?;
+        Folds::new(corpus, &corpus.extractor.features, &halves)?.score(first.penalty, &|| {})?;
     Ok(scored)
 }
 
@@ -195,7 +195,7 @@ fn fit_weights(items: &[ShortItem], fixed_first_stage: Option<f64>) -> Result<St
     // To the optimiser they are all numbers from outside, and so are standardised.
     let kinds = vec![Some(FeatureKind::Caller); 2 + items[0].corrected.len()];
     let options = FitOptions::default();
-    let problem = Problem::new(events.iter(), &kinds, &options);
+    let problem = Problem::new(events.iter(), &kinds, &options)?;
     let mut parameters = Vec::new();
     fit(&problem, Penalty { variance: 10.0, l1: 0.0 }, &options, &mut parameters)?;
     let weights = problem.weights(&parameters);

@@ -61,6 +61,7 @@ fn trainer(fit: &FitOptions, items: &[Item]) -> Trainer {
 
 fn problem<'a>(corpus: &'a Corpus, options: &FitOptions) -> Problem<'a> {
     Problem::new(corpus.events.iter(), &corpus.kinds_in(&corpus.extractor.features), options)
+        .unwrap()
 }
 
 #[test]

@@ -1,17 +1,21 @@
 //! A training run as one value, which owns its items' events. No thread outlasts a call.
 
-use super::corpus::Corpus;
+use super::corpus::{BYTES_PER_FEATURE, Corpus};
 use super::event_extractor::EventExtractor;
 use super::experiment::{Experiment, Row};
 use super::feature_set::FeatureOptions;
 use super::first_stage::{FirstStage, fit_first_stage};
 use super::options::TrainingOptions;
 use super::second_stage::SecondStage;
+use crate::base::memory;
 use crate::base::parallel::for_each_in_order;
 use crate::base::threads::Threads;
 use crate::data::Item;
 use crate::features::{Feature, NumericFeature};
 use crate::{Error, Model, Ranker, RankerBuilder, Result, Warning, WarningKind};
+
+/// The most that finding an item's features takes, for each of its bytes.
+const EXTRACTION_BYTES_PER_BYTE: usize = 8;
 
 /// Takes items, and then trains a model or runs an experiment on them.
 pub struct Trainer {
@@ -89,10 +93,14 @@ impl Trainer {
         let keeps_items = kept_items.is_some();
         let extract = |input| {
             let item = to_item(input)?;
+            memory::check_for_item(threads * EXTRACTION_BYTES_PER_BYTE * item.bytes())?;
             Ok((keeps_items.then(|| item.clone()), extractor.extract(item)?))
         };
         for_each_in_order(inputs, threads, extract, |(item, event)| {
-            kept_items.iter_mut().zip(item).for_each(|(kept, item)| kept.push(item));
+            if let Some((kept, item)) = kept_items.as_mut().zip(item) {
+                self.corpus.room.take(item.bytes())?;
+                kept.push(item);
+            }
             self.corpus.push(event)
         })
     }
@@ -149,6 +157,7 @@ impl Trainer {
 
     pub(super) fn assemble(&self, first: &FirstStage, neural_weight: Option<f64>) -> Result<Model> {
         let corpus = &self.corpus;
+        memory::check_available(2 * corpus.features.len() * BYTES_PER_FEATURE)?;
         let mut settings = corpus.settings();
         let names = settings.templates.numeric_names();
         // A name that the model knows is not reported as unknown, even if it has no effect.

@@ -88,7 +88,7 @@ pub(super) fn validate(
 ) -> Result<Vec<Validated>> {
     let options = &corpus.extractor.options.fit;
     let penalties = options.penalties()?;
-    let mut folds = Folds::new(corpus, features, splits);
+    let mut folds = Folds::new(corpus, features, splits)?;
     let mut results: Vec<Validated> = Vec::new();
     for penalty in penalties {
         let (scored, features) = folds.score(penalty, progress)?;
@@ -118,14 +118,18 @@ struct Fold<'a> {
 }
 
 impl<'a> Folds<'a> {
-    pub(super) fn new(corpus: &'a Corpus, features: &FeatureSet, splits: &'a [Split]) -> Self {
+    pub(super) fn new(
+        corpus: &'a Corpus,
+        features: &FeatureSet,
+        splits: &'a [Split],
+    ) -> Result<Self> {
         let (options, kinds) = (&corpus.extractor.options.fit, corpus.kinds_in(features));
         let prepare = |split: &'a Split| {
             let events = split.train.iter().map(|&index| &corpus.events[index]);
-            let problem = Problem::new(events, &kinds, options);
-            Fold { tested: &split.test, problem, parameters: Vec::new() }
+            let problem = Problem::new(events, &kinds, options)?;
+            Ok(Fold { tested: &split.test, problem, parameters: Vec::new() })
         };
-        Self { corpus, options, folds: splits.par_iter().map(prepare).collect() }
+        Ok(Self { corpus, options, folds: splits.par_iter().map(prepare).collect::<Result<_>>()? })
     }
 
     /// Fits every split. Returns the tested events' scores, in order, and the mean model size.

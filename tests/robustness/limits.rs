@@ -17,7 +17,12 @@ const DERIVATIONS: [&str; 2] = ["--model", "fuzz/seeds/weights/derivation-list"]
 const STACK_KIB: usize = if cfg!(debug_assertions) { 768 } else { 256 };
 
 fn confined(args: &[&str]) -> Output {
-    let script = format!(r#"ulimit -v 1048576 && ulimit -s {STACK_KIB} && exec "$@""#);
+    confined_to(1024, args)
+}
+
+fn confined_to(mebibytes: usize, args: &[&str]) -> Output {
+    let kibibytes = mebibytes << 10;
+    let script = format!(r#"ulimit -v {kibibytes} && ulimit -s {STACK_KIB} && exec "$@""#);
     Command::new("sh")
         .args(["-c", &script, "sh"])
         .arg(env!("CARGO_BIN_EXE_realrank"))
@@ -208,4 +213,44 @@ fn a_giant_list_in_the_wrong_place_is_not_built() {
     for key in ["reference", "id", "tokenized"] {
         refuses(&scratch.write("a.jsonl", format!(r#"{{"{key}":[{numbers}1]}}"#)), LM, "expected");
     }
+}
+
+/// Seeded lines of ten words, of which few n-grams are the same.
+fn varied_lines(count: usize) -> impl Iterator<Item = String> {
+    let word = |place: usize| format!("w{}", (place * place / 7 + place) % 499_979);
+    (0..count).map(move |line| Vec::from_iter((10 * line..10 * line + 10).map(word)).join(" "))
+}
+
+#[test]
+fn a_job_with_too_little_memory_gives_an_error_at_any_stage() {
+    let scratch = Scratch::new();
+    let text = scratch.write("text.txt", Vec::from_iter(varied_lines(400_000)).join("\n"));
+    let lines = Vec::from_iter(varied_lines(12_000));
+    let item = |pair: &[String]| {
+        json!({"candidates": [{"string": pair[0], "gold": true}, {"string": pair[1]}]}).to_string()
+    };
+    let items = scratch.write("items.jsonl", Vec::from_iter(lines.chunks(2).map(item)).join("\n"));
+    let lm = scratch.path("text.lm");
+    let validate =
+        ["train", &items, "--cross-validate", "--folds", "2", "--variance", "1", "--threads", "2"];
+    for args in [&["lm", "build", &text, "-o", &lm][..], &validate] {
+        let is_refused = |&mebibytes: &usize| {
+            let output = confined_to(mebibytes, args);
+            let message = String::from_utf8_lossy(&output.stderr);
+            let is_clean = output.status.code() == Some(1) && message.contains("not enough memory");
+            assert!(output.status.success() || is_clean, "{args:?} in {mebibytes} MiB: {message}");
+            is_clean
+        };
+        let refusals = (150..2000).step_by(40).take_while(is_refused).count();
+        assert!((2..40).contains(&refusals), "{args:?}: {refusals}");
+    }
+}
+
+#[test]
+fn a_string_of_half_the_limit_is_ranked_in_four_gigabytes() {
+    let scratch = Scratch::new();
+    let item = json!({"candidates": [{"string": "The dog barks. ".repeat((8 << 20) / 15)}]});
+    let output =
+        confined_to(3900, &["rank", &scratch.write("long.jsonl", item.to_string()), "--json"]);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }

@@ -10,6 +10,7 @@ use super::source::ItemSource;
 use super::unnamed;
 use crate::base::files::{self, Lines, utf8};
 use crate::base::limits::MAX_ITEM_BYTES;
+use crate::base::memory;
 use crate::data::Item;
 use crate::formats::moses::NbestOptions;
 use crate::formats::packing::PackedItem;
@@ -38,6 +39,9 @@ enum Piece {
 
 type Pieces = Box<dyn Iterator<Item = Result<Piece>> + Send>;
 
+/// What a line of JSON takes once it is parsed, if its candidates are short.
+const PARSED_BYTES_PER_BYTE: usize = 4;
+
 impl PendingItem {
     /// Does the work that was put off. Any thread may call it.
     pub fn parse(self) -> Result<Item> {
@@ -51,9 +55,11 @@ impl PendingItem {
             Piece::Json { text, file, line } => {
                 let parse =
                     |text| jsonl::parse_line(text, self.position, self.source.keeps_own_keys);
-                let (mut read, misspellings) = utf8(&text)
-                    .and_then(parse)
-                    .map_err(|error| error.in_file(&file).at_line(line))?;
+                let (mut read, misspellings) =
+                    memory::check_for_item(PARSED_BYTES_PER_BYTE * text.len())
+                        .and_then(|()| utf8(&text))
+                        .and_then(parse)
+                        .map_err(|error| error.in_file(&file).at_line(line))?;
                 (read.item.file, read.item.line) = (Some(file), Some(line));
                 for misspelling in misspellings {
                     self.source.warnings.once_about_item(&read.item, misspelling.describe());

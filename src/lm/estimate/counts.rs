@@ -7,6 +7,7 @@ use rayon::slice::ParallelSliceMut;
 
 use super::options::EstimateOptions;
 use crate::Result;
+use crate::base::memory;
 use crate::lm::table::NgramKey;
 use crate::lm::vocabulary::{BEGIN, WordId};
 
@@ -43,12 +44,13 @@ impl Counts {
         words: usize,
         options: &EstimateOptions,
     ) -> Result<Vec<Self>> {
-        let mut counts = vec![0; words];
+        let mut counts = memory::filled(0, words)?;
         text.iter().for_each(|&id| counts[id as usize] += 1);
         counts[BEGIN as usize] = 0;
         let mut orders = vec![Self { counts, ..Self::default() }];
-        let mut ending_at = text.clone();
-        let mut occurrences = Vec::with_capacity(text.len());
+        let mut ending_at = memory::with_capacity(text.len())?;
+        ending_at.extend(&text);
+        let mut occurrences = memory::with_capacity(text.len())?;
         for _ in 1..options.order {
             options.stop.check()?;
             occurrences.clear();
@@ -59,15 +61,18 @@ impl Counts {
                 }
             }
             occurrences.par_sort_unstable_by_key(Occurrence::ngram);
-            orders.push(Self::of_sorted(&occurrences, &mut ending_at));
+            orders.push(Self::of_sorted(&occurrences, &mut ending_at)?);
         }
         Ok(orders)
     }
 
     /// Also moves `ending_at` on from the order below to this one.
-    fn of_sorted(occurrences: &[Occurrence], ending_at: &mut [u32]) -> Self {
+    fn of_sorted(occurrences: &[Occurrence], ending_at: &mut [u32]) -> Result<Self> {
         let runs = || occurrences.chunk_by(|one, other| one.ngram() == other.ngram());
-        let (mut keys, mut counts, mut suffixes) = (Vec::new(), Vec::new(), Vec::new());
+        let distinct = runs().count();
+        let mut keys = memory::with_capacity(distinct)?;
+        let mut counts = memory::with_capacity(distinct)?;
+        let mut suffixes = memory::with_capacity(distinct)?;
         for run in runs() {
             keys.push(NgramKey::new(run[0].context, run[0].word));
             counts.push(run.len() as u32);
@@ -81,6 +86,6 @@ impl Counts {
             distinct += u32::from(last.replace(occurrence.ngram()) != Some(occurrence.ngram()));
             ending_at[occurrence.end as usize] = distinct - 1;
         }
-        Self { keys, suffixes, counts }
+        Ok(Self { keys, suffixes, counts })
     }
 }

@@ -60,12 +60,16 @@ impl Estimator {
 
     /// The model and any warnings. It uses every core, and is the same at any number of them.
     pub fn finish(self) -> Result<(LanguageModel, Vec<String>)> {
+        // On one thread of the pool, each step can reuse the memory that the last has freed.
+        Threads::default().install(|| self.estimate())
+    }
+
+    fn estimate(self) -> Result<(LanguageModel, Vec<String>)> {
         let Self { options, training_text } = self;
         let (words, text, settings) =
             training_text.finish(options.vocabulary_limit, options.prune_at(1))?;
-        let counts =
-            Threads::default().install(|| Counts::of_every_order(text, words.len(), &options))?;
-        let (mut orders, warnings) = smoothing::estimate(counts, &options);
+        let counts = Counts::of_every_order(text, words.len(), &options)?;
+        let (mut orders, warnings) = smoothing::estimate(counts, &options)?;
         options.stop.check()?;
         if options.rounded {
             for weights in orders.iter_mut().flat_map(|order| &mut order.weights) {

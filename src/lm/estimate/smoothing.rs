@@ -8,6 +8,8 @@ use std::ops::Range;
 
 use super::counts::Counts;
 use super::options::{EstimateOptions, Smoothing};
+use crate::Result;
+use crate::base::memory;
 use crate::lm::compile::{LOG10_ZERO, Order};
 use crate::lm::table::{NgramKey, NgramWeights};
 use crate::lm::vocabulary::{BEGIN, UNKNOWN};
@@ -16,6 +18,8 @@ use crate::lm::vocabulary::{BEGIN, UNKNOWN};
 const FALLBACK_DISCOUNTS: Discounts = [0.0, 0.5, 1.0, 1.5];
 /// With less than this left for unseen words, a context has seen them all.
 const NOTHING_LEFT: f64 = 1e-6;
+/// The most that estimating an order takes for each of its n-grams.
+const BYTES_PER_NGRAM: usize = 28;
 
 /// What to take from a count of 0, 1, 2, and 3 or more.
 type Discounts = [f64; 4];
@@ -48,12 +52,13 @@ impl Shares {
 pub(super) fn estimate(
     mut all: Vec<Counts>,
     options: &EstimateOptions,
-) -> (Vec<Order>, Vec<String>) {
+) -> Result<(Vec<Order>, Vec<String>)> {
     let mut orders: Vec<Order> = Vec::new();
     let mut without_discounts = Vec::new();
     let mut below = Estimated::default();
     for length in 1..=all.len() {
         let mut ngrams = all.remove(0);
+        memory::check_available(ngrams.counts.len() * BYTES_PER_NGRAM)?;
         let threshold = options.prune_at(length);
         let kept: Vec<bool> = ngrams.counts.iter().map(|&count| count > threshold).collect();
         let shares = if options.smoothing == Smoothing::KneserNey {
@@ -88,7 +93,7 @@ pub(super) fn estimate(
         let orders = without_discounts.join(", ");
         format!("the text is too small or too regular to estimate discounts at order {orders}; using 0.5, 1 and 1.5")
     });
-    (orders, warning.into_iter().collect())
+    Ok((orders, warning.into_iter().collect()))
 }
 
 /// Replaces each count by the number of distinct words before the n-gram, where there are any.
@@ -170,6 +175,8 @@ impl OrderEstimation<'_> {
             }
         }
         let mut places = Vec::with_capacity(keys.len());
+        let kept = self.kept.iter().filter(|&&kept| kept).count();
+        *order = Order { keys: Vec::with_capacity(kept), weights: Vec::with_capacity(kept) };
         for ((key, &prob), &kept) in keys.iter().zip(&probs).zip(self.kept) {
             places.push(order.keys.len() as u32);
             if kept {

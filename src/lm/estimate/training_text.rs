@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::memory::{self, Room};
 use crate::lm::vocabulary::{BEGIN, END, MARKERS, UNKNOWN, WordId};
 use crate::words::characters::words;
 use crate::words::known::NoWords;
@@ -14,6 +15,8 @@ use crate::{Error, Result};
 
 /// Places in the text and counts are 32-bit numbers.
 const MAX_TOKENS: usize = 3_000_000_000;
+/// What a distinct word takes beside its letters, while the text is read and while they are sorted.
+const BYTES_PER_WORD: usize = 128;
 
 pub(super) struct TrainingText {
     tokenizer: Tokenizer,
@@ -24,13 +27,14 @@ pub(super) struct TrainingText {
     text: Vec<WordId>,
     line: String,
     scratch: TokenizerScratch,
+    room: Room,
 }
 
 impl TrainingText {
     pub fn new(tokenizer: Tokenizer) -> Self {
         let ids = MARKERS.into_iter().map(Box::from).zip(0..).collect();
-        let (text, line, scratch) = Default::default();
-        Self { tokenizer, ids, protected: MARKERS.len(), text, line, scratch }
+        let (text, line, scratch, room) = Default::default();
+        Self { tokenizer, ids, protected: MARKERS.len(), text, line, scratch, room }
     }
 
     /// Protects the words of `line`. This comes before any sentence.
@@ -43,6 +47,7 @@ impl TrainingText {
 
     /// Adds the sentences of a line: each sentence marker in it ends one.
     pub fn add(&mut self, line: &str) -> Result<()> {
+        memory::check_for_text(line.len())?;
         let line = composed(line);
         let mut start = 0;
         for at in memchr::memchr_iter(b'<', line.as_bytes()) {
@@ -61,6 +66,7 @@ impl TrainingText {
         if words(&self.line).next().is_none() {
             return Ok(());
         }
+        memory::reserve(&mut self.text, self.line.len() + 2)?;
         self.text.push(BEGIN);
         for word in words(&self.line) {
             self.text.push(match self.ids.get(word) {
@@ -69,6 +75,7 @@ impl TrainingText {
                 Some(&id) => id,
                 None if word.eq_ignore_ascii_case(markers::UNKNOWN) => UNKNOWN,
                 None => {
+                    self.room.take(word.len() + BYTES_PER_WORD)?;
                     let id = self.ids.len() as WordId;
                     self.ids.insert(word.into(), id);
                     id
@@ -92,6 +99,7 @@ impl TrainingText {
         if self.text.is_empty() {
             return Err(Error::argument("the text has no words to build a language model from"));
         }
+        memory::check_available(self.ids.len() * BYTES_PER_WORD)?;
         let mut counts = vec![0u32; self.ids.len()];
         self.text.iter().for_each(|&id| counts[id as usize] += 1);
         let mut ranked: Vec<(Reverse<u32>, Box<str>, usize)> = (self.ids.into_iter())

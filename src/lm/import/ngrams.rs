@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::excerpt;
 use crate::base::limits::MAX_ORDER;
+use crate::base::memory::Room;
 use crate::lm::arpa::Entry;
 use crate::lm::compile::{LOG10_ZERO, Order};
 use crate::lm::table::{NgramKey, NgramWeights};
@@ -13,6 +14,10 @@ use crate::{Error, Result};
 /// What KenLM charges for an unknown word when a model has no `<unk>`.
 const MISSING_UNKNOWN: NgramWeights = NgramWeights { log10_prob: -100.0, log10_backoff: 0.0 };
 const MISSING_BEGIN: NgramWeights = NgramWeights { log10_prob: LOG10_ZERO, log10_backoff: 0.0 };
+
+/// With what the tables take beyond it while they grow.
+const BYTES_PER_NGRAM: usize = 64;
+const BYTES_PER_WORD: usize = 384;
 
 /// The n-grams of one order above the first.
 #[derive(Default)]
@@ -33,6 +38,7 @@ pub(super) struct Ngrams {
     positive: u64,
     repeated: u64,
     warnings: Vec<String>,
+    room: Room,
 }
 
 impl Ngrams {
@@ -45,11 +51,13 @@ impl Ngrams {
             positive: 0,
             repeated: 0,
             warnings: Vec::new(),
+            room: Room::default(),
         }
     }
 
     /// Takes the next entry. None is shorter than the one before.
     pub fn add(&mut self, entry: Entry) -> Result<()> {
+        self.room.take(if entry.words.len() == 1 { BYTES_PER_WORD } else { BYTES_PER_NGRAM })?;
         let finite = |value: f32| if value.is_finite() { value } else { LOG10_ZERO };
         self.positive += u64::from(entry.log10_prob > 0.0);
         let log10_prob = finite(entry.log10_prob).min(0.0);

@@ -56,18 +56,11 @@ class Input:
             for index in range(c.realrank_ranking_count(handle)):
                 tree = Handle(c.realrank_tree_free, c.realrank_ranking_tree(handle, index))
                 self._candidates.append(forest_tree(tree))
-        count = len(self._candidates)
-        scores, probabilities, order, exactness = (
-            _DOUBLE * count,
-            _DOUBLE * count,
-            _INDEX * count,
-            _BYTE * count,
-        )
-        c.realrank_ranking_values(
-            handle,
-            scores.buffer_info()[0],
-            probabilities.buffer_info()[0],
-            order.buffer_info()[0],
-            exactness.buffer_info()[0],
-        )
-        return Ranking(self._candidates, scores, probabilities, order, exactness)
+        results = result_arrays(len(self._candidates))
+        c.realrank_ranking_values(handle, *[values.buffer_info()[0] for values in results])
+        return Ranking(self._candidates, *results)
+
+
+def result_arrays(count: int) -> tuple["array[float]", "array[float]", "array[int]", "array[int]"]:
+    """For the scores, the probabilities, the order and the exactness. Zero means exact."""
+    return _DOUBLE * count, _DOUBLE * count, _INDEX * count, _BYTE * count

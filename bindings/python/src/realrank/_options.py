@@ -42,6 +42,9 @@ class Options(NamedTuple):
                 options.texts.append((keyword, option_text(keyword, value)))
         return options
 
+    def has_neural_model(self) -> bool:
+        return "neural" in dict(self.texts)
+
     def beyond_the_model(self) -> list[str]:
         """The keywords that change scores, and that reopening a model would not ask for."""
         return [it for it, text in self.texts if it in _SCORING_OPTIONS and text != "false"]

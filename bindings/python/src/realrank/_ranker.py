@@ -189,7 +189,10 @@ class Ranker(Resource):
             cancellation: Lets another thread stop the call.
         """
         with Call(self._live(), timeout, cancellation) as call:
-            return call.rank(Input(in_context(candidates, context), top))
+            given = in_context(candidates, context)
+            if top is None and not self._options.has_neural_model():
+                return call.rank_exactly(given)
+            return call.rank(Input(given, top))
 
     def best(
         self,
