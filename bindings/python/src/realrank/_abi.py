@@ -112,6 +112,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "ranker_for_tokenized": [c_void_p, c_void_p],
     "ranker_in_context": [c_void_p, *_TEXT, c_void_p],
     "ranker_new": [c_void_p, c_void_p, c_size_t, c_void_p, c_void_p],
+    "ranker_rank": [c_void_p, *_CANDIDATES, c_void_p, c_void_p, c_void_p],
     "ranker_rank_many": [c_void_p, c_void_p, c_size_t, c_size_t, c_size_t, c_void_p],
     "ranker_score": [c_void_p, c_void_p, c_size_t, c_void_p],
     "ranker_search": [c_void_p, c_void_p, c_int32, c_void_p],
