@@ -7,8 +7,6 @@ const footer = document.querySelector("footer");
 /** The name on the open sheet, or null while the page asks for one. */
 let judge = null;
 let saveWasRefused = false;
-/** The text of the file that this judge last saved. */
-let savedText = null;
 
 function rankOf(sentence) {
   const chosen = sentence.querySelector(":checked");
@@ -43,6 +41,11 @@ function answersText() {
   return JSON.stringify({ form: formId, judge, ranks });
 }
 
+function fileName() {
+  // Many scripts write vowels as marks, which are not letters.
+  return `answers-${judge.match(/[\p{L}\p{M}\p{N}]+/gu).join("-")}.json`;
+}
+
 function showProgress() {
   const links = [];
   questions.forEach((question, index) => {
@@ -56,11 +59,15 @@ function showProgress() {
   byId("status").textContent = `${done} of ${questions.length} ranked`;
   byId("open-questions").replaceChildren(...links);
   byId("unfinished").hidden = !saveWasRefused || links.length === 0;
-  const isSaved = savedText === answersText();
-  byId("saved").hidden = !isSaved;
-  byId("changed").hidden = isSaved || savedText === null;
+  byId("saved").hidden = !isSaved(judge);
+  byId("changed").hidden = !hasChangedSinceSaved(judge);
   // The page scrolls far enough that the footer never covers the selected sentence.
   document.documentElement.style.setProperty("--footer-height", `${footer.offsetHeight}px`);
+}
+
+function offerToContinue(name) {
+  const warning = hasChangedSinceSaved(name) ? " (changed since saved)" : "";
+  return newButton(`Continue as ${name}${warning}`, () => openSheet(name));
 }
 
 /** Shows the judge's sheet, or else asks who is judging. */
@@ -68,10 +75,8 @@ function showPage() {
   byId("welcome").hidden = judge !== null;
   byId("sheet").hidden = footer.hidden = judge === null;
   byId("judge").textContent = judge;
-  const names = [...ranksByJudge.keys()];
-  const offers = names.map((name) => newButton(`Continue as ${name}`, () => openSheet(name)));
-  byId("returning").replaceChildren(...offers);
-  const ranks = ranksByJudge.get(judge) ?? [];
+  byId("returning").replaceChildren(...currentRanks.judges().map(offerToContinue));
+  const ranks = currentRanks.of(judge) ?? [];
   sentences.forEach((sentence, index) => {
     for (const input of sentence.querySelectorAll("input")) {
       input.checked = Number(input.value) === ranks[index];
@@ -82,14 +87,15 @@ function showPage() {
 
 function openSheet(name) {
   judge = name;
+  byId("file-name").textContent = fileName();
   showPage();
   goTo(firstUnranked(sentences) ?? sentences[0]);
 }
 
 function closeSheet() {
   judge = null;
-  savedText = null;
   saveWasRefused = false;
+  byId("refused-key").hidden = true;
   showPage();
   byId("name").value = "";
   byId("name").focus();
@@ -105,13 +111,14 @@ function start(event) {
     byId("name").focus();
     return;
   }
-  const known = [...ranksByJudge.keys()].find((name) => name.toLowerCase() === typed.toLowerCase());
+  const known = currentRanks.judges().find((name) => name.toLowerCase() === typed.toLowerCase());
   openSheet(known ?? typed);
 }
 
 function clearAnswers() {
   if (!confirm(`Delete the answers of ${judge} from this browser? Saved files stay.`)) return;
-  forgetRanks(judge);
+  currentRanks.forget(judge);
+  savedRanks.forget(judge);
   closeSheet();
 }
 
@@ -123,14 +130,11 @@ function save() {
     goTo(unranked);
     return;
   }
-  savedText = answersText();
-  // Many scripts write vowels as marks, which are not letters.
-  const nameParts = judge.match(/[\p{L}\p{M}\p{N}]+/gu);
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([savedText], { type: "application/json" }));
-  link.download = `answers-${nameParts.join("-")}.json`;
+  link.href = URL.createObjectURL(new Blob([answersText()], { type: "application/json" }));
+  link.download = fileName();
   link.click();
-  byId("file-name").textContent = link.download;
+  savedRanks.keep(judge, sentences.map(rankOf));
   showProgress();
 }
 
@@ -139,17 +143,18 @@ byId("clear").addEventListener("click", clearAnswers);
 byId("save").addEventListener("click", save);
 for (const button of document.querySelectorAll(".leave")) button.addEventListener("click", closeSheet);
 byId("sheet").addEventListener("input", () => {
-  keepRanks(judge, sentences.map(rankOf));
+  currentRanks.keep(judge, sentences.map(rankOf));
   showProgress();
 });
 // The form may be open in a second tab.
 addEventListener("storage", () => {
-  if (storageWorks) loadRanks();
+  if (!storageWorks) return;
+  currentRanks.load();
+  savedRanks.load();
   showPage();
 });
 addEventListener("beforeunload", (event) => {
-  const wouldLoseRanks = !storageWorks && ranksByJudge.has(judge) && savedText !== answersText();
+  const wouldLoseRanks = !storageWorks && !currentRanks.judges().every(isSaved);
   if (wouldLoseRanks) event.preventDefault();
 });
-loadRanks();
 closeSheet();

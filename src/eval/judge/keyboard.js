@@ -2,9 +2,12 @@
 
 const SCROLL_STEP = 40;
 
-function goPast(sentence) {
-  const next = sentences[sentences.indexOf(sentence) + 1];
-  if (next) goTo(next);
+function sentencesAfter(sentence) {
+  return sentences.slice(sentences.indexOf(sentence) + 1);
+}
+
+function goToOrFinish(sentence) {
+  if (sentence) goTo(sentence);
   else byId("save").focus();
 }
 
@@ -16,6 +19,34 @@ function isInView(sentence) {
 /** The top row of a French or Hindi keyboard counts too, although it types other characters. */
 function digitOf({ key, code }) {
   return /^\d$/.test(key) ? key : /^Digit(\d)$/.exec(code)?.[1];
+}
+
+/** The notice outlasts the next keys, since a judge who types on has ranked the wrong sentences. */
+function refuseKey(sentence, cause) {
+  const number = questions.indexOf(sentence.closest(".question")) + 1;
+  byId("refusal").textContent = `Question ${number}: ${cause}.`;
+  byId("refused-key").hidden = false;
+  showProgress();
+  goTo(sentence);
+}
+
+function dismissRefusal() {
+  byId("refused-key").hidden = true;
+  showProgress();
+}
+
+/** A judge who fills a gap goes on to the next gap, and one who revises, to the next sentence. */
+function typeRank(sentence, digit) {
+  const ranks = sentence.querySelectorAll("input");
+  const rank = ranks[digit - 1];
+  if (!rank) {
+    refuseKey(sentence, `there is no rank ${digit}, only 1 to ${ranks.length}`);
+    return;
+  }
+  const fillsGap = rankOf(sentence) === null;
+  rank.click();
+  const later = sentencesAfter(sentence);
+  goToOrFinish(fillsGap ? firstUnranked(later) : later[0]);
 }
 
 function pressOnRank(event) {
@@ -32,19 +63,24 @@ function pressOnRank(event) {
     scrollBy(0, (event.shiftKey ? -0.8 : 0.8) * footer.getBoundingClientRect().top);
   } else if (setsRank && !isInView(sentence)) {
     event.preventDefault();
-    goTo(sentence);
+    refuseKey(sentence, "the selected sentence was out of sight, so your key did not rank it");
   } else if (digit !== undefined && !event.repeat) {
-    const rank = sentence.querySelector(`input[value="${digit}"]`);
-    rank?.click();
-    if (rank) goPast(sentence);
+    event.preventDefault();
+    typeRank(sentence, digit);
   } else if (event.key === "Enter" && !event.repeat) {
     // Otherwise the same press would also reach the button that gets the focus.
     event.preventDefault();
-    goPast(sentence);
+    goToOrFinish(firstUnranked(sentencesAfter(sentence)));
   }
 }
 
 byId("sheet").addEventListener("keydown", pressOnRank);
+byId("dismiss").addEventListener("click", dismissRefusal);
+// The selected sentence keeps the focus.
+byId("dismiss").addEventListener("mousedown", (event) => event.preventDefault());
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") dismissRefusal();
+});
 for (const sentence of sentences) {
   sentence.querySelector("p").addEventListener("click", () => {
     if (getSelection().isCollapsed) goTo(sentence);

@@ -1,9 +1,6 @@
 // Each judge's ranks, kept in the browser under the judge's name.
 
 const formId = document.querySelector("main").dataset.form;
-const storagePrefix = `realrank-ranks-${formId}-`;
-/** By name: the rank of each sentence of the form, or null. It outlasts a storage that fails. */
-const ranksByJudge = new Map();
 let storageWorks = true;
 
 /** Browsers may refuse storage to a local file, and the judge must know before closing it. */
@@ -17,22 +14,51 @@ function withStorage(action) {
   }
 }
 
-function loadRanks() {
-  withStorage((storage) => {
-    const keys = Object.keys(storage).filter((key) => key.startsWith(storagePrefix));
-    ranksByJudge.clear();
-    for (const key of keys.sort()) {
-      ranksByJudge.set(key.slice(storagePrefix.length), JSON.parse(storage.getItem(key)));
-    }
-  });
+/** By judge: the rank of each sentence of the form, or null. It outlasts a storage that fails. */
+class KeptRanks {
+  #prefix;
+  #byJudge = new Map();
+
+  constructor(kind) {
+    this.#prefix = `realrank-${kind}-${formId}-`;
+    this.load();
+  }
+
+  load() {
+    withStorage((storage) => {
+      const keys = Object.keys(storage).filter((key) => key.startsWith(this.#prefix));
+      const entry = (key) => [key.slice(this.#prefix.length), JSON.parse(storage.getItem(key))];
+      this.#byJudge = new Map(keys.sort().map(entry));
+    });
+  }
+
+  judges() {
+    return [...this.#byJudge.keys()];
+  }
+
+  of(name) {
+    return this.#byJudge.get(name);
+  }
+
+  keep(name, ranks) {
+    this.#byJudge.set(name, ranks);
+    withStorage((storage) => storage.setItem(this.#prefix + name, JSON.stringify(ranks)));
+  }
+
+  forget(name) {
+    this.#byJudge.delete(name);
+    withStorage((storage) => storage.removeItem(this.#prefix + name));
+  }
 }
 
-function keepRanks(name, ranks) {
-  ranksByJudge.set(name, ranks);
-  withStorage((storage) => storage.setItem(storagePrefix + name, JSON.stringify(ranks)));
+const currentRanks = new KeptRanks("ranks");
+/** Those in the file that each judge last saved. */
+const savedRanks = new KeptRanks("saved");
+
+function isSaved(name) {
+  return savedRanks.of(name) !== undefined && savedRanks.of(name).join() === currentRanks.of(name)?.join();
 }
 
-function forgetRanks(name) {
-  ranksByJudge.delete(name);
-  withStorage((storage) => storage.removeItem(storagePrefix + name));
+function hasChangedSinceSaved(name) {
+  return savedRanks.of(name) !== undefined && !isSaved(name);
 }
