@@ -83,6 +83,21 @@ fn case_is_marked_unless_a_word_only_came_to_stand_first() {
 }
 
 #[test]
+fn neither_the_case_in_a_derivation_nor_the_encoding_of_an_accent_is_marked() {
+    let scratch = Scratch::new();
+    let derivation = r#"(1 s 0 0 2 (2 dog 0 0 1 ("DOGS")) (3 howl 0 1 2 ("howl")))"#;
+    let items = [
+        json!({"candidates": [{"string": "Dogs bark", "gold": true}, {"derivation": derivation}]}),
+        gold_and_other("café b", "cafe\u{301} a"),
+    ];
+    let items = write_lines(&scratch, "items.jsonl", items.into_iter());
+    let scores = (1..=2).map(|id| json!({"id": id, "scores": [0, 1]}));
+    let ranked = write_lines(&scratch, "ranked.jsonl", scores);
+    let html = run(&["eval", &items, "--ranked", &ranked, "--html", "-"]).out;
+    assert_holds(&html, &[">DOGS <mark>howl</mark>", ">café <mark>b</mark>"]);
+}
+
+#[test]
 fn the_report_holds_features_errors_and_trees_and_needs_no_other_file() {
     let scratch = Scratch::new();
     let path = scratch.path("report.html");

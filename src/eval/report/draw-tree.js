@@ -72,7 +72,7 @@ function addText(svg, kind, { text, differs, width }, x, y) {
 
 function drawDiagram(nodes) {
   const { width, height, baseline } = layOut(nodes);
-  const svg = addShape(new DocumentFragment(), "svg", { width, height });
+  const svg = addShape(new DocumentFragment(), "svg", { width, height, viewBox: `0 0 ${width} ${height}` });
   for (const { x, y, label, labelWidth, differs, daughters, lines, wordsWidth, isFolded } of nodes) {
     for (const to of daughters) {
       addShape(svg, "path", { class: differs ? "changed" : "", d: `M${x} ${y + 5}L${to.x} ${to.y - 13}` });

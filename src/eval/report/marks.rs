@@ -6,6 +6,15 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use crate::words::unicode::composed;
+
+/// Whether a word differs from the same word in another case.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Case {
+    Counts,
+    Ignored,
+}
+
 /// A part of a sentence. The segments of a sentence spell it exactly.
 #[derive(Debug, Serialize)]
 pub(super) struct Segment {
@@ -14,8 +23,8 @@ pub(super) struct Segment {
 }
 
 /// Cuts each sentence into the runs of words that differ, and what lies between them.
-pub(super) fn mark_sentences(sentences: [&str; 2]) -> [Vec<Segment>; 2] {
-    let tokens = compare(sentences);
+pub(super) fn mark_sentences(sentences: [&str; 2], case: Case) -> [Vec<Segment>; 2] {
+    let tokens = compare(sentences, case);
     [0, 1].map(|side| {
         let sentence = sentences[side];
         let segment =
@@ -37,16 +46,14 @@ pub(super) fn mark_sentences(sentences: [&str; 2]) -> [Vec<Segment>; 2] {
 /// Whether each word of two trees differs. Case is ignored: the LKB prints inflected words in
 /// capitals.
 pub(super) fn mark_leaves(leaves: [&[&str]; 2]) -> [Vec<bool>; 2] {
-    let lower_case =
-        leaves.map(|words| words.iter().map(|it| it.to_lowercase()).collect::<Vec<_>>());
-    let tokens = compare([&lower_case[0].join(" "), &lower_case[1].join(" ")]);
+    let tokens = compare([&leaves[0].join(" "), &leaves[1].join(" ")], Case::Ignored);
     [0, 1].map(|side| {
         let mut tokens = tokens[side].iter();
-        let differs = |word: &String| {
+        let differs = |word: &&str| {
             let own = tokens.by_ref().take(tokenize(word).len());
             own.filter(|token| token.differs).count() > 0
         };
-        lower_case[side].iter().map(differs).collect()
+        leaves[side].iter().map(differs).collect()
     })
 }
 
@@ -55,11 +62,12 @@ struct Token {
     differs: bool,
 }
 
-fn compare(sentences: [&str; 2]) -> [Vec<Token>; 2] {
+fn compare(sentences: [&str; 2], case: Case) -> [Vec<Token>; 2] {
     let bytes = sentences.map(tokenize);
-    let text = |side: usize, index: usize| &sentences[side][bytes[side][index].clone()];
+    let text = |side: usize, index: usize| composed(&sentences[side][bytes[side][index].clone()]);
+    // In capitals, since "ß" becomes "SS" but not the reverse.
     let [old, new] = [0, 1].map(|side| {
-        (0..bytes[side].len()).map(|index| text(side, index).to_lowercase()).collect::<Vec<_>>()
+        (0..bytes[side].len()).map(|index| text(side, index).to_uppercase()).collect::<Vec<_>>()
     });
     let mut differs = [vec![true; old.len()], vec![true; new.len()]];
     let changes = capture_diff_slices(Algorithm::Myers, &old, &new);
@@ -67,7 +75,8 @@ fn compare(sentences: [&str; 2]) -> [Vec<Token>; 2] {
         for (old, new) in unchanged.old_range().zip(unchanged.new_range()) {
             // A word has not changed if it has a capital only where it stands first.
             let is_first_in_one = (old == 0) != (new == 0);
-            let case_differs = text(0, old) != text(1, new) && !is_first_in_one;
+            let case_differs =
+                case == Case::Counts && text(0, old) != text(1, new) && !is_first_in_one;
             differs[0][old] = case_differs;
             differs[1][new] = case_differs;
         }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::marks::{Segment, mark_leaves, mark_sentences};
+use super::marks::{Case, Segment, mark_leaves, mark_sentences};
 use super::miss::{Miss, MissKind};
 use crate::data::Item;
 use crate::data::TreeNode;
@@ -59,6 +59,8 @@ struct Reason {
 struct Answer {
     caption: &'static str,
     sentence: String,
+    /// No system chose the case of a reference, or of the words in a derivation.
+    case: Case,
     tree: Vec<TreeNode>,
 }
 
@@ -138,12 +140,18 @@ impl Answer {
     fn of_candidate(caption: &'static str, item: &Item, index: usize) -> Result<Self> {
         let tree = outline(item, index)?;
         let string = item.candidates[index].string.clone();
+        let case = if string.is_some() { Case::Counts } else { Case::Ignored };
         let sentence = string.unwrap_or_else(|| leaves(&tree).join(" "));
-        Ok(Self { caption, sentence, tree })
+        Ok(Self { caption, sentence, case, tree })
     }
 
     fn of_reference(text: &str) -> Self {
-        Self { caption: "reference", sentence: text.to_owned(), tree: Vec::new() }
+        Self {
+            caption: "reference",
+            sentence: text.to_owned(),
+            case: Case::Ignored,
+            tree: Vec::new(),
+        }
     }
 
     /// The tree's words, or else the sentence's.
@@ -168,7 +176,8 @@ impl Answer {
 }
 
 fn compare([gold, chosen]: [&Answer; 2]) -> [Side; 2] {
-    let [gold_segments, chosen_segments] = mark_sentences([&gold.sentence, &chosen.sentence]);
+    let case = if gold.case == chosen.case { gold.case } else { Case::Ignored };
+    let [gold_segments, chosen_segments] = mark_sentences([&gold.sentence, &chosen.sentence], case);
     let [gold_leaves, chosen_leaves] = mark_leaves([&gold.words(), &chosen.words()]);
     [gold.marked(gold_segments, &gold_leaves), chosen.marked(chosen_segments, &chosen_leaves)]
 }

@@ -49,6 +49,8 @@ pub(super) struct Report {
 #[derive(Default, Serialize)]
 struct SystemSection {
     name: String,
+    /// Whether it is the decoder by another name: it has left each n-best list as it was.
+    is_decoder: bool,
     rewards: Vec<(String, f64)>,
     penalties: Vec<(String, f64)>,
     mistakes: Vec<Mistake>,
@@ -62,7 +64,7 @@ impl Report {
         Self {
             systems: names
                 .into_iter()
-                .map(|name| SystemSection { name, ..SystemSection::default() })
+                .map(|name| SystemSection { name, is_decoder: true, ..SystemSection::default() })
                 .collect(),
         }
     }
@@ -89,6 +91,7 @@ impl Report {
         let right = right_candidates(item);
         let misses: Vec<_> = scores.iter().map(|scores| Miss::find(item, &right, scores)).collect();
         for (index, system) in self.systems.iter_mut().enumerate() {
+            system.is_decoder &= item.is_nbest && keeps_order(item, &scores[index]);
             let Some(miss) = misses[index] else { continue };
             system.mistake_count += 1;
             *system.counts_by_kind.entry(miss.kind).or_default() += 1;
@@ -127,13 +130,21 @@ impl Report {
             cross_validation => Serde(cross_validation),
             curve => Serde(curve),
             main_name => comparison.measure.to_string(),
-            shows_first_choice => !comparison.systems.iter().any(|system| system.keeps_order),
             measures => Serde(named.collect::<Vec<_>>()),
             scale => axis_end(comparison),
             systems => Serde(&self.systems),
         };
         PAGE.render(values)
     }
+}
+
+/// Whether `scores` fall along the list, except where the decoder's own totals tie or rise.
+fn keeps_order(item: &Item, scores: &[f64]) -> bool {
+    let base = |index: usize| item.candidates[index].base;
+    (1..scores.len()).all(|next| {
+        let (earlier, later) = (scores[next - 1], scores[next]);
+        earlier > later || earlier.partial_cmp(&later) == base(next - 1).partial_cmp(&base(next))
+    })
 }
 
 /// A round number that no bar or interval passes. On a scale to 100, BLEU's bars would be specks.

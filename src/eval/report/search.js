@@ -3,13 +3,23 @@
 /** Scripts written without spaces are left out, since a word may start anywhere in them. */
 const WORD_CHARACTER = String.raw`[[\p{L}\p{M}\p{N}_]--[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]]`;
 const WORD_EDGE = `(?:(?<!${WORD_CHARACTER})|(?!${WORD_CHARACTER}))`;
+const DOUBLE_QUOTE = /["“”„«»「」]/;
+/** Only around whole words, since an apostrophe looks the same. */
+const SINGLY_QUOTED = /(?<!\S)['‘](.+?)['’](?!\S)/g;
 
 const errors = [...document.querySelectorAll(".error")];
 
-/** Matches `term` as a whole word, in which a star stands for any letters. */
+/** Each phrase in quotes, and each word outside them. A quote that is still open runs to the end. */
+function termsOf(query) {
+  const parts = query.normalize().replace(SINGLY_QUOTED, '"$1"').split(DOUBLE_QUOTE);
+  const terms = parts.flatMap((part, index) => (index % 2 === 1 ? part.trim() : part.split(/\s+/)));
+  return terms.filter((term) => term !== "");
+}
+
+/** Matches `term` as whole words, in which a star stands for any letters. */
 function patternOf(term) {
   const parts = term.split(/\*+/).map((part) => {
-    return part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/['’]/g, "['’]");
+    return part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/['’]/g, "['’]").replace(/\s+/g, "\\s+");
   });
   return new RegExp(WORD_EDGE + parts.join(`${WORD_CHARACTER}*`) + WORD_EDGE, "giv");
 }
@@ -72,7 +82,7 @@ function searchFeatures(error, patterns) {
 
 function filterErrors() {
   removeMatches();
-  const patterns = (byId("search").value.normalize().match(/\S+/g) ?? []).map(patternOf);
+  const patterns = termsOf(byId("search").value).map(patternOf);
   const search = byId("scope").value === "features" ? searchFeatures : searchSentences;
   const [system, kind] = [byId("system").value, byId("kind").value];
   for (const error of errors) {
