@@ -1,5 +1,7 @@
-//! The pages as their users meet them, in Chromium.
+//! The pages as their users meet them: in Chromium, or with `REALRANK_BROWSER=firefox` in Firefox.
 
-mod chromium;
 mod form;
+mod launch;
 mod report;
+mod session;
+mod tab;
