@@ -145,6 +145,12 @@ impl LanguageModel {
     }
 
     /// The model's own way to read and score text.
+    /// A known word's place among all, the most probable first.
+    pub(crate) fn frequency_rank(&self, word: &str) -> Option<usize> {
+        let id = self.sections().vocabulary().id(word.as_bytes());
+        (id as usize).checked_sub(super::vocabulary::MARKERS.len())
+    }
+
     pub(super) fn scoring(&self, tokenized: bool) -> Scoring<'_> {
         let (sections, tokenizer) = (self.sections(), self.tokenizer());
         Scoring { sections, known: &*self.0, tokenizer, tokenized, unknown_log10_prob: None }

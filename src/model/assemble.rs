@@ -32,7 +32,8 @@ impl Model {
         let as_bits = |weight: f64| if weight == 0.0 { -0.0 } else { weight }.to_bits();
         rules.sort_unstable();
         rules.dedup();
-        let lexicon = StoredLexicon::new(lexicon, settings.templates.set())?;
+        let lexicon =
+            StoredLexicon::new(lexicon, settings.templates.set(), &settings.string_templates)?;
         let header = Header {
             settings,
             weight_unit,

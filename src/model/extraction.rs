@@ -152,7 +152,7 @@ impl Extractor {
             let mut held_by_walkers = 0;
             if let (Some(walker), Some(string)) = (&mut *string_walker, list[index].string) {
                 StringWalker::check_memory(string)?;
-                walker.walk(string, tokenized, tally);
+                walker.walk(string, tokenized, lexicon, tally);
                 held_by_walkers += walker.size();
             }
             let mut counted = Ok(());

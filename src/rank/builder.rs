@@ -26,6 +26,8 @@ pub struct RankerBuilder {
     pub(super) model: Option<Source<Model>>,
     /// Overrules `model`.
     pub(super) is_starter: bool,
+    /// Whether the starter only stands in for a ranker that was not named.
+    pub(super) is_default: bool,
     pub(super) lexicons: Vec<PathBuf>,
     pub(super) encoding: Option<String>,
     pub(super) lms: Vec<Source<LanguageModel>>,
@@ -59,7 +61,8 @@ impl RankerBuilder {
     }
 
     /// Ranks with the built-in English models, in place of a model. They take derivations of the
-    /// English Resource Grammar by their trees, and any other list by its strings.
+    /// English Resource Grammar by their trees, and any other list by its strings. One that is not
+    /// English keeps its order.
     pub fn starter(self) -> Self {
         Self { is_starter: true, ..self }
     }
@@ -123,9 +126,13 @@ impl RankerBuilder {
         self
     }
 
-    /// Whether it has anything to rank by.
+    /// The command's default: the starter if nothing is named, which then leaves base scores alone.
     #[doc(hidden)]
-    pub fn has_parts(&self) -> bool {
+    pub fn or_starter(self) -> Self {
+        if self.has_parts() { self } else { Self { is_default: true, ..self.starter() } }
+    }
+
+    fn has_parts(&self) -> bool {
         self.is_starter || self.model.is_some() || !self.lms.is_empty() || self.neural.is_some()
     }
 
@@ -136,15 +143,24 @@ impl RankerBuilder {
             return Err(Error::argument("a ranker needs a model, a language model or both"));
         }
         let model = self.open_model()?;
-        let (mut lms, warnings) = self.open_lms()?;
+        let (lms, warnings) = self.open_lms()?;
         let tokenized = self.tokenized || model.as_ref().is_some_and(|it| it.settings().tokenized);
         let choice = if self.is_starter {
             let (Starter { of_trees, of_strings, lm }, neural) = self.open_starter_and_neural()?;
-            lms.insert(0, lm);
-            let strings = self.combine(Some(of_strings), lms.clone(), neural.clone())?;
-            Choice::Starter { trees: self.combine(Some(of_trees), lms, neural)?, strings }
+            let all_lms = [std::slice::from_ref(&lm), &lms].concat();
+            let with = |model, weights| {
+                self.combine(Some(model), all_lms.clone(), neural.clone(), weights)
+            };
+            Choice::Starter {
+                trees: with(of_trees, starter::WEIGHTS_FOR_TREES)?,
+                strings: with(of_strings, starter::WEIGHTS_FOR_STRINGS)?,
+                without_starter: self.combine(None, lms, neural, CascadeWeights::of(None))?,
+                english: lm,
+                was_named: !self.is_default,
+            }
         } else {
-            let cascade = self.combine(model, lms, self.open_neural()?);
+            let weights = CascadeWeights::of(model.as_ref());
+            let cascade = self.combine(model, lms, self.open_neural()?, weights);
             Choice::One(cascade.map_err(|error| match &self.model {
                 Some(Source::Path(path)) => error.in_file(path),
                 _ => error,
@@ -207,13 +223,12 @@ impl RankerBuilder {
         model: Option<Model>,
         lms: Vec<LanguageModel>,
         neural: Option<Arc<dyn Rescorer>>,
+        weights: CascadeWeights,
     ) -> Result<Arc<Cascade>> {
         model.iter().try_for_each(Model::check_unchanged)?;
         lms.iter().try_for_each(LanguageModel::check_unchanged)?;
         let no_settings = Settings::default();
         let settings = model.as_ref().map_or(&no_settings, Model::settings);
-        let weights =
-            if self.is_starter { starter::WEIGHTS } else { CascadeWeights::of(model.as_ref()) };
         let second = SecondStage::new(neural, model.as_ref(), weights, self.cascade)?;
         let lms = in_trained_order(lms, &settings.lms)?;
         let added_lm_weight =

@@ -1,8 +1,8 @@
 //! The one place that decides which model ranks an input.
 //!
 //! The starter goes by trees if every candidate has a derivation and it knows most of their rules,
-//! and else by strings. Each rule counts once, so a forest gets the same model as its list, in any
-//! order and with any repeats.
+//! and else by strings. Where it cannot help, it abstains. Each rule and word counts once, so a
+//! forest gets the same model as its list, in any order and with any repeats.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -10,11 +10,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::cascade::{Call, Cascade};
-use super::ranking::Ranking;
-use crate::base::Symbol;
+use super::ranking::{CoverageTotals, Ranking};
+use super::starter::language::is_foreign;
+use crate::base::{Stop, Symbol};
 use crate::features::AnyWalker;
 use crate::tree::spelling::Matching;
-use crate::{Candidate, ErrorKind, Forest, Result};
+use crate::{Candidate, ErrorKind, Forest, LanguageModel, Result, search};
 
 /// The phrasal rules of today's English Resource Grammar end in this, and none of 2007 does.
 const RULE_ENDING_OF_2025: &str = "_c";
@@ -24,7 +25,15 @@ const USUAL_RULES: usize = 100;
 
 pub(super) enum Choice {
     One(Arc<Cascade>),
-    Starter { trees: Arc<Cascade>, strings: Arc<Cascade> },
+    Starter {
+        trees: Arc<Cascade>,
+        strings: Arc<Cascade>,
+        /// The ranker's other parts, if it has any.
+        without_starter: Arc<Cascade>,
+        english: LanguageModel,
+        /// Unless it was, base scores are left alone.
+        was_named: bool,
+    },
 }
 
 /// What the starter has ranked an input by.
@@ -33,13 +42,20 @@ pub(super) enum StarterModel {
     TreesOf2025,
     TreesOf2007,
     Strings,
+    NoneForTheLanguage,
+    NoneForBaseScores,
 }
 
 impl Choice {
     pub(super) fn cascade(&self, model: Option<StarterModel>) -> &Arc<Cascade> {
-        match self {
-            Self::Starter { strings, .. } if model == Some(StarterModel::Strings) => strings,
-            Self::Starter { trees: cascade, .. } | Self::One(cascade) => cascade,
+        use StarterModel::{NoneForBaseScores, NoneForTheLanguage, Strings};
+        match (self, model) {
+            (Self::Starter { strings, .. }, Some(Strings)) => strings,
+            (
+                Self::Starter { without_starter, .. },
+                Some(NoneForTheLanguage | NoneForBaseScores),
+            ) => without_starter,
+            (Self::Starter { trees: cascade, .. } | Self::One(cascade), _) => cascade,
         }
     }
 
@@ -47,9 +63,12 @@ impl Choice {
     /// of scoring them, so their rules are counted while the model of trees does that.
     #[inline]
     pub(super) fn score(&self, list: &[Candidate<'_>], call: &Call) -> Result<Ranking> {
-        let Self::Starter { trees, strings } = self else {
-            return self.cascade(None).first.score(list, call, |_| {});
+        let Self::Starter { trees, english, was_named, .. } = self else {
+            return self.score_by(None, list, call);
         };
+        if !was_named && list.iter().any(|candidate| candidate.base.is_some()) {
+            return self.score_by(Some(StarterModel::NoneForBaseScores), list, call);
+        }
         let has_derivations = list.iter().all(Candidate::has_derivation);
         if has_derivations {
             let mut rules = Rules::new(trees);
@@ -61,23 +80,48 @@ impl Choice {
                 by_trees => return Ok(Ranking { starter_model, ..by_trees? }),
             }
         }
-        let mut ranking = strings.first.score(list, call, |_| {})?;
-        ranking.starter_model = Some(StarterModel::Strings);
+        let mut ranking = self.score_by(Some(StarterModel::Strings), list, call)?;
+        // A lone candidate has no order to keep, and its score may be compared with other calls'.
+        let may_be_foreign = list.len() > 1 && ranking.coverage.words[0].unknown > 0.0;
+        if may_be_foreign
+            && is_foreign(list.iter().filter_map(|it| it.string), english, &call.stop)?
+        {
+            return self.score_by(Some(StarterModel::NoneForTheLanguage), list, call);
+        }
         ranking.coverage.knows_a_rule = has_derivations.then_some(false);
         Ok(ranking)
     }
 
-    /// `None` for a ranker that has no choice to make.
-    pub(super) fn for_forest(&self, forest: &Forest) -> Option<StarterModel> {
-        let Self::Starter { trees, .. } = self else { return None };
-        if !forest.has_derivations() {
-            return Some(StarterModel::Strings);
+    /// A list's first-stage scores, once the choice is made.
+    #[inline]
+    pub(super) fn score_by(
+        &self,
+        starter_model: Option<StarterModel>,
+        list: &[Candidate<'_>],
+        call: &Call,
+    ) -> Result<Ranking> {
+        let mut ranking = self.cascade(starter_model).first.score(list, call, |_| {})?;
+        ranking.starter_model = starter_model;
+        if starter_model == Some(StarterModel::NoneForTheLanguage) {
+            ranking.coverage = CoverageTotals { is_foreign: true, ..CoverageTotals::default() };
         }
+        Ok(ranking)
+    }
+
+    /// `None` for a ranker that has no choice to make.
+    pub(super) fn for_forest(&self, forest: &Forest, stop: &Stop) -> Result<Option<StarterModel>> {
+        let Self::Starter { trees, english, .. } = self else { return Ok(None) };
         let mut rules = Rules::new(trees);
         for text in forest.rule_names() {
             rules.add(Symbol { text, hash: Matching::NAMES.name_hash(text) });
         }
-        Some(rules.model())
+        Ok(Some(if forest.has_derivations() && rules.model() != StarterModel::Strings {
+            rules.model()
+        } else if is_foreign(search::spellings(forest)?, english, stop)? {
+            StarterModel::NoneForTheLanguage
+        } else {
+            StarterModel::Strings
+        }))
     }
 }
 

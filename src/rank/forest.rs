@@ -8,9 +8,8 @@ use super::cascade::{Call, Cascade, FirstPass};
 use super::choice::StarterModel;
 use super::input::Wanted;
 use super::ranker::Ranker;
-use super::ranking::{CoverageTotals, Ranking};
+use super::ranking::Ranking;
 use super::second_stage::Precision;
-use super::warnings::has_many_unknown;
 use crate::data::forest::TreeWriter;
 use crate::search::{Scoring, TreeOrder};
 use crate::{Error, ErrorKind, Forest, ForestTree, Result, StructureKind};
@@ -63,9 +62,14 @@ impl Ranker {
     pub fn search(&self, forest: &Forest, distinct_strings: bool) -> Result<Search> {
         if self.main().first.is_empty() {
             let search = self.proposer()?.search(forest, distinct_strings)?;
+            if search.starter_model == Some(StarterModel::NoneForTheLanguage) {
+                let cause = "a neural model cannot search a forest by itself, and the starter, which \
+                             would search for it, knows too few of the words";
+                return Err(Error::argument(cause).with_option_remedy("add {model} or {lm}"));
+            }
             return Ok(Search { is_proposing: true, ..search });
         }
-        let starter_model = self.shared.choice.for_forest(forest);
+        let starter_model = self.shared.choice.for_forest(forest, &self.call.stop)?;
         let (cascade, call) =
             (self.shared.choice.cascade(starter_model).clone(), self.call.clone());
         let order = Some(cascade.tree_order(forest, distinct_strings, &call)?);
@@ -83,40 +87,18 @@ impl Ranker {
             } else {
                 let search =
                     self.search(forest, wanted.distinct_strings || self.main().second.is_some())?;
-                (search.starter_model.filter(|_| !search.is_proposing), self.choose(search, top)?)
+                let starter_model = search.starter_model.filter(|_| !search.is_proposing);
+                (starter_model, Chosen::of(search, self.shared.choice.cascade(starter_model), top)?)
             };
         let list: Vec<_> = trees.iter().map(ForestTree::candidate).collect();
         let cascade = self.shared.choice.cascade(starter_model);
-        let mut ranking = cascade.first.score(&list, &self.call, |_| {})?;
-        ranking.starter_model = starter_model;
+        let mut ranking = self.shared.choice.score_by(starter_model, &list, &self.call)?;
         ranking.coverage.is_cut_short = is_cut_short;
         ranking.coverage.is_proposed = is_cut_short && has_no_first_stage;
         let precision = Precision::Top(wanted.top.unwrap_or(1));
         let mut pass = cascade.prepare(&list[..rivals], ranking, &self.call, precision)?;
         (pass.ranking.trees, pass.ranking.wanted_trees) = (trees, Some(top));
         Ok(pass)
-    }
-
-    /// The trees that would pass to the neural model in a list of all, and at least the `top` best.
-    fn choose(&self, mut search: Search, top: usize) -> Result<Chosen> {
-        let (mut chosen, mut passed) = (Chosen::default(), Vec::new());
-        if let Some(passing) = self.main().second.as_ref().map(|second| second.passing) {
-            let most = passing.strings.unwrap_or(0).max(MAX_RESCORED);
-            for found in search.by_ref() {
-                let ScoredTree { score, tree } = found?;
-                chosen.trees.push(tree);
-                let passes = passing.admits(&passed, score);
-                chosen.is_cut_short = passes && passed.len() == most;
-                if !passes || chosen.is_cut_short {
-                    break;
-                }
-                passed.push(score);
-            }
-        }
-        for found in search.take(top.saturating_sub(chosen.trees.len())) {
-            chosen.trees.push(found?.tree);
-        }
-        Ok(Chosen { rivals: passed.len(), ..chosen })
     }
 
     /// Threads that need it at once each open their own, since none may wait for another.
@@ -133,6 +115,28 @@ impl Ranker {
 }
 
 impl Chosen {
+    /// The trees that would pass to the neural model in a list of all, and at least the `top` best.
+    fn of(mut search: Search, cascade: &Cascade, top: usize) -> Result<Self> {
+        let (mut chosen, mut passed) = (Self::default(), Vec::new());
+        if let Some(passing) = cascade.second.as_ref().map(|second| second.passing) {
+            let most = passing.strings.unwrap_or(0).max(MAX_RESCORED);
+            for found in search.by_ref() {
+                let ScoredTree { score, tree } = found?;
+                chosen.trees.push(tree);
+                let passes = passing.admits(&passed, score);
+                chosen.is_cut_short = passes && passed.len() == most;
+                if !passes || chosen.is_cut_short {
+                    break;
+                }
+                passed.push(score);
+            }
+        }
+        for found in search.take(top.saturating_sub(chosen.trees.len())) {
+            chosen.trees.push(found?.tree);
+        }
+        Ok(Self { rivals: passed.len(), ..chosen })
+    }
+
     fn each_string(forest: &Forest) -> Result<Self> {
         let mut seen = FxHashSet::default();
         let trees = Vec::from_iter(forest.unpack()?.filter(|it| seen.insert(it.string.clone())));
@@ -177,31 +181,23 @@ impl Search {
     /// The next tree, with what the ranker did not know of it.
     pub(crate) fn next_with_ranking(&mut self) -> Result<Option<(ForestTree, Ranking)>> {
         let Some(mut order) = self.order.take() else { return Ok(None) };
-        let is_first = self.writer.is_unused();
         let next = order.next()?.map(|(choices, searched_score)| {
             let tree = self.writer.write(&self.forest, &choices);
             let mut ranking = self.cascade.first.score(&[tree.candidate()], &self.call, |_| {})?;
             check_agreement(searched_score, ranking.scores[0])?;
+            // The user did not ask for a starter that proposes, and need not hear what it lacks.
             if self.is_proposing {
-                ranking = proposed(ranking, is_first)?;
+                ranking = Ranking { scores: ranking.scores, ..Ranking::default() };
             }
+            ranking.coverage.is_proposed = self.is_proposing;
+            ranking.coverage.is_foreign =
+                self.starter_model == Some(StarterModel::NoneForTheLanguage);
             Ok::<_, Error>((tree, ranking))
         });
         let next = next.transpose()?;
         self.order = Some(order);
         Ok(next)
     }
-}
-
-/// The user did not ask for the starter, and need hear only whether it can help at all.
-fn proposed(ranking: Ranking, is_best: bool) -> Result<Ranking> {
-    if is_best && has_many_unknown(&ranking.coverage.words[0]) {
-        let cause = "a neural model cannot search a forest by itself, and the starter, which would \
-                     search for it, knows too few of the words";
-        return Err(Error::argument(cause).with_option_remedy("add {model} or {lm}"));
-    }
-    let coverage = CoverageTotals { is_proposed: true, ..CoverageTotals::default() };
-    Ok(Ranking { scores: ranking.scores, coverage, ..Ranking::default() })
 }
 
 /// An order by other scores than the list's must not pass for exact.

@@ -41,12 +41,13 @@ impl ItemRanker {
         self.ranker.main().second.is_some()
     }
 
-    /// The model that has ranked. That of the starter's strings counts only if it ranked all.
+    /// The model that has ranked. Of the starter's, that of trees unless another ranked all.
     pub(crate) fn model(&self) -> Option<&Model> {
-        let is_strings = self.log.lock().starter_models == [StarterModel::Strings];
-        let cascade =
-            self.ranker.shared.choice.cascade(is_strings.then_some(StarterModel::Strings));
-        cascade.first.model.as_ref()
+        let only = match self.log.lock().starter_models[..] {
+            [only] => Some(only),
+            _ => None,
+        };
+        self.ranker.shared.choice.cascade(only).first.model.as_ref()
     }
 
     /// A ranking for each item, of which as much is computed as `wanted` says of it.
@@ -120,6 +121,12 @@ impl ItemRanker {
                     "by their strings, as English; for a model of your own, run `realrank train \
                      ITEMS -o MODEL`"
                 }
+                StarterModel::NoneForBaseScores => {
+                    "by their base scores alone, which it would seldom improve; `realrank train \
+                     ITEMS --lm LM -o MODEL` can, and --model starter adds its score all the same"
+                }
+                // That has a warning.
+                StarterModel::NoneForTheLanguage => return,
             };
             (self.note)(&format!("the built-in starter ranks {which} {how}"));
         }

@@ -56,6 +56,8 @@ pub(super) struct CoverageTotals {
     /// For each language model.
     pub(super) words: Vec<Words>,
     pub(super) empty_strings: usize,
+    /// Whether the starter left an input alone, since it is not English.
+    pub(super) is_foreign: bool,
     /// Whether the starter chose a forest's strings for a neural model.
     pub(super) is_proposed: bool,
     /// Whether a forest had more strings that pass than a neural model is given.

@@ -75,9 +75,10 @@ impl WarningLog {
         self.totals.features += more.features;
         self.totals.knows_a_rule = self.totals.knows_a_rule.max(more.knows_a_rule);
         self.totals.empty_strings += more.empty_strings;
+        self.totals.is_foreign |= more.is_foreign;
         self.totals.is_proposed |= more.is_proposed;
         self.totals.is_cut_short |= more.is_cut_short;
-        self.totals.words.resize(more.words.len(), Words::default());
+        self.totals.words.resize(more.words.len().max(self.totals.words.len()), Words::default());
         for (sum, words) in self.totals.words.iter_mut().zip(&more.words) {
             sum.all += words.all;
             sum.unknown += words.unknown;
@@ -94,25 +95,29 @@ impl WarningLog {
         };
         let structures = is_foreign.then_some((WarningKind::UnknownStructures, 0));
         let strings = (self.totals.empty_strings > 0).then_some((WarningKind::EmptyStrings, 0));
-        let lms = self.totals.words.iter().enumerate().filter(|(_, words)| has_many_unknown(words));
+        let is_doubtful = |&lm: &usize| {
+            (lm == 0 && self.totals.is_foreign)
+                || self.totals.words.get(lm).is_some_and(has_many_unknown)
+        };
+        let lms = (0..self.totals.words.len().max(1)).filter(is_doubtful);
         let is_partial = self.totals.is_proposed || self.totals.is_cut_short;
         let forests = is_partial.then_some((WarningKind::PartOfForest, 0));
         [structures, strings, forests]
             .into_iter()
             .flatten()
-            .chain(lms.map(|(lm, _)| (WarningKind::UnknownWords, lm)))
+            .chain(lms.map(|lm| (WarningKind::UnknownWords, lm)).collect::<Vec<_>>())
     }
 
     fn about_totals(&self, kind: WarningKind, lm: usize) -> Warning {
         let CoverageTotals { features, words, empty_strings, knows_a_rule, is_proposed, .. } =
             &self.totals;
         let message = match kind {
-            WarningKind::UnknownWords if self.is_starter && lm == 0 => format!(
-                "{:.0}% of the words are unknown to the starter, which knows only English and \
-                 cannot help with another language; build a language model for yours with \
-                 `realrank lm build`, or train a model with `realrank train`",
-                words[lm].unknown_percent()
-            ),
+            WarningKind::UnknownWords if self.is_starter && lm == 0 => {
+                "the starter knows only English, and leaves a list in another language in its order; \
+                 build a language model for yours with `realrank lm build`, or train a model with \
+                 `realrank train`"
+                    .to_owned()
+            }
             WarningKind::UnknownStructures if self.is_starter => {
                 "the starter does not know the grammar of these derivations, and ranked them by \
                  their strings; `realrank train` makes a model for it"
@@ -154,7 +159,7 @@ impl WarningLog {
 }
 
 /// Whether the share of unknown words is two standard errors above the usual one.
-pub(super) fn has_many_unknown(words: &Words) -> bool {
+fn has_many_unknown(words: &Words) -> bool {
     let expected = USUAL_UNKNOWN_WORDS * words.all;
     words.unknown > expected + 2.0 * (expected * (1.0 - USUAL_UNKNOWN_WORDS)).sqrt()
 }

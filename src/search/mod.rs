@@ -22,6 +22,7 @@ mod text;
 mod weigher;
 
 pub(crate) use order::TreeOrder;
+pub(crate) use positions::spellings;
 pub(crate) use scoring::Scoring;
 
 #[cfg(all(test, feature = "train"))]

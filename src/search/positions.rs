@@ -47,3 +47,15 @@ pub(super) fn of_nodes(forest: &Forest) -> Result<Vec<ByPosition<Option<Position
     }
     Ok(by_node)
 }
+
+/// The forest's words, in each spelling that some tree has.
+pub(crate) fn spellings(forest: &Forest) -> Result<impl Iterator<Item = &str>> {
+    let nodes = forest.nodes().iter().zip(of_nodes(forest)?);
+    Ok(nodes.flat_map(|(alternatives, positions)| {
+        let words = alternatives.iter().filter_map(|alternative| match alternative {
+            Alternative::Word(word) => Some(word),
+            Alternative::Rule { .. } => None,
+        });
+        words.flat_map(move |word| positions.iter().map(|at| word.spelt(at.is_first).text))
+    }))
+}

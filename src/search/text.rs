@@ -5,9 +5,11 @@ use super::pieces::{Ends, Measure, PieceScorer, Pieces};
 use super::scoring::Scoring;
 use super::weigher::Weigher;
 use crate::data::forest::TextSpan;
-use crate::features::StringScore;
-use crate::model::EMPTY_STRING_PENALTY;
-use crate::strings::{LONGEST_NGRAM, Skeletons, StringTemplate, StringWalker, WordSplitter};
+use crate::features::{LexicalTypes, StringScore};
+use crate::model::{EMPTY_STRING_PENALTY, Model};
+use crate::strings::{
+    LONGEST_NGRAM, Skeletons, StringTemplate, StringTemplates, StringWalker, Unpaired, WordSplitter,
+};
 use crate::tree::templates::Position;
 use crate::words::reach::{self, End};
 use crate::{Alternative, Forest, ForestWord, Result};
@@ -17,6 +19,7 @@ use crate::{Alternative, Forest, ForestWord, Result};
 pub(super) struct Text {
     ngrams: Ends,
     marks: Ends,
+    pairs: Ends,
     /// Counted only where scores are per word.
     words: i32,
     is_penalised: bool,
@@ -33,16 +36,26 @@ impl Text {
 pub(super) struct TextScorer<'a> {
     ngrams: Option<Pieces<Ngrams<'a>>>,
     marks: Option<Pieces<Marks<'a>>>,
+    pairs: Option<Pieces<Pairs<'a>>>,
     penalises_blanks: bool,
 }
 
 impl<'a> TextScorer<'a> {
     pub(super) fn new(scoring: Scoring<'a>, forest: &Forest) -> Self {
         let has_ngrams = scoring.extractor.reads_strings() || scoring.per_word;
-        let has_marks = scoring.extractor.string_templates.contains(&StringTemplate::Marks);
+        let has = |template| scoring.extractor.string_templates.contains(&template);
+        let has_marks = has(StringTemplate::Marks);
+        let has_pairs = has(StringTemplate::PairedMarks)
+            && texts_of(forest).any(|text| !Unpaired::of(text).is_empty());
         Self {
             ngrams: has_ngrams.then(|| Pieces::new(Ngrams::new(scoring, forest), forest)),
             marks: has_marks.then(|| Pieces::new(Marks::new(scoring, forest), forest)),
+            pairs: has_pairs.then(|| {
+                Pieces::new(
+                    Pairs(Counter::new(scoring, [StringTemplate::PairedMarks].into())),
+                    forest,
+                )
+            }),
             penalises_blanks: scoring.penalises_blanks,
         }
     }
@@ -55,8 +68,9 @@ impl<'a> TextScorer<'a> {
     ) -> Result<(Text, f64)> {
         let ngrams = self.ngrams.as_mut().map(|pieces| pieces.word(word, position, budget));
         let marks = self.marks.as_mut().map(|pieces| pieces.word(word, position, budget));
+        let pairs = self.pairs.as_mut().map(|pieces| pieces.word(word, position, budget));
         let is_penalised = self.penalises_blanks && word.text.trim_start().is_empty();
-        with_parts(Text { is_penalised, ..Text::default() }, ngrams, marks)
+        with_parts(Text { is_penalised, ..Text::default() }, ngrams, marks, pairs)
     }
 
     /// Two phrases together, which stand at `position`, and what joining them adds to the score.
@@ -72,9 +86,11 @@ impl<'a> TextScorer<'a> {
             self.ngrams.as_mut().map(|it| it.join(left.ngrams, right.ngrams, position, budget));
         let marks =
             self.marks.as_mut().map(|it| it.join(left.marks, right.marks, position, budget));
+        let pairs =
+            self.pairs.as_mut().map(|it| it.join(left.pairs, right.pairs, position, budget));
         let (words, is_penalised) =
             (left.words + right.words, left.is_penalised && right.is_penalised);
-        with_parts(Text { words, is_penalised, ..Text::default() }, ngrams, marks)
+        with_parts(Text { words, is_penalised, ..Text::default() }, ngrams, marks, pairs)
     }
 }
 
@@ -82,11 +98,36 @@ impl<'a> TextScorer<'a> {
 type Part = Option<Result<(Ends, Measure)>>;
 
 #[inline]
-fn with_parts(text: Text, ngrams: Part, marks: Part) -> Result<(Text, f64)> {
+fn with_parts(text: Text, ngrams: Part, marks: Part, pairs: Part) -> Result<(Text, f64)> {
     let (ngrams, by_ngrams) = ngrams.transpose()?.unwrap_or_default();
     let (marks, by_marks) = marks.transpose()?.unwrap_or_default();
-    let Measure { score, words } = by_ngrams + by_marks;
-    Ok((Text { ngrams, marks, words: text.words + words, ..text }, score))
+    let (pairs, by_pairs) = pairs.transpose()?.unwrap_or_default();
+    let Measure { score, words } = by_ngrams + by_marks + by_pairs;
+    Ok((Text { ngrams, marks, pairs, words: text.words + words, ..text }, score))
+}
+
+/// Some of the templates of strings, with their weights.
+struct Counter<'a> {
+    tokenized: bool,
+    lexicon: LexicalTypes<'a>,
+    walker: StringWalker,
+    weigher: Weigher<'a>,
+}
+
+impl<'a> Counter<'a> {
+    fn new(scoring: Scoring<'a>, templates: StringTemplates) -> Self {
+        Self {
+            tokenized: scoring.tokenized,
+            lexicon: scoring.model.map_or(LexicalTypes::NONE, Model::lexical_types),
+            walker: StringWalker::new(&templates),
+            weigher: Weigher::new(scoring.model),
+        }
+    }
+
+    fn score(&mut self, sentence: &str) -> f64 {
+        self.walker.walk(sentence, self.tokenized, self.lexicon, &mut self.weigher.tally);
+        self.weigher.weigh_step()
+    }
 }
 
 /// Everything that sees only a few words at a time.
@@ -95,14 +136,14 @@ struct Ngrams<'a> {
     /// How many words they see from outside a phrase.
     reach: usize,
     lm_scores: Vec<StringScore>,
-    templates: Option<(StringWalker, Weigher<'a>)>,
+    templates: Option<Counter<'a>>,
     word_counter: Option<WordSplitter>,
 }
 
 impl<'a> Ngrams<'a> {
     fn new(scoring: Scoring<'a>, forest: &Forest) -> Self {
         let mut templates = scoring.extractor.string_templates.clone();
-        templates.remove(&StringTemplate::Marks);
+        templates.retain(|it| ![StringTemplate::Marks, StringTemplate::PairedMarks].contains(it));
         let by_templates = if templates.is_empty() { 1 } else { LONGEST_NGRAM - 1 };
         let by_lms =
             scoring.extractor.lms.iter().map(|lm| lm.context_words().unwrap_or(usize::MAX));
@@ -112,8 +153,7 @@ impl<'a> Ngrams<'a> {
             // A word that a neighbour changes needs a whole context of its own.
             reach: context_words.saturating_add(words_of(forest).any(joins).into()),
             lm_scores: vec![StringScore::default(); scoring.extractor.lms.len()],
-            templates: (!templates.is_empty())
-                .then(|| (StringWalker::new(&templates), Weigher::new(scoring.model))),
+            templates: (!templates.is_empty()).then(|| Counter::new(scoring, templates)),
             word_counter: scoring.per_word.then(WordSplitter::default),
         }
     }
@@ -124,6 +164,10 @@ fn words_of(forest: &Forest) -> impl Iterator<Item = &ForestWord> {
         Alternative::Word(word) => Some(word),
         Alternative::Rule { .. } => None,
     })
+}
+
+fn texts_of(forest: &Forest) -> impl Iterator<Item = &str> {
+    words_of(forest).flat_map(|word| [true, false].map(|is_first| word.spelt(is_first).text))
 }
 
 fn joins(word: &ForestWord) -> bool {
@@ -142,9 +186,8 @@ impl PieceScorer for Ngrams<'_> {
             |lm| self.lm_scores[lm],
             |feature, value| score += weight_of(feature).unwrap_or(0.0) * value,
         );
-        if let Some((walker, weigher)) = &mut self.templates {
-            walker.walk(sentence, tokenized, &mut weigher.tally);
-            score += weigher.weigh_step();
+        if let Some(templates) = &mut self.templates {
+            score += templates.score(sentence);
         }
         let words = self.word_counter.as_mut().map_or(0, |it| it.count(sentence, tokenized));
         Ok(Measure { score, words: words as i32 })
@@ -159,22 +202,16 @@ impl PieceScorer for Ngrams<'_> {
 
 /// The templates of punctuation marks, which see from one mark to the next.
 struct Marks<'a> {
-    tokenized: bool,
-    walker: StringWalker,
-    weigher: Weigher<'a>,
+    counter: Counter<'a>,
     skeletons: Skeletons,
 }
 
 impl<'a> Marks<'a> {
     fn new(scoring: Scoring<'a>, forest: &Forest) -> Self {
-        let may_be_marker = |word: &ForestWord| {
-            [true, false].iter().any(|&is_first| word.spelt(is_first).text.contains('<'))
-        };
-        let words_may_change = words_of(forest).any(|word| joins(word) || may_be_marker(word));
+        let may_have_markers = texts_of(forest).any(|text| text.contains('<'));
+        let words_may_change = may_have_markers || words_of(forest).any(joins);
         Self {
-            tokenized: scoring.tokenized,
-            walker: StringWalker::new(&[StringTemplate::Marks].into()),
-            weigher: Weigher::new(scoring.model),
+            counter: Counter::new(scoring, [StringTemplate::Marks].into()),
             skeletons: Skeletons::new(scoring.tokenized, words_may_change),
         }
     }
@@ -182,11 +219,24 @@ impl<'a> Marks<'a> {
 
 impl PieceScorer for Marks<'_> {
     fn measure(&mut self, sentence: &str) -> Result<Measure> {
-        self.walker.walk(sentence, self.tokenized, &mut self.weigher.tally);
-        Ok(Measure { score: self.weigher.weigh_step(), words: 0 })
+        Ok(Measure { score: self.counter.score(sentence), words: 0 })
     }
 
     fn push_seen(&mut self, text: &str, end: End, out: &mut String) -> bool {
         self.skeletons.push(text, end, out)
+    }
+}
+
+/// The template of paired marks, which sees any distance but only those that are left over.
+struct Pairs<'a>(Counter<'a>);
+
+impl PieceScorer for Pairs<'_> {
+    fn measure(&mut self, sentence: &str) -> Result<Measure> {
+        Ok(Measure { score: self.0.score(sentence), words: 0 })
+    }
+
+    fn push_seen(&mut self, text: &str, _: End, out: &mut String) -> bool {
+        Unpaired::of(text).push_stand_in(out);
+        false
     }
 }

@@ -17,16 +17,39 @@ pub(crate) enum StringTemplate {
     WordShapes,
     /// Where each punctuation mark stands in the sentence.
     Marks,
+    /// One to three words by their classes in the lexicon, or else by their shapes.
+    WordClasses,
+    /// A short word with the start of the next, on which its form may depend, as in "an 8".
+    Onsets,
+    /// Spaces and capitals.
+    Typography,
+    /// Brackets and quotation marks without a partner.
+    PairedMarks,
 }
 
 impl StringTemplate {
-    pub(crate) const ALL: [Self; 3] = [Self::WordNgrams, Self::WordShapes, Self::Marks];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::WordNgrams,
+        Self::WordShapes,
+        Self::Marks,
+        Self::WordClasses,
+        Self::Onsets,
+        Self::Typography,
+        Self::PairedMarks,
+    ];
+    /// The others need a lexicon, or candidates that are not well formed.
+    #[cfg(feature = "train")]
+    pub(crate) const USUAL: [Self; 3] = [Self::WordNgrams, Self::WordShapes, Self::Marks];
 
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::WordNgrams => "word-ngrams",
             Self::WordShapes => "word-shapes",
             Self::Marks => "marks",
+            Self::WordClasses => "word-classes",
+            Self::Onsets => "onsets",
+            Self::Typography => "typography",
+            Self::PairedMarks => "paired-marks",
         }
     }
 

@@ -1,11 +1,13 @@
 //! Runs the templates over an item's strings.
 
+use super::pairs::Unpaired;
 use super::splitter::WordSplitter;
 use super::templates::{StringTemplate, StringTemplates};
+use super::typography::Typography;
 use super::vocabulary::{Vocabulary, Word};
 use crate::Result;
 use crate::base::{StoredSymbol, Symbol, hash_text, memory, mix};
-use crate::features::{END, START, Sink, Suffix};
+use crate::features::{END, LexicalTypes, START, Sink, Suffix};
 
 pub(crate) const LONGEST_NGRAM: usize = 3;
 /// From this many words on, all distances look the same to the templates of marks.
@@ -18,19 +20,21 @@ const SHORT_BYTES: usize = 2048;
 const WORD_NGRAMS: Symbol<'static> = Symbol::constant(StringTemplate::WordNgrams.name());
 const WORD_SHAPES: Symbol<'static> = Symbol::constant(StringTemplate::WordShapes.name());
 const MARKS: Symbol<'static> = Symbol::constant(StringTemplate::Marks.name());
+const WORD_CLASSES: Symbol<'static> = Symbol::constant(StringTemplate::WordClasses.name());
+const ONSETS: Symbol<'static> = Symbol::constant(StringTemplate::Onsets.name());
 
 /// Keeps these blocks apart from those of n-grams and marks.
 const WHOLE_STRING: u64 = Symbol::constant("string").hash;
 
+const ANY_WORD: Symbol<'static> = Symbol::constant("_");
 const AFTER: Symbol<'static> = Symbol::constant("after");
 const BEFORE_END: Symbol<'static> = Symbol::constant("before-end");
 const CLOSES: Symbol<'static> = Symbol::constant("closes");
 const IN_SENTENCE: Symbol<'static> = Symbol::constant("in-sentence");
 
 pub(crate) struct StringWalker {
-    has_word_ngrams: bool,
-    has_word_shapes: bool,
-    has_marks: bool,
+    /// Whether each template is on.
+    is_on: [bool; StringTemplate::ALL.len()],
     splitter: WordSplitter,
     vocabulary: Vocabulary,
     /// The current string, with a marker at each end.
@@ -40,9 +44,7 @@ pub(crate) struct StringWalker {
 impl StringWalker {
     pub(crate) fn new(templates: &StringTemplates) -> Self {
         Self {
-            has_word_ngrams: templates.contains(&StringTemplate::WordNgrams),
-            has_word_shapes: templates.contains(&StringTemplate::WordShapes),
-            has_marks: templates.contains(&StringTemplate::Marks),
+            is_on: StringTemplate::ALL.map(|template| templates.contains(&template)),
             splitter: WordSplitter::default(),
             vocabulary: Vocabulary::default(),
             words: Vec::new(),
@@ -69,7 +71,13 @@ impl StringWalker {
         )
     }
 
-    pub(crate) fn walk(&mut self, string: &str, tokenized: bool, sink: &mut impl Sink) {
+    pub(crate) fn walk(
+        &mut self,
+        string: &str,
+        tokenized: bool,
+        lexicon: LexicalTypes<'_>,
+        sink: &mut impl Sink,
+    ) {
         // Many candidates differ only in their structures.
         if !sink.open(mix(WHOLE_STRING + u64::from(tokenized), hash_text(string.as_bytes()))) {
             return;
@@ -77,7 +85,7 @@ impl StringWalker {
         self.words.clear();
         self.words.push(self.vocabulary.marker(START));
         for word in self.splitter.split(string, tokenized).split_ascii_whitespace() {
-            self.words.push(self.vocabulary.word(word));
+            self.words.push(self.vocabulary.word(word, lexicon));
         }
         self.words.push(self.vocabulary.marker(END));
 
@@ -85,26 +93,57 @@ impl StringWalker {
             let window = &self.words[end.saturating_sub(LONGEST_NGRAM)..end];
             let forms = window.iter().map(|word| word.form.hash);
             if sink.open(forms.fold(WORD_NGRAMS.hash, mix)) {
-                self.count_ngrams(window, sink);
+                self.count_ngrams(end, sink);
                 sink.close();
             }
         }
-        if self.has_marks {
+        if self.has(StringTemplate::Marks) {
             self.count_marks(sink);
+        }
+        // Whoever split the string has decided its spaces.
+        if self.has(StringTemplate::Typography) && !tokenized {
+            Typography { vocabulary: &mut self.vocabulary, lexicon, sink }.count(string);
+        }
+        if self.has(StringTemplate::PairedMarks) {
+            Unpaired::of(string).count(sink);
         }
         sink.close();
     }
 
-    /// The n-grams that end with the last word of `window`.
+    #[inline]
+    fn has(&self, template: StringTemplate) -> bool {
+        self.is_on[template as usize]
+    }
+
+    /// The n-grams of the words just before `end`.
     #[inline(never)]
-    fn count_ngrams(&self, window: &[Word], sink: &mut impl Sink) {
-        if self.has_word_ngrams {
+    fn count_ngrams(&mut self, end: usize, sink: &mut impl Sink) {
+        let window = &self.words[end.saturating_sub(LONGEST_NGRAM)..end];
+        if self.has(StringTemplate::WordNgrams) {
             sink.set_template(StringTemplate::WordNgrams.id());
             self.count_endings(WORD_NGRAMS, window.iter().map(|word| word.form), sink);
         }
-        if self.has_word_shapes {
+        if self.has(StringTemplate::WordShapes) {
             sink.set_template(StringTemplate::WordShapes.id());
             self.count_endings(WORD_SHAPES, window.iter().map(|word| word.shape), sink);
+        }
+        if self.has(StringTemplate::WordClasses) {
+            sink.set_template(StringTemplate::WordClasses.id());
+            self.count_endings(WORD_CLASSES, window.iter().map(|word| word.class), sink);
+            if let [first, _, last] = window {
+                let [first, last] = [first, last].map(|word| self.vocabulary.symbol(word.class));
+                sink.count_symbols(&[WORD_CLASSES, first, ANY_WORD, last], 1);
+            }
+        }
+        if let &[.., word, next] = window
+            && word.may_lean
+            && !next.is_mark
+            && self.has(StringTemplate::Onsets)
+        {
+            sink.set_template(StringTemplate::Onsets.id());
+            let symbols = [word.form, self.vocabulary.onset(next)];
+            let [word, onset] = symbols.map(|it| self.vocabulary.symbol(it));
+            sink.count_symbols(&[ONSETS, word, onset], 1);
         }
     }
 

@@ -15,6 +15,7 @@ use crate::data::Item;
 use crate::features::{Feature, FeatureKind, Key};
 use crate::kinds::Templates;
 use crate::model::{BaseScore, Settings};
+use crate::strings::StringTemplate;
 use crate::{Error, Result, StructureKind};
 
 /// What a feature takes with its name and its place in the tables.
@@ -158,7 +159,8 @@ impl Corpus {
         let is_for_derivations = features.sizes != Default::default()
             || features.by_entry
             || features.keep_case
-            || !options.lexicons.is_empty();
+            || (!options.lexicons.is_empty()
+                && !in_use.contains(&StringTemplate::WordClasses.name()));
         if is_for_derivations && !matches!(self.templates(), Templates::Derivation(_)) {
             notes.push(
                 "the lexicon and the options for derivations have no effect, since none is counted"

@@ -121,7 +121,8 @@ impl EventExtractor {
             if let Some(set) = templates.set() {
                 set.walker()?;
             }
-            let lexicon = StoredLexicon::new(&lexicon, templates.set())?;
+            let lexicon =
+                StoredLexicon::new(&lexicon, templates.set(), &features.string_templates(kind))?;
             let word_count =
                 WordCount::new(features.counts_words(kind.structure, !lms.is_empty()), lms.len());
             let uses_base = !options.ignores_base;

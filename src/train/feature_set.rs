@@ -13,7 +13,7 @@ pub(super) const LM: &str = "lm";
 pub(super) const UNKNOWN_WORDS: &str = "unknown-words";
 pub(super) const WORD_COUNT: &str = "word-count";
 const CALLER: &str = "caller";
-/// Stands for every group of the string alone.
+/// Stands for the usual groups of the string alone.
 pub(super) const STRINGS: &str = "strings";
 
 /// The user's choice of features.
@@ -178,7 +178,7 @@ impl FeatureSet {
             UNKNOWN_WORDS => self.unknown_words = on,
             WORD_COUNT => self.word_count = Some(on),
             CALLER => self.caller = on,
-            STRINGS => self.string_templates = StringTemplate::ALL.map(|it| (it, on)).into(),
+            STRINGS => self.string_templates.extend(StringTemplate::USUAL.map(|it| (it, on))),
             _ if group_names().contains(&group) => {
                 self.string_templates.extend(StringTemplate::named(group).map(|it| (it, on)));
                 let sets = self.templates.iter_mut().filter_map(Templates::set_mut);
@@ -209,8 +209,10 @@ impl FeatureSet {
     pub(super) fn string_templates(&self, items: ItemKind) -> StringTemplates {
         let usual =
             self.has_usual_string_templates && items.structure.is_none() && !items.is_translation;
-        let is_on =
-            |template: &StringTemplate| *self.string_templates.get(template).unwrap_or(&usual);
+        let is_on = |template: &StringTemplate| {
+            let by_default = usual && StringTemplate::USUAL.contains(template);
+            *self.string_templates.get(template).unwrap_or(&by_default)
+        };
         StringTemplate::ALL.into_iter().filter(is_on).collect()
     }
 

@@ -50,7 +50,7 @@ pub struct Args {
 pub fn run(mut args: Args) -> Result<()> {
     if args.add_feature {
         // A decoder tunes one weight for the feature, so it must mean the same in every list.
-        args.ranker.prefer_no_shortcuts();
+        args.ranker.score_every_candidate();
     }
     let input = &args.items.input;
     let profiles = if args.write_scores { input.paths() } else { &[] };

@@ -18,11 +18,19 @@ const OMITTED: [&str; 3] = ["encoding", "threads", "starter"];
 pub struct RankerArgs(pub Vec<(&'static str, OsString)>);
 
 impl RankerArgs {
-    /// Makes a neural model compute every ln P in full, unless the user sets a margin.
-    pub fn prefer_no_shortcuts(&mut self) {
-        if self.0.iter().any(|&(name, _)| name == "neural") {
+    /// For scores that become a decoder's feature. A neural model computes every ln P in full, unless
+    /// the user sets a margin, and the starter counts as asked for.
+    pub fn score_every_candidate(&mut self) {
+        let has = |option| self.0.iter().any(|&(name, _)| name == option);
+        if has("neural") {
             self.0.insert(0, ("neural-margin", "inf".into()));
+        } else if !has("model") && !has("lm") {
+            self.name_the_starter();
         }
+    }
+
+    pub fn name_the_starter(&mut self) {
+        self.0.push(("starter", "true".into()));
     }
 
     /// The starter, if no part is named.
@@ -37,7 +45,7 @@ impl RankerArgs {
                 _ => builder.option(name, value)?,
             };
         }
-        let ranker = if builder.has_parts() { builder } else { builder.starter() }.build()?;
+        let ranker = builder.or_starter().build()?;
         ranker.warnings().iter().for_each(console::warn);
         Ok(ranker)
     }

@@ -133,7 +133,9 @@ impl FromArgMatches for SystemArgs {
         for system in systems.iter_mut().filter(|system| !system.has_options()) {
             if system.name == DECODER && !Path::new(DECODER).is_file() {
                 system.keeps_order = true;
-            } else if system.name != STARTER {
+            } else if system.name == STARTER {
+                system.ranker.name_the_starter();
+            } else {
                 system.ranked = Some(system.name.clone().into());
             }
         }

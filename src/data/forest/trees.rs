@@ -93,10 +93,6 @@ pub(crate) struct TreeWriter {
 }
 
 impl TreeWriter {
-    pub(crate) fn is_unused(&self) -> bool {
-        self.ids.is_empty()
-    }
-
     pub(crate) fn write(&mut self, forest: &Forest, choices: &[Choice]) -> ForestTree {
         let (mut string, mut joints, mut is_first) = (String::new(), Joints::default(), true);
         let mut derivation = forest.has_derivations().then(String::new);

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "starter")]
 mod files;
+pub(super) mod language;
 
 #[cfg(feature = "starter")]
 pub use files::{CREDIT, FILES, StarterFile};
@@ -11,8 +12,12 @@ use crate::{LanguageModel, Model, Result};
 
 /// Fitted to SmolLM2-135M on the starter's training items, by maximum likelihood. Each third of
 /// the documents was scored by a first stage that had been trained on the other two.
-pub(super) const WEIGHTS: CascadeWeights =
+pub(super) const WEIGHTS_FOR_TREES: CascadeWeights =
     CascadeWeights { neural: 0.97, lm: -0.155, margin_nats: Some(4.6) };
+/// On held-out treebank items, neural weights from 1 to 3 do equally well. Strings may come from
+/// anywhere, and there the neural model is the better judge.
+pub(super) const WEIGHTS_FOR_STRINGS: CascadeWeights =
+    CascadeWeights { neural: 2.0, lm: -0.5, margin_nats: Some(3.0) };
 
 /// Both models were trained with the language model.
 pub(super) struct Starter {
