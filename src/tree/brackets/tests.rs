@@ -35,6 +35,34 @@ fn a_label_may_be_a_feature_structure() {
 }
 
 #[test]
+fn a_ccg_category_is_one_label() {
+    let text = r"(S (S/(S\NP) Kim) (S\NP ((S[dcl]\NP)/NP saw) (((S\NP)\(S\NP))/NP with)))";
+    assert_eq!(nodes(text), r"0S 1S/(S\NP)=Kim 1S\NP 2(S[dcl]\NP)/NP=saw 2((S\NP)\(S\NP))/NP=with");
+    assert_eq!(nodes(r"(NP (NP Lee) (NP\(NP/N) 's))"), r"0NP 1NP=Lee 1NP\(NP/N)='s");
+}
+
+#[test]
+fn brackets_and_backslashes_stay_in_their_words() {
+    for (text, words) in [
+        ("(S (N (s)he) (V like(d)) (N f(g(x)),y))", "(s)he like(d) f(g(x)),y"),
+        ("(S(NP(Det)(N dogs))(VP go to(N bed)))", "dogs go to bed"),
+        (r"(S (N on) (SYM \) (N C:\))", r"on \ C:\"),
+        (r"(S (SYM \)) (N \(a))", ") (a"),
+        ("(S ($[ [) (NN Hund) ($[ ]) ($[ -))", "[ Hund ] -"),
+        ("(S (NP[ NUM=sg, P=')' ] Rex) (V barks))", "Rex barks"),
+    ] {
+        assert_eq!(sentence(text).unwrap(), words);
+    }
+    assert_eq!(nodes("(S ($[ ]) (V like(d)))"), "0S 1$[=] 1V=like(d)");
+}
+
+#[test]
+fn gfs_marks_join_and_capitalise() {
+    let text = "(Utt:4 &| (NP:1 élève &+ s) (VP:3 (D:2 4 &+ 0) &+) ! &+)";
+    assert_eq!(sentence(text).unwrap(), "Élèves 40!");
+}
+
+#[test]
 fn a_broken_tree_is_an_error_with_its_place() {
     for (text, expected) in [
         ("", "byte 0: broken tree: expected `(`, found the end"),
@@ -43,6 +71,10 @@ fn a_broken_tree_is_an_error_with_its_place() {
         ("(N dogs) (V bark)", "byte 9: broken tree: expected nothing after the last `)`"),
         ("(S (P () (N a) (P )))", "byte 7: broken tree: expected a label"),
         ("(S[a dogs)", "byte 2: broken tree: the label's `[` never closes"),
+        ("(S (X[a b) (Y ]))", "byte 5: broken tree: the label's `[` never closes"),
+        ("(S (NN (dua ekor)) (VB (lari)))", "byte 23: `(lari)` seems to be a word in brackets"),
+        ("(S (Dia) (lari))", "byte 9: `(lari)` seems to be a word in brackets"),
+        ("(<T S 0 1> (<L S VB VB Go S>) )", "byte 0: the tree is in CCGbank's AUTO notation"),
         (&"(S ".repeat(10_001), "byte 30000: the tree is nested deeper than the limit"),
     ] {
         for error in [outline(text).unwrap_err(), sentence(text).unwrap_err()] {
@@ -80,7 +112,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_read_or_refused_by_both(text in r#"\(([()\[\]\\ aé"]|-LRB-){0,12}"#) {
+    fn any_text_is_read_or_refused_by_both(text in r#"\(([()\[\]\\/ aé"]|-LRB-|&\+){0,12}"#) {
         prop_assert_eq!(outline(&text).is_ok(), sentence(&text).is_ok());
     }
 }
