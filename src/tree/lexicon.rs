@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// Maps each entry, in lower case, to its type. A later definition replaces an earlier one.
 ///
-/// Each path is a two-column table, a TDL lexicon, or a grammar's top file, of which only the
+/// Each path is a table, a TDL lexicon, or a grammar's top file, of which only the
 /// blocks of lexical entries are read, with the files that they include.
 pub fn read(paths: &[PathBuf], encoding: Encoding) -> Result<BTreeMap<String, String>> {
     let mut types = BTreeMap::new();
@@ -41,9 +41,9 @@ fn is_tdl(path: &Path, text: &str) -> bool {
         || [":=", ":<", ":include"].iter().any(|sign| text.contains(sign))
 }
 
-/// The entries and types of a table.
+/// The entries and types in the first two columns of a table.
 pub fn parse_table(text: &str) -> Result<Vec<(String, String)>> {
-    let mut entries = Vec::new();
+    let (mut entries, mut has_further_column, mut first_gap) = (Vec::new(), false, None);
     for (line, number) in text.lines().zip(1..) {
         if line.trim_start().starts_with(['#', ';']) {
             continue;
@@ -51,28 +51,44 @@ pub fn parse_table(text: &str) -> Result<Vec<(String, String)>> {
         // No TDL name holds any of these, so a spreadsheet's separators and quotes are safe.
         let cells = line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
         let mut cells = cells.filter(|cell| !cell.is_empty());
-        match (cells.next(), cells.next(), cells.next()) {
-            (None, ..) => {}
-            (Some(name), Some(lexical_type), None) => entries.push(entry(name, lexical_type)),
-            _ => {
-                let found = excerpt(line);
-                let cause = format!("expected a lexical entry and its type, found {found:?}");
-                return Err(Error::syntax(cause).at_line(number));
-            }
+        let Some(name) = cells.next() else { continue };
+        let lexical_type = cells.next().ok_or_else(|| no_type(line, number))?;
+        has_further_column |= cells.next().is_some();
+        if first_gap.is_none() && has_empty_second_cell(line) {
+            first_gap = Some((line, number));
         }
+        entries.push(entry(name, lexical_type));
     }
-    check_column_order(&entries).map(|()| entries)
+    // Two columns may be lined up with several tabs. Among more, a later one would pass for the type.
+    match first_gap.filter(|_| has_further_column) {
+        Some((line, number)) => Err(no_type(line, number)),
+        None => check_column_order(&entries).map(|()| entries),
+    }
+}
+
+fn has_empty_second_cell(line: &str) -> bool {
+    let second = line.trim_start().split(['\t', ',', ';']).nth(1);
+    second.is_some_and(|cell| cell.trim_matches([' ', '"']).is_empty())
+}
+
+fn no_type(line: &str, number: u64) -> Error {
+    let cause = format!("expected a lexical entry and its type, found {:?}", excerpt(line));
+    Error::syntax(cause).at_line(number)
 }
 
 /// Each entry has one type, so there cannot be more types than entries.
 fn check_column_order(entries: &[Entry]) -> Result<()> {
     let (names, types): (HashSet<_>, HashSet<_>) =
         entries.iter().map(|(name, lexical_type)| (name, lexical_type.to_lowercase())).unzip();
-    if types.len() > names.len() {
-        let cause = format!("the table has {} types for {} entries", types.len(), names.len());
-        return Err(Error::syntax(cause).with_remedy("put the entry first, and then its type"));
-    }
-    Ok(())
+    let numbers = names.iter().filter(|name| name.bytes().all(|byte| byte.is_ascii_digit()));
+    let cause = if types.len() > names.len() {
+        format!("the table has {} types for {} entries", types.len(), names.len())
+    } else if 2 * numbers.count() > names.len() {
+        "the table's first column numbers its rows".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Error::syntax(cause).with_remedy("put the entry first, and then its type"))
 }
 
 enum Part {

@@ -47,6 +47,14 @@ fn tables_read_however_they_are_separated_and_later_files_win() {
 }
 
 #[test]
+fn further_columns_are_ignored() {
+    let scratch = Scratch::new();
+    for table in ["a\tx\tice cream\t3\nb\ty\n", "a,x,\"ice, cream\"\nb,y,\n", "a\t\tx\nb\ty\n"] {
+        assert_eq!(listing(&[&scratch.write("table", table)]), "a=x b=y", "{table}");
+    }
+}
+
+#[test]
 fn a_top_file_gives_only_its_lexical_blocks() {
     let scratch = Scratch::new();
     let top = scratch.write(
@@ -77,6 +85,8 @@ fn errors_name_the_place_and_the_cause() {
         ("a.tdl", "\n:include \"absent\".", "absent.tdl, which is missing"),
         ("a.tdl", ":include \"inner\".", "inner.tdl, line 3"),
         ("a.tdl", "; nothing", "a.tdl: it defines no lexical entry"),
+        ("a.tsv", "a\tb\tcat\nc\t\tdog\n", "line 2: expected a lexical entry and its type"),
+        ("a.csv", ",entry,type\n0,a,x\n1,b,x\n", "the table's first column numbers its rows"),
         ("a.tsv", "a\tb\nc\n", "a.tsv, line 2: expected a lexical entry and its type"),
     ] {
         let message = read(&[&scratch.write(name, text)]).unwrap_err().to_string();
