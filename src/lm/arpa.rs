@@ -24,7 +24,7 @@ pub(crate) fn read(lines: &mut Lines, mut visit: impl FnMut(Entry) -> Result<()>
     skip_preamble(lines)?;
     let mut reader = Reader::default();
     loop {
-        let outcome = match lines.next_line()? {
+        let outcome = match lines.next_line_with_nuls()? {
             Some(line) => reader.line(line.trim_matches(is_blank), &mut visit),
             None => Err(Error::syntax("the file is cut short: it has no `\\end\\` line")),
         };

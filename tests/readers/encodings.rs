@@ -50,3 +50,16 @@ fn text_that_does_not_fit_the_encoding_is_refused() {
     fails(&["convert", &file, "--encoding", "euc-jp"], &["a.packed, line 2", "--encoding"]);
     fails(&["convert", &file, "--encoding", "runes"], &["unknown encoding"]);
 }
+
+#[test]
+fn a_nul_is_refused_in_every_text() {
+    let scratch = Scratch::new();
+    let wide = ENCODINGS[2].1("Owls hoot.\r\nHoot owls.\r\n");
+    let expected = ["line 1", "a NUL byte", "--encoding"];
+    for name in ["a.lines", "a.jsonl", "a.ace", "a.nbest", "a.packed", "a.pl"] {
+        fails(&["convert", &scratch.write(name, &wide)], &expected);
+    }
+    let (text, items) = (scratch.path("a.lines"), scratch.write("b.lines", "Owls hoot.\n"));
+    fails(&["convert", &items, "--references", &text], &expected);
+    fails(&["lm", "build", &text, "-o", &scratch.path("lm")], &expected);
+}

@@ -95,6 +95,15 @@ impl Lines {
         utf8(&self.line).map(Some).map_err(|error| self.locate(error))
     }
 
+    /// As [`Self::next_line`], for a format whose words may hold any character.
+    pub(crate) fn next_line_with_nuls(&mut self) -> Result<Option<&str>> {
+        if !self.advance()? {
+            return Ok(None);
+        }
+        let line = simdutf8::basic::from_utf8(&self.line).or_else(|_| utf8(&self.line));
+        line.map(Some).map_err(|error| self.locate(error))
+    }
+
     /// Gives the next line away, and leaves `utf8` to the caller.
     pub(crate) fn next_bytes(&mut self) -> Result<Option<Vec<u8>>> {
         Ok(self.advance()?.then(|| std::mem::take(&mut self.line)))
@@ -171,9 +180,25 @@ impl Lines {
 
 /// A line's bytes as text.
 pub(crate) fn utf8(line: &[u8]) -> Result<&str> {
-    simdutf8::compat::from_utf8(line).map_err(|error| {
-        let column = error.valid_up_to() + 1;
-        Error::syntax(format!("invalid UTF-8 at column {column}"))
-            .with_option_remedy("save the file as UTF-8, or name its true encoding with {encoding}")
-    })
+    checked_text(line)
+        .map_err(|(fault, offset)| not_text(&format!("{fault} at column {}", offset + 1)))
+}
+
+/// As [`utf8`], for many lines. An error has the offset.
+#[cfg(feature = "formats")]
+pub(crate) fn utf8_lines(lines: &[u8]) -> Result<&str> {
+    checked_text(lines).map_err(|(fault, offset)| not_text(fault).at_offset(offset))
+}
+
+/// No text has a NUL, but UTF-16 that is taken for UTF-8 is full of them.
+fn checked_text(bytes: &[u8]) -> Result<&str, (&'static str, usize)> {
+    let text = simdutf8::compat::from_utf8(bytes);
+    let text = text.map_err(|error| ("invalid UTF-8", error.valid_up_to()))?;
+    memchr::memchr(0, bytes).map_or(Ok(text), |offset| Err(("a NUL byte", offset)))
+}
+
+fn not_text(cause: &str) -> Error {
+    Error::syntax(cause).with_option_remedy(
+        "save the file as UTF-8, or name its true encoding, such as latin1 or utf-16, with {encoding}",
+    )
 }

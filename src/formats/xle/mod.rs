@@ -137,12 +137,7 @@ fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
     if bytes.len() > MAX_STRUCTURE_BYTES {
         return Err(too_long());
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let invalid = Error::syntax("invalid UTF-8").with_option_remedy(
-            "name the file's true encoding, such as iso-8859-1, with {encoding}",
-        );
-        at_line(invalid.at_offset(error.utf8_error().valid_up_to()), error.as_bytes())
-    })
+    files::utf8_lines(&bytes).map(str::to_owned).map_err(|error| at_line(error, &bytes))
 }
 
 fn at_line(error: Error, text: &[u8]) -> Error {
