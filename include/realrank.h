@@ -279,7 +279,8 @@ typedef int32_t (*realrank_progress)(void *data, const char *unit, uint64_t done
 // A file had a fault, which was worked round.
 #define REALRANK_WARNING_MENDED_FILE 6
 
-// A neural model did not see all of a forest's strings, but those that another model chose.
+// Some of a forest's nodes are in no tree; or a neural model did not see all of its strings, but
+// those that another model chose.
 #define REALRANK_WARNING_PART_OF_FOREST 7
 
 // A doubt about the items or options of a job.
@@ -711,7 +712,7 @@ realrank_status realrank_list_candidates(const realrank_list *list,
 // Frees a list and its text.
 void realrank_list_free(realrank_list *list);
 
-// Writes the words of a bracketed tree: the string that a candidate with only that tree has.
+// Writes the words of a bracketed tree as in print: the string of a candidate with only that tree.
 realrank_status realrank_text_from_tree(const char *tree,
                                         size_t tree_len,
                                         realrank_text **text,
@@ -732,7 +733,8 @@ const char *realrank_version(void);
 realrank_items *realrank_items_new(void);
 
 // Adds a copy of the candidates for one input. `gold` is NULL, or has a byte for each candidate
-// that is not 0 for a right answer. The item's id is its index, from 0.
+// that is not 0 for a right answer. With NULL, a reference that you set says which are right. The
+// item's id is its index, from 0.
 realrank_status realrank_items_add(realrank_items *items,
                                    const realrank_candidate *candidates,
                                    size_t count,

@@ -14,8 +14,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if input.iter().filter(|&&byte| byte == b'|').count() > MAX_BARS {
         return;
     }
-    for item in
-        items::check(read_items(lines(input), false).map(|read| read?.unpack(&Default::default())))
+    for item in items::check(read_items(lines(input)).map(|read| read?.unpack(&Default::default())))
     {
         let strings = item.candidates.iter().take(8).filter_map(|one| one.string.as_deref());
         ranking::score_sentences(&fixtures::LM, &strings.collect::<Vec<_>>());

@@ -30,7 +30,7 @@ pub enum WarningKind {
     EmptyStrings,
     /// A file had a fault, which was worked round.
     MendedFile,
-    /// A neural model did not see all of a forest's strings.
+    /// Some of a forest's nodes are in no tree, or a neural model did not see all of its strings.
     PartOfForest,
     /// A doubt about the items or options of training, evaluation or another job.
     Job,

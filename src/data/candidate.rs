@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::print::as_in_print;
 use super::structure::Structure;
 use crate::base::limits::{check_candidate_count, check_text_bytes};
 use crate::base::{Stop, memory};
@@ -19,6 +20,8 @@ pub struct Candidate<'a> {
     pub features: &'a [NamedValue<'a>],
     /// A natural-log score that is added as it is. All candidates of a list have one, or none.
     pub base: Option<f64>,
+    /// Whether `string` was made from its tree, with a space between each two words.
+    pub(crate) is_spaced: bool,
 }
 
 impl<'a> Candidate<'a> {
@@ -48,6 +51,12 @@ impl<'a> Candidate<'a> {
     #[must_use]
     pub fn base(self, base: f64) -> Self {
         Self { base: Some(base), ..self }
+    }
+
+    /// Its string as people and neural models read it.
+    pub(crate) fn printed(&self) -> Option<Cow<'a, str>> {
+        let string = self.string?;
+        Some(if self.is_spaced { as_in_print(string).into() } else { string.into() })
     }
 
     pub(crate) fn has_derivation(&self) -> bool {

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::item::Item;
-use super::wording::{Difference, Wording};
+use super::wording::{Difference, Wording, may_have_same_letters};
 use crate::Result;
 use crate::base::{Stop, memory};
 
@@ -43,13 +43,26 @@ impl Originals {
     }
 }
 
+/// Marks an item by its references, unless it has marks or its candidates are translations.
+pub(crate) fn mark_if_unmarked(item: &mut Item, stop: &Stop) -> Result<()> {
+    if item.has_gold_marks || item.is_nbest || item.references.is_empty() {
+        return Ok(());
+    }
+    mark_by_references(item, stop).map_err(|error| item.locate(error))
+}
+
 /// Replaces the item's marks by comparing its strings with its references.
 pub(crate) fn mark_by_references(item: &mut Item, stop: &Stop) -> Result<()> {
     let originals = Originals::new(&item.references);
     let mut distances = memory::with_capacity(item.candidates.len())?;
     for candidate in &item.candidates {
         stop.check()?;
-        let distance = candidate.string.as_deref().map(|string| originals.distance(string));
+        let may_match = |string: &&str| match &item.references[..] {
+            [only] => may_have_same_letters(only, string),
+            _ => true,
+        };
+        let string = candidate.string.as_deref().filter(may_match);
+        let distance = string.map(|string| originals.distance(string));
         distances.push(distance.filter(|distance| matches!(distance, Distance::SameWords(_))));
     }
     mark_closest(item, &distances);

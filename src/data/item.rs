@@ -1,5 +1,6 @@
 //! An item as every input format delivers it: the candidates for one input, with their labels.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -97,6 +98,8 @@ pub struct OwnKeys(pub(crate) String);
 pub struct ItemCandidate {
     /// The sentence.
     pub string: Option<String>,
+    /// Whether `string` was made from its tree, with a space between each two words.
+    pub is_spaced: bool,
     /// Its analysis.
     pub structure: Option<ItemStructure>,
     /// Whether it is a right answer.
@@ -150,6 +153,11 @@ impl From<ForestTree> for ItemCandidate {
 }
 
 impl ItemCandidate {
+    /// Its string for people to read. One that was made from its tree is spelt as in print.
+    pub fn printed(&self) -> Option<Cow<'_, str>> {
+        self.borrowed().printed()
+    }
+
     /// The text of its structure, if that is of this kind.
     pub fn structure_text(&self, kind: StructureKind) -> Option<&str> {
         let structure = self.structure.as_ref()?;
@@ -173,6 +181,7 @@ impl ItemCandidate {
             structure: self.structure.as_ref().map(ItemStructure::borrowed),
             features: &self.features,
             base: self.base,
+            is_spaced: self.is_spaced,
         }
     }
 }

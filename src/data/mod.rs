@@ -6,6 +6,7 @@ pub(crate) mod forest;
 pub(crate) mod gold;
 #[cfg(feature = "formats")]
 mod item;
+pub(crate) mod print;
 mod structure;
 #[cfg(feature = "formats")]
 mod wording;

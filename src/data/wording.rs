@@ -114,6 +114,14 @@ impl Wording {
     }
 }
 
+/// A quick test, which looks no further than the first character outside ASCII.
+pub(crate) fn may_have_same_letters(one: &str, other: &str) -> bool {
+    let counts = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
+    (one.bytes().filter(counts).zip(other.bytes().filter(counts)))
+        .take_while(|(one, other)| one.is_ascii() && other.is_ascii())
+        .all(|(one, other)| one.eq_ignore_ascii_case(&other))
+}
+
 /// The marks to add, drop or replace to turn one run of them into the other, in any order.
 fn edits(one: &[char], other: &[char]) -> usize {
     if one == other {

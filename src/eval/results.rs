@@ -69,7 +69,7 @@ impl ItemResult {
             fold: None,
             candidates: count,
             gold: (0..candidates.len()).filter(|&index| candidates[index].gold).collect(),
-            string: best.first().and_then(|&index| candidates[index].string.clone()),
+            string: best.first().and_then(|&index| candidates[index].printed().map(Into::into)),
             best,
             figures,
             scores,

@@ -27,8 +27,14 @@ impl Sentences {
             let spaced = spaced(item, text);
             spaced.split_whitespace().map(|word| number(&mut numbers, word)).collect::<Vec<_>>()
         };
-        let strings = item.candidates.iter().map(|candidate| candidate.string.as_deref());
-        let candidates = strings.map(|text| stop.check().map(|()| words(text.unwrap_or_default())));
+        // A tree's words are spelt as the references are.
+        let is_print = !(item.references.is_empty() || item.tokenized || item.references_tokenized);
+        let strings = item.candidates.iter().map(|candidate| match is_print {
+            true => candidate.printed(),
+            false => candidate.string.as_deref().map(Into::into),
+        });
+        let candidates =
+            strings.map(|text| stop.check().map(|()| words(&text.unwrap_or_default())));
         let candidates: Vec<_> = candidates.collect::<Result<_>>()?;
         let references = distinct(item.references.iter().map(|text| words(text)));
         let gold = item.candidates.iter().zip(&candidates).filter(|(candidate, _)| candidate.gold);

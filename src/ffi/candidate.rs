@@ -141,7 +141,7 @@ unsafe fn convert<'a>(bytes: &[u8], features: &mut Vec<NamedValue<'a>>) -> Resul
         return Err(Error::argument("`base` is set, but `has_base` is 0"));
     }
     let base = (raw.has_base != 0).then_some(raw.base);
-    Ok(Candidate { string, structure, features: &[], base })
+    Ok(Candidate { string, structure, base, ..Candidate::default() })
 }
 
 /// # Safety

@@ -26,7 +26,8 @@ pub extern "C" fn realrank_items_new() -> *mut realrank_items {
 }
 
 /// Adds a copy of the candidates for one input. `gold` is NULL, or has a byte for each candidate
-/// that is not 0 for a right answer. The item's id is its index, from 0.
+/// that is not 0 for a right answer. With NULL, a reference that you set says which are right. The
+/// item's id is its index, from 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_items_add(
     items: *mut realrank_items,

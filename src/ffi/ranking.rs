@@ -106,6 +106,9 @@ pub unsafe extern "C" fn realrank_ranker_rank_many(
             let located =
                 ranked.into_iter().enumerate().map(|(index, it)| it.map_err(in_input(index)));
             for (index, ranking) in located.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
+                if let Some(forest) = lists[index].0.forest.as_ref() {
+                    ranker.warnings.add_forest(&forest.0);
+                }
                 ranker.warnings.add(&ranking);
                 rankings.add(index).write(handle(realrank_ranking(ranking)));
             }

@@ -58,8 +58,9 @@ pub unsafe extern "C" fn realrank_ranker_search(
     unsafe {
         boundary(error, || {
             let (ranker, out) = (borrow(ranker, "ranker")?, output(search, "search")?);
-            let search =
-                ranker.ranker.search(&borrow(forest, "forest")?.0, distinct_strings != 0)?;
+            let forest = &borrow(forest, "forest")?.0;
+            let search = ranker.ranker.search(forest, distinct_strings != 0)?;
+            ranker.warnings.add_forest(forest);
             let warnings = ranker.warnings.clone();
             out.write(handle(realrank_search { search, warnings, failure: None }));
             Ok(())

@@ -5,6 +5,7 @@ use std::ffi::c_char;
 use super::boundary::boundary;
 use super::error::{realrank_error, realrank_status};
 use super::pointers::{HostText, handle, output, release, utf8};
+use crate::data::print::as_in_print;
 use crate::{Result, Structure, kinds};
 
 /// Text that the library has written for you. Free it with realrank_text_free().
@@ -18,7 +19,7 @@ pub(super) unsafe fn write_text(out: *mut *mut realrank_text, text: String) -> R
     Ok(())
 }
 
-/// Writes the words of a bracketed tree: the string that a candidate with only that tree has.
+/// Writes the words of a bracketed tree as in print: the string of a candidate with only that tree.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_text_from_tree(
     tree: *const c_char,
@@ -30,7 +31,7 @@ pub unsafe extern "C" fn realrank_text_from_tree(
     unsafe {
         boundary(error, || {
             let sentence = kinds::sentence(Structure::Tree(utf8(tree, tree_len, "tree")?))?;
-            write_text(text, sentence.unwrap_or_default())
+            write_text(text, as_in_print(&sentence.unwrap_or_default()))
         })
     }
 }

@@ -9,7 +9,7 @@ use parking_lot::{Mutex, MutexGuard};
 use super::pointers::{HostText, handle, release};
 use super::ranker::realrank_ranker;
 use crate::base::error::excerpt;
-use crate::{Ranker, Ranking, Warning, WarningKind, WarningLog};
+use crate::{Forest, Ranker, Ranking, Warning, WarningKind, WarningLog};
 
 /// A host that never asks for its warnings pays for no more than this many.
 const MAX_WAITING: usize = 256;
@@ -32,7 +32,8 @@ pub const REALRANK_WARNING_UNKNOWN_STRUCTURES: realrank_warning_kind = 4;
 pub const REALRANK_WARNING_EMPTY_STRINGS: realrank_warning_kind = 5;
 /// A file had a fault, which was worked round.
 pub const REALRANK_WARNING_MENDED_FILE: realrank_warning_kind = 6;
-/// A neural model did not see all of a forest's strings, but those that another model chose.
+/// Some of a forest's nodes are in no tree; or a neural model did not see all of its strings, but
+/// those that another model chose.
 pub const REALRANK_WARNING_PART_OF_FOREST: realrank_warning_kind = 7;
 /// A doubt about the items or options of a job.
 pub const REALRANK_WARNING_JOB: realrank_warning_kind = 8;
@@ -81,6 +82,7 @@ pub(super) struct WarningQueue {
 struct Log {
     said: WarningLog,
     named_features: BTreeSet<String>,
+    has_named_nodes: bool,
     waiting: VecDeque<realrank_warning>,
     postponed: Receiver<Ranking>,
 }
@@ -111,6 +113,7 @@ impl WarningQueue {
         let log = Log {
             said: WarningLog::new(ranker),
             named_features: BTreeSet::new(),
+            has_named_nodes: false,
             waiting: waiting.into_iter().map(realrank_warning::new).collect(),
             postponed,
         };
@@ -121,6 +124,15 @@ impl WarningQueue {
         match self.lock() {
             Some(mut log) => log.add(ranking),
             None => _ = self.postponed.try_send(ranking.without_scores()),
+        }
+    }
+
+    /// If another thread is using the queue, the warning is left to the next such forest.
+    pub(super) fn add_forest(&self, forest: &Forest) {
+        let Some(warning) = forest.warning() else { return };
+        if let Some(mut log) = self.lock().filter(|log| !log.has_named_nodes) {
+            log.has_named_nodes = true;
+            log.waiting.push_back(realrank_warning::new(warning));
         }
     }
 

@@ -9,6 +9,6 @@ use crate::{Error, Result};
 pub fn write_best(out: &mut dyn Write, item: &Item, order: &[usize]) -> Result<()> {
     let Some(&best) = order.first() else { return Ok(writeln!(out)?) };
     let missing = || item.locate(Error::argument("it has no string to write").in_candidate(best));
-    let sentence = item.candidates[best].string.as_ref().ok_or_else(missing)?;
+    let sentence = item.candidates[best].printed().ok_or_else(missing)?;
     Ok(writeln!(out, "{}", sentence.replace(['\n', '\r'], " "))?)
 }

@@ -2,7 +2,6 @@
 
 pub mod ace;
 mod best;
-mod empty_lines;
 pub mod items;
 pub mod jsonl;
 mod limits;

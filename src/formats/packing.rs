@@ -49,6 +49,21 @@ impl From<Item> for ReadyItem {
 }
 
 impl PackedItem {
+    /// Lets the references of a list without marks say what is gold. Packed candidates get their
+    /// marks when they are unpacked.
+    pub(crate) fn marked(mut self, stop: &Stop) -> Result<Self> {
+        if self.packing.is_none() {
+            gold::mark_if_unmarked(&mut self.item, stop)?;
+        }
+        Ok(self)
+    }
+
+    /// See [`Forest::warning`].
+    pub(super) fn forest_warning(&self) -> Option<String> {
+        let Some(Packing::Forest(forest)) = &self.packing else { return None };
+        forest.warning().map(|warning| warning.message)
+    }
+
     /// The item with all its candidates, of which those that reproduce its references are gold.
     pub fn unpack(self, stop: &Stop) -> Result<Item> {
         let candidates = match &self.packing {
@@ -118,8 +133,6 @@ fn with_candidates(
         _ => error,
     };
     item.candidates = unpacked.map_err(|error| item.locate(advised(error)))?;
-    if !item.references.is_empty() && !item.is_nbest {
-        gold::mark_by_references(&mut item, stop).map_err(|error| item.locate(error))?;
-    }
+    gold::mark_if_unmarked(&mut item, stop)?;
     Ok(item)
 }

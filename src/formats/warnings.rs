@@ -16,7 +16,7 @@ pub struct Warnings(Option<Arc<Listener>>);
 
 struct Listener {
     hear: Box<dyn Fn(Warning) + Send + Sync>,
-    /// The messages that are not to be repeated.
+    /// The topics that are not to be repeated.
     said: Mutex<HashSet<String>>,
 }
 
@@ -38,13 +38,13 @@ impl Warnings {
         self.send(place.join(", "), message.to_string());
     }
 
-    /// Says nothing if the same has been said of another item.
-    pub(super) fn once_about_item(&self, item: &Item, message: String) {
+    /// Says nothing if another item has raised the same `topic`.
+    pub(super) fn once_about_item(&self, item: &Item, topic: &str, message: &str) {
         let Some(listener) = &self.0 else { return };
         let mut said = listener.said.lock();
-        if !said.contains(&message) {
-            self.about_item(item, &message);
-            said.insert(message);
+        if !said.contains(topic) {
+            self.about_item(item, message);
+            said.insert(topic.to_owned());
         }
     }
 

@@ -24,15 +24,17 @@ pub struct Items {
 
 /// An item that any thread may make ready.
 pub(super) enum Input<'a> {
-    InMemory(&'a PackedItem),
+    InMemory(&'a PackedItem, Purpose),
     Read(Result<PendingItem>),
 }
 
-/// What becomes of the items in files.
+/// What becomes of the items.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     /// They are trained or tested on.
     Use,
+    /// They are ranked, and gold is worth finding only if references are named.
+    Rank,
     /// They go to the host, with the user's own keys.
     Copy,
     /// They go to the host with new gold marks.
@@ -126,11 +128,17 @@ impl Items {
                 return Err(Error::argument("options of reading are only for items in files"));
             }
             self.list.doubts().for_each(|doubt| monitor.doubt(doubt));
-            return Ok(Box::new(self.list.items.iter().map(Input::InMemory)));
+            return Ok(Box::new(
+                self.list.items.iter().map(move |item| Input::InMemory(item, purpose)),
+            ));
         }
         let source = ItemSource {
-            gold_from_references: purpose != Purpose::Label,
-            keeps_own_keys: purpose != Purpose::Use,
+            gold_from_references: match purpose {
+                Purpose::Use | Purpose::Copy => true,
+                Purpose::Rank => !self.source.references.is_empty(),
+                Purpose::Label => false,
+            },
+            keeps_own_keys: matches!(purpose, Purpose::Copy | Purpose::Label),
             warnings: input_warnings(monitor),
             stop: monitor.stop.clone(),
             ..self.source.clone()
@@ -149,7 +157,8 @@ impl Input<'_> {
         monitor.stop.check()?;
         monitor.count("items");
         match self {
-            Self::InMemory(item) => Ok(item.clone()),
+            Self::InMemory(item, Purpose::Rank | Purpose::Label) => Ok(item.clone()),
+            Self::InMemory(item, _) => item.clone().marked(&monitor.stop),
             Self::Read(pending) => pending?.parse_packed(),
         }
     }

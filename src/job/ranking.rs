@@ -71,7 +71,7 @@ pub fn rank<Output: Send>(
         };
         batch.into_iter().zip(rankings).map(presented).collect()
     };
-    let (inputs, mut unseen) = (items.inputs(Purpose::Use, monitor)?, options.ids.to_vec());
+    let (inputs, mut unseen) = (items.inputs(Purpose::Rank, monitor)?, options.ids.to_vec());
     let threads = Threads(items.threads(options.threads)).count();
     let is_batched = ranker.has_neural_model() && !items.is_live();
     for_each_batch(inputs, ready, threads, is_batched, work, |(id, output)| {

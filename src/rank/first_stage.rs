@@ -75,8 +75,10 @@ impl FirstStage {
         }
         let mut complete = memory::with_capacity(candidates.len())?;
         for (&candidate, sentence) in candidates.iter().zip(&sentences) {
-            complete
-                .push(Candidate { string: candidate.string.or(sentence.as_deref()), ..candidate });
+            complete.push(match sentence {
+                Some(words) => Candidate { string: Some(words), is_spaced: true, ..candidate },
+                None => candidate,
+            });
         }
         work(&complete)
     }

@@ -151,7 +151,8 @@ impl SecondStage {
                 lms[0].score(&[strings[index]], call.tokenized, &mut lm_score)?;
             }
             let first_stage = scores[index] + weights.lm * lm_score[0].ln_prob / divisors.of(index);
-            request.add(strings[index], first_stage, weights.neural / divisors.of(index));
+            let printed = rivals[index].printed().unwrap_or_default();
+            request.add(&printed, first_stage, weights.neural / divisors.of(index));
             lm_scores.extend(lm_score);
         }
         // Without a first stage that sets a margin, ln P is what users read, and few cost little.

@@ -143,7 +143,9 @@ impl SecondStage {
         if !event.is_informative() {
             return Ok(None);
         }
-        let passed: Vec<&str> = shortlist.leaders.iter().map(|&index| strings[index]).collect();
+        let printed = shortlist.leaders.iter().flat_map(|&index| item.candidates[index].printed());
+        let printed: Vec<_> = printed.collect();
+        let passed: Vec<&str> = printed.iter().map(AsRef::as_ref).collect();
         let ln_probs = self.cache.ln_probs(&passed, item.context.as_deref(), stop);
         let ln_probs = ln_probs.map_err(|error| shortlist.locate(error))?;
         let with_base = kept(scores, places).into_iter().zip(&event.base);

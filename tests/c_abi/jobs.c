@@ -96,23 +96,24 @@ static void write_what_the_command_would(realrank_items *items, const char *text
     realrank_results_free(results);
 }
 
-static void labelled_items_train_as_marked_ones_do(void) {
+static void items_with_references_train_as_marked_ones_do(void) {
     realrank_items *marked = items_from_structs((uint8_t[]){0, 1});
     realrank_items *unmarked = items_from_structs(NULL), *labelled;
     realrank_job *job = new_job(NULL);
-    realrank_ranker *rankers[2];
-    FAILS(realrank_job_train(job, unmarked, NULL, rankers, &error), REALRANK_ERROR_ARGUMENT, "gold");
+    realrank_ranker *rankers[3];
     SUCCEEDS(realrank_job_label(job, unmarked, &labelled, &error));
     REQUIRE(realrank_items_count(labelled) == 4);
     SUCCEEDS(realrank_job_train(job, marked, NULL, &rankers[0], &error));
     SUCCEEDS(realrank_job_train(job, labelled, NULL, &rankers[1], &error));
-    double scores[2][2];
+    SUCCEEDS(realrank_job_train(job, unmarked, NULL, &rankers[2], &error));
+    double scores[3][2];
     realrank_candidate list[] = {candidate("c b a", NULL), candidate("a b c", NULL)};
-    for (int index = 0; index < 2; index++) {
+    for (int index = 0; index < 3; index++) {
         SUCCEEDS(realrank_ranker_rank(rankers[index], list, 2, SIZE, scores[index], NULL, NULL, &error));
         realrank_ranker_free(rankers[index]);
     }
     REQUIRE(scores[0][1] > scores[0][0] && memcmp(scores[0], scores[1], sizeof scores[0]) == 0);
+    REQUIRE(memcmp(scores[0], scores[2], sizeof scores[0]) == 0);
     realrank_items_free(marked);
     realrank_items_free(unmarked);
     realrank_items_free(labelled);
@@ -219,7 +220,7 @@ int main(int count, char **arguments) {
     realrank_items *items = items_from_lines(arguments[1]);
     write_what_the_command_would(items, arguments[2]);
     fedisableexcept(FE_ALL_EXCEPT);
-    labelled_items_train_as_marked_ones_do();
+    items_with_references_train_as_marked_ones_do();
     a_job_gives_its_warnings_as_a_ranker_does();
     faults_are_named();
     the_callback_cancels_on_the_calling_thread(items);

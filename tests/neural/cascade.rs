@@ -130,3 +130,18 @@ fn the_starter_and_scores_per_word_combine_with_it() {
         assert_close(scores[index], (first[index] + ln_probs[index]) / words, 1e-9);
     }
 }
+
+#[test]
+fn a_tree_s_words_are_read_as_in_print() {
+    let (scratch, tree) = (Scratch::new(), "(S (N Owls) (V do) (Neg n't) (V bark) (. .))");
+    let (neural, folder) = (Tiny::llama().open(), scratch.path("tiny"));
+    let expected = neural.ln_probs(&["Owls don't bark."]).unwrap()[0];
+    let ranker = Ranker::builder().neural(neural).build().unwrap();
+    let candidate = Candidate::default().structure(realrank::Structure::Tree(tree));
+    assert_eq!(ranker.score(&candidate).unwrap(), expected);
+
+    Tiny::llama().write(&folder);
+    let item = serde_json::json!({"candidates": [{"tree": tree}, {"string": "Owls hoot."}]});
+    let ranked = run_on(&["rank", "--json", "--neural", &folder], item.to_string()).out;
+    assert_close(json_lines(&ranked)[0]["scores"][0].as_f64().unwrap(), expected, 1e-9);
+}

@@ -26,12 +26,10 @@ fn a_tree_scores_as_the_derivation_with_its_labels_and_its_words_as_the_string()
 }
 
 #[test]
-fn json_lines_check_a_tree_and_take_its_words_for_a_missing_string() {
+fn json_lines_check_a_tree_and_keep_it_as_it_is() {
     let item = json!({"candidates": [{"tree": TREE}, {"tree": TREE, "string": "Dogs bark."}]});
     let converted = json_lines(&run_on(&["convert"], item.to_string()).out);
-    let expected = [("Dogs bark", TREE), ("Dogs bark.", TREE)];
-    let expected = expected.map(|(string, tree)| json!({"string": string, "tree": tree}));
-    assert_eq!(converted[0]["candidates"], json!(expected));
+    assert_eq!(converted[0]["candidates"], item["candidates"]);
 
     let scratch = Scratch::new();
     let broken = json!({"id": "one", "candidates": [{"string": "a", "tree": "(S a"}]});
@@ -54,4 +52,15 @@ fn a_tree_beside_a_derivation_is_the_users_own_key() {
             json!({"derivation": DOGS_BARK, "tree": "(\"S\""})
         );
     }
+}
+
+#[test]
+fn a_tree_s_words_are_counted_apart_and_printed_together() {
+    let (tree, words) = ("(S (N Owls) (V do) (Neg n't) (V bark) (. .))", "Owls do n't bark .");
+    let alone = json!({"candidates": [{"tree": tree}]});
+    let spelt = json!({"candidates": [{"tree": tree, "string": words}]});
+    let items = format!("{alone}\n{spelt}\n");
+    assert_eq!(run_on(&["rank", "--best"], &items).out, format!("Owls don't bark.\n{words}\n"));
+    let ranked = json_lines(&run_on(&["rank", "--json"], &items).out);
+    assert_eq!(ranked[0]["scores"], ranked[1]["scores"]);
 }

@@ -146,6 +146,21 @@ fn a_message_without_a_marker_is_no_sentence() {
 }
 
 #[test]
+fn only_ace_s_own_messages_are_skipped() {
+    let sentences = ["NOTE: ignore the bell.", "WARNING: Wet paint.", "ERROR: 2 files are lost."];
+    let (block, expected) = (sentences.join("\n"), json!([sentences.map(|it| json!([it, null]))]));
+    assert_eq!(read(format!("{block}\n\n")), expected);
+    let own = "NOTE: ignore\nWARNING: EP '_x_n' is not covered\nNOTE: 3 transfer results\t[1 ms]\n";
+    assert_eq!(read(format!("{own}{block}\n{}\n", NOTE.replace("[2", "[3"))), expected);
+
+    for lost in ["SENT: today.\n\n", "Go on.\nSKIP: this.\n\n", "SKIP: this.\nGo on.\n\n"] {
+        assert!(items(lost).unwrap_err().to_string().contains("hold no reading"), "{lost}");
+    }
+    let unknown = items(format!("WARNING: new\nA.\nB.\n{NOTE}\n")).unwrap_err();
+    assert!(unknown.to_string().contains("do not merge"), "{unknown}");
+}
+
+#[test]
 fn a_bracket_in_a_name_cuts_nothing_off() {
     let tree = r#"(2 r 0 0 1 (1 name["x[1("] 0 0 1 ("x[1(")))"#;
     let output =

@@ -176,3 +176,26 @@ fn real_charts_hold_their_valid_sentences_and_rank_as_their_trees_do() {
         assert_eq!(forest["scores"], scores.collect::<Value>());
     }
 }
+
+#[test]
+fn nodes_that_are_in_no_tree_are_named_once() {
+    let word = |surface| json!([{"surface": surface}]);
+    let item = json!({"forest": [word("owls"), word("hoot"), [{"daughters": [0, 1]}], word("!")]});
+    for command in ["rank", "convert"] {
+        let notes = run_on(&[command], format!("{item}\n{item}\n")).notes;
+        let expected = "node 2 and 2 more are in no tree: the forest's root is its last node, 3";
+        assert_eq!(notes.matches(expected).count(), 1, "{notes}");
+    }
+    assert_eq!(run(&["convert", &example()]).notes, "");
+}
+
+#[test]
+fn an_alternative_cannot_have_a_candidate_s_numbers() {
+    let scratch = Scratch::new();
+    for (key, value) in [("base", json!(-2)), ("features", json!({"x": 1})), ("gold", json!(true))]
+    {
+        let item = json!({"forest": [[{"surface": "a", key: null}, {"surface": "b", key: value}]]});
+        let file = scratch.write("forest.jsonl", item.to_string());
+        fails(&["rank", &file], &["node 0, alternative 1", &format!("can have {key:?}")]);
+    }
+}

@@ -18,7 +18,7 @@ fn sentences_mark_gold_where_there_are_no_marks() {
     let items = convert(&[&scratch.write("items", ITEMS), "--references", &references]);
     assert_eq!(
         column(&items, "gold"),
-        json!([[false, true, false], [true, false], [false], [null]])
+        json!([[false, true, false], [true, false], [false], [false]])
     );
     assert_eq!([&items[0]["reference"], &items[3]["reference"]], ["A b.", "Own."]);
 }
@@ -109,8 +109,29 @@ fn an_empty_line_among_packed_strings_keeps_its_place() {
     let scratch = Scratch::new();
     let packed = scratch.write("out.packed", "\nA.\n\n\nB.\n\n\n");
     let items = convert(&[&packed]);
-    assert_eq!(column(&items, "string"), json!([[], ["A."], [], [], ["B."]]));
-    assert_eq!(items.iter().map(|item| &item["id"]).collect::<Vec<_>>(), [1, 2, 3, 4, 5]);
+    assert_eq!(column(&items, "string"), json!([[], ["A."], [], [], ["B."], [], []]));
+    assert_eq!(items.iter().map(|item| &item["id"]).collect::<Vec<_>>(), [1, 2, 3, 4, 5, 6, 7]);
     let references = scratch.write("refs", "a\n".repeat(6));
     assert_eq!(convert(&[&packed, "--references", &references]).len(), 6);
+}
+
+#[test]
+fn an_item_s_own_reference_marks_gold_unless_it_has_marks() {
+    let scratch = Scratch::new();
+    let list = json!([{"string": "Sam let in us."}, {"string": "Sam let us in."}]);
+    let reference = "sam let us in";
+    let items = [
+        json!({"reference": reference, "candidates": list}),
+        json!({"reference": reference, "candidates": list, "nbest": true}),
+        json!({"reference": reference, "candidates": [{"string": reference, "gold": false}]}),
+    ];
+    let lines = items.map(|item| format!("{item}\n"));
+    let marks = column(&convert(&[&scratch.write("all.jsonl", lines.concat())]), "gold");
+    assert_eq!(marks, json!([[false, true], [null, null], [false]]));
+
+    let (first, model) = (scratch.write("first.jsonl", &lines[0]), scratch.path("model"));
+    let other = scratch.write("other", "Sam let in us.\n");
+    assert_eq!(column(&convert(&[&first, "--references", &other]), "gold"), json!([[true, false]]));
+    run(&["train", &first, "--variance", "1", "-o", &model]);
+    assert_eq!(run(&["rank", &first, "--model", &model, "--best"]).out, "Sam let us in.\n");
 }

@@ -81,7 +81,7 @@ fn unbalanced_and_explosive_strings_are_refused() {
 }
 
 fn items(text: &'static str) -> realrank::Result<Vec<(u64, Vec<String>)>> {
-    let items = read_items(Lines::new(Box::new(text.as_bytes()), Path::new("in.txt")), false);
+    let items = read_items(Lines::new(Box::new(text.as_bytes()), Path::new("in.txt")));
     let strings = |item: realrank::data::Item| {
         (item.line.unwrap_or(0), item.candidates.into_iter().flat_map(|it| it.string).collect())
     };
@@ -89,9 +89,9 @@ fn items(text: &'static str) -> realrank::Result<Vec<(u64, Vec<String>)>> {
 }
 
 #[test]
-fn an_item_goes_on_while_a_brace_is_open_or_lines_are_indented() {
+fn an_item_goes_on_while_a_brace_is_open() {
     let found =
-        items("\u{feff}One.\r\n\r\nKim\r\n  { ran\r\n  |left}\r\n  early.\r\n{a\n|b}\nLast")
+        items("\u{feff}One.\r\n\r\nKim {\r\n  ran\r\n  |left\r\n } early.\r\n{a\n|b}\nLast")
             .unwrap();
     let found: Vec<_> = found.iter().map(|(line, strings)| (*line, strings.join("/"))).collect();
     let expected =
@@ -101,9 +101,9 @@ fn an_item_goes_on_while_a_brace_is_open_or_lines_are_indented() {
 }
 
 #[test]
-fn an_indented_line_after_a_whole_sentence_is_another_item() {
-    let found = items("Kim { ran | left }.\n  Lee { ran. | left? }\n   Sandy\n\n \n").unwrap();
-    assert_eq!(found.iter().map(|(line, _)| *line).collect::<Vec<_>>(), [1, 2, 3]);
+fn any_other_line_is_an_item_even_if_it_is_indented_or_empty_and_last() {
+    let found = items("Kim { ran | left }\n  { Lee | Sam } ran\n   Sandy\n\n \n").unwrap();
+    assert_eq!(found.iter().map(|(line, _)| *line).collect::<Vec<_>>(), [1, 2, 3, 0, 0]);
 }
 
 /// Text whose spacing, capitals and articles depend on what is across the next brace.
@@ -128,6 +128,7 @@ fn the_forest_has_the_strings_of_the_expansion() {
     let texts = (0..3000).map(|round| marked_packing(1 + round % 2, &mut random));
     for packed in texts.filter(|packed| count(packed).unwrap() <= 100.0) {
         let forest = forest(&packed).unwrap();
+        assert_eq!(forest.warning(), None, "{packed}");
         let found: BTreeSet<_> = forest.unpack().unwrap().map(|tree| tree.string).collect();
         assert_eq!(found, BTreeSet::from_iter(expand(&packed).unwrap()), "{packed:?}");
     }

@@ -4,7 +4,7 @@
 
 (defstruct item
   "The CANDIDATES for one input: a sequence of candidates or strings. GOLD lists the indices of the
-right ones. REFERENCE is the original sentence, for objectives that compare strings.
+right ones. REFERENCE is the original sentence; without GOLD, those that reproduce it are right.
 ID and GROUP are strings or integers; training keeps the items of a group in one fold.
 CONTEXT is as for RANK."
   (candidates '() :type sequence)
@@ -33,7 +33,9 @@ CONTEXT is as for RANK."
     (multiple-value-bind (candidates gold)
         (blaming-item (index)
           (values (encode-candidates arena (coerce (item-candidates item) 'vector) nil)
-                  (encode-gold arena item)))
+                  (if (and (item-reference item) (null (item-gold item)))
+                      (cffi:null-pointer)
+                      (encode-gold arena item))))
       (checked (%items-add pointer candidates (length (item-candidates item)) +candidate-size+ gold)))
     (loop for (key value) on (list "id" (item-id item) "group" (item-group item)
                                    "context" (item-context item) "reference" (item-reference item))

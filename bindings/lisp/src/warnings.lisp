@@ -29,7 +29,7 @@ such features in one message, and then the name is NIL."))
   (:documentation "A file had a fault, which was worked round."))
 
 (define-condition part-of-forest-warning (realrank-warning) ()
-  (:documentation "A neural model saw only those of a forest's strings that another model chose."))
+  (:documentation "Some of a forest's nodes are in no tree, or a neural model missed some strings."))
 
 (define-condition job-warning (realrank-warning) ()
   (:documentation "A doubt about the items or options of training."))

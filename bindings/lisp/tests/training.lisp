@@ -29,6 +29,12 @@
   (with-ranker (ranker :model "from-lisp.model" :lm (fixture "fixture.lm"))
     (assert (picks-the-gold-p ranker))))
 
+(deftest a-reference-stands-for-missing-gold (:training)
+  (let* ((strings '("Let in us." "Let us in."))
+         (ranker (train (list (make-item :candidates strings :reference "Let us in.")) :variance 1)))
+    (assert (= (ranked-index (first (rank ranker strings))) 1))
+    (close-handle ranker)))
+
 (deftest items-may-be-in-files (:training)
   (let* ((items (training-items))
          (expected (trained-octets (coerce items 'vector)))

@@ -111,3 +111,13 @@ def test_a_bad_alternative_is_named(alternative, kind, message):
 def test_a_slip_in_a_key_gets_a_warning():
     with pytest.warns(realrank.IgnoredKeyWarning, match="no_space_before"):
         realrank.Forest([[{"surface": ",", "no_space_befor": True}]])
+
+
+def test_what_a_forest_cannot_use_is_named():
+    with pytest.raises(realrank.ArgumentError, match='node 0, alternative 0: .* have "base"'):
+        realrank.Forest([[{"surface": "owls", "base": -1}]])
+    forest = realrank.Forest([[{"surface": "owls"}], [{"surface": "hoot"}]])
+    for use in [lambda it: it.best(forest), lambda it: list(it.search(forest))]:
+        with realrank.Ranker.starter() as ranker:
+            with pytest.warns(realrank.PartOfForestWarning, match="node 0 is in no tree"):
+                use(ranker)

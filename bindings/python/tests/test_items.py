@@ -141,8 +141,8 @@ def test_labelling_is_the_commands_and_keeps_the_users_own_values(hiking, tmp_pa
     for item in hiking:
         for one in item["candidates"]:
             one.pop("gold", None)
-    with pytest.raises(realrank.ArgumentError, match="label the items by their own references"):
-        realrank.train(hiking)
+    with pytest.raises(realrank.ArgumentError, match="give each item a reference"):
+        realrank.train([item["candidates"] for item in hiking])
     realrank.Items(hiking).save(tmp_path / "items.jsonl")
     expected = command("treebank", "label", tmp_path / "items.jsonl", "--by", "string", "-o", "-")
     labelled = realrank.label(hiking, by="string")

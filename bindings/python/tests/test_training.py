@@ -200,3 +200,10 @@ def test_the_example_runs():
     arguments = [sys.executable, "-W", "error", ROOT / "bindings/python/experiment.py", HIKING]
     printed = subprocess.check_output(arguments, text=True)
     assert "4-fold cross-validation" in printed and "trees and strings & " in printed
+
+
+def test_a_reference_stands_for_missing_gold():
+    strings = ["Sam let in us.", "Sam let us in."]
+    items = [{"reference": strings[1], "candidates": strings}]
+    with realrank.train(items, variance=1) as ranker:
+        assert ranker.rank(strings)[0].string == strings[1]

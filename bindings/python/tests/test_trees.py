@@ -104,7 +104,8 @@ def test_any_labels_and_leaves_survive():
     with Ranker.starter() as starter:
         ranking = starter.rank(trees)
         assert ranking.scores == starter.rank(sentences).scores
-    assert [one.string for one in ranking] == [sentences[index] for index in ranking.order]
+    letters = [sentences[index].replace(" ", "") for index in ranking.order]
+    assert [one.string.replace(" ", "") for one in ranking] == letters
 
 
 def test_the_words_shown_are_those_that_are_scored():
@@ -112,7 +113,7 @@ def test_the_words_shown_are_those_that_are_scored():
     with Ranker.starter() as starter:
         for tree in [text, Tree("S", ["-LRB-", Tree("-NONE-", ["*"]), r"1\/2", "cup) of tea"])]:
             best = starter.rank([{"tree": tree}])[0]
-            assert best.string == "( 1/2 cup) of tea"
+            assert best.string == "(1/2 cup) of tea"
             assert best.score == starter.score(best.string)
 
 

@@ -56,7 +56,7 @@ fn describe(args: &Args, ranker: &ItemRanker, ranked: &RankedItem) -> Result<Str
         let side = |place: usize| {
             let (index, explanation) = (*best.get(place)?, &explanations[place]);
             let candidate = &item.candidates[index];
-            let mut side = json!({"index": index, "string": candidate.string, "score": explanation.score, "features": explanation.features});
+            let mut side = json!({"index": index, "string": candidate.printed(), "score": explanation.score, "features": explanation.features});
             if forest.is_some() {
                 // No list of the user's holds these trees, but that of `rank --json` does.
                 (side["index"], side["derivation"]) = (json!(place), json!(candidate.derivation()));

@@ -114,7 +114,7 @@ pub fn write_list(out: &mut Vec<u8>, ranked: &RankedItem, order: &[usize]) -> io
 /// A candidate's sentence, with its name and its marks.
 pub fn caption(RankedItem { item, ranking, .. }: &RankedItem, index: usize) -> String {
     let candidate = &item.candidates[index];
-    let mut caption = candidate.string.clone().unwrap_or_else(|| format!("candidate {index}"));
+    let mut caption = candidate.printed().map_or_else(|| format!("candidate {index}"), Into::into);
     if let Some(name) = candidate.name.as_ref().filter(|name| !name.is_empty()) {
         caption += &format!("  [{name}]");
     }

@@ -7,7 +7,7 @@ use crate::base::limits::{
     MAX_CANDIDATES, MAX_DEPTH, MAX_STRUCTURE_BYTES, MAX_UNPACKED_FOREST_BYTES,
 };
 use crate::base::memory;
-use crate::{Error, Result};
+use crate::{Error, Result, Warning, WarningKind};
 
 /// About what a node of a derivation takes beside its names: brackets, an id, a score and a span.
 const BYTES_PER_NODE: usize = 24;
@@ -211,17 +211,42 @@ impl Forest {
         self.0.nodes.len() - 1
     }
 
-    /// The rules that its trees have, as a derivation's reader takes them. A name may come again.
-    pub(crate) fn rule_names(&self) -> Vec<&str> {
-        let (mut names, mut is_reached) = (Vec::new(), vec![false; self.nodes().len()]);
+    /// Names the nodes that are in no tree. A chart may have dead ends, but a root that is not the
+    /// last node looks the same.
+    pub fn warning(&self) -> Option<Warning> {
+        let is_reached = self.reached_nodes();
+        let last = is_reached.iter().rposition(|&reached| !reached)?;
+        let others = match is_reached[..last].iter().filter(|&&reached| !reached).count() {
+            0 => "is".to_owned(),
+            count => format!("and {count} more are"),
+        };
+        let message = format!(
+            "node {last} {others} in no tree: the forest's root is its last node, {}",
+            self.root()
+        );
+        Some(Warning::new(WarningKind::PartOfForest, message))
+    }
+
+    fn reached_nodes(&self) -> Vec<bool> {
+        let mut is_reached = vec![false; self.nodes().len()];
         is_reached[self.root()] = true;
         for (node, alternatives) in self.nodes().iter().enumerate().rev() {
-            for alternative in if is_reached[node] { &alternatives[..] } else { &[] } {
-                if let Alternative::Rule { name, daughters } = alternative {
-                    daughters.iter().for_each(|&daughter| is_reached[daughter] = true);
-                    let name = name.as_deref().unwrap_or_default().trim_start_matches('^');
-                    names.push(name.split_once('@').map_or(name, |(name, _type)| name));
-                }
+            if is_reached[node] {
+                let daughters = alternatives.iter().flat_map(Alternative::daughters);
+                daughters.for_each(|&daughter| is_reached[daughter] = true);
+            }
+        }
+        is_reached
+    }
+
+    /// The rules that its trees have, as a derivation's reader takes them. A name may come again.
+    pub(crate) fn rule_names(&self) -> Vec<&str> {
+        let nodes = self.nodes().iter().zip(self.reached_nodes()).rev();
+        let mut names = Vec::new();
+        for alternative in nodes.filter(|&(_, is_reached)| is_reached).flat_map(|(node, _)| node) {
+            if let Alternative::Rule { name, .. } = alternative {
+                let name = name.as_deref().unwrap_or_default().trim_start_matches('^');
+                names.push(name.split_once('@').map_or(name, |(name, _type)| name));
             }
         }
         names

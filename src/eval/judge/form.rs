@@ -69,16 +69,17 @@ impl FormBuilder {
         };
         let sentence = |index: usize| {
             let missing = || Error::argument("judges need a string to read").in_candidate(index);
-            let string = item.candidates[index].string.as_deref();
-            string.map(as_displayed).ok_or_else(|| item.locate(missing()))
+            let string = item.candidates[index].printed();
+            string.as_deref().map(as_displayed).ok_or_else(|| item.locate(missing()))
         };
         let mut chosen =
             scores.iter().filter_map(winner).map(sentence).collect::<Result<Vec<_>>>()?;
         if chosen.iter().any(|sentence| *sentence != chosen[0]) {
             chosen.push(sentence(self.rng.usize(..count))?);
             let mut gold = item.candidates.iter().filter(|candidate| candidate.gold);
-            let reference = item.references.first().or_else(|| gold.next()?.string.as_ref());
-            let reference = reference.map(|text| as_displayed(text));
+            let reference =
+                item.references.first().map(Into::into).or_else(|| gold.next()?.printed());
+            let reference = reference.as_deref().map(as_displayed);
             self.disputes.push(Dispute { item: item.id.to_string(), reference, chosen });
         }
         Ok(())

@@ -7,6 +7,7 @@
 use std::mem;
 
 use super::lines::trimmed;
+use super::remarks::is_remark;
 use crate::Result;
 use crate::base::files::{Lines, utf8};
 use crate::base::limits::MAX_LINE_BYTES;
@@ -131,10 +132,10 @@ impl OutputLines {
 
     /// Where a message starts in `piece`, which continues the line that `start` began.
     fn message_start(&mut self, start: &[u8], piece: &[u8]) -> Option<usize> {
-        if starts_with_any(piece, &MARKERS) {
+        if starts_with_any(piece, &MARKERS) && is_from_ace(&message_text(piece)) {
             return Some(0);
         }
-        let at = last_marker(piece)?;
+        let at = last_marker(piece).filter(|&at| at > 0 || !start.is_empty())?;
         let message = &piece[at..];
         let is_known = !matches!(Message::of(&message_text(message)), Message::Other);
         let start = if start.is_empty() { piece } else { start };
@@ -170,6 +171,10 @@ impl OutputLines {
         self.notes.warning = self.notes.warning.take().or(warning);
         self.last_message = Some(text);
     }
+}
+
+fn is_from_ace(line: &str) -> bool {
+    !matches!(Message::of(line), Message::Other) || is_remark(line)
 }
 
 fn into_text(line: Vec<u8>) -> Result<String> {

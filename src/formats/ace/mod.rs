@@ -3,9 +3,11 @@
 //! An item is handed over on the line that ends it, without looking ahead, so that a ranker at
 //! the end of a pipe answers each input as it arrives.
 
+mod empty_lines;
 mod lines;
 mod messages;
 mod read;
+mod remarks;
 mod text;
 mod tsdb;
 

@@ -1,5 +1,6 @@
 //! Turns ACE's answers into items, with what its messages said of each.
 
+use super::empty_lines::{Found, without_last_doubtful};
 use super::lines::{Answer, mixed_up};
 use super::messages::OutputLines;
 use super::text::TextReader;
@@ -8,7 +9,6 @@ use crate::Result;
 use crate::base::files::Lines;
 use crate::base::limits::MAX_ITEM_BYTES;
 use crate::data::Item;
-use crate::formats::empty_lines::{Found, without_last_doubtful};
 use crate::formats::limits::{check_item_bytes, check_texts};
 use crate::formats::{Warnings, search_limit};
 
@@ -24,7 +24,7 @@ pub fn read_items(lines: Lines, warnings: Warnings) -> impl Iterator<Item = Resu
         notes_each_input: false,
         warnings,
     };
-    without_last_doubtful(move || reader.next_item()).map(|read| Ok(read?.item))
+    without_last_doubtful(move || reader.next_item())
 }
 
 struct Reader {
@@ -62,7 +62,7 @@ impl Reader {
             return Ok(Some(Found::Doubtful));
         }
         check_texts(&item).map_err(|error| item.locate(error))?;
-        Ok(Some(Found::Item(Box::new(item.into()))))
+        Ok(Some(Found::Item(Box::new(item))))
     }
 
     fn empty_item(&self, number: u64) -> Item {

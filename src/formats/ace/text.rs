@@ -30,6 +30,8 @@ struct Parse {
     has_readings: bool,
     /// Whether a reading has begun whose derivation has not come yet.
     awaits_derivation: bool,
+    /// Whether a line in the block, or just before it, was passed over.
+    has_other_lines: bool,
 }
 
 impl TextReader {
@@ -42,9 +44,13 @@ impl TextReader {
         // The generator ends its blocks, so lines that run into the parser's are messages.
         if let Some(input) = announced_input(line) {
             let earlier = if self.parse.is_some() { self.end_block(output)? } else { None };
+            self.parse = Some(Parse {
+                input: Some(input),
+                has_readings: line.starts_with("SENT:"),
+                has_other_lines: !self.candidates.is_empty(),
+                awaits_derivation: false,
+            });
             self.candidates.clear();
-            let has_readings = line.starts_with("SENT:");
-            self.parse = Some(Parse { input: Some(input), has_readings, ..Parse::default() });
             return Ok(earlier);
         }
         // Under `-q` no line announces the input.
@@ -97,6 +103,16 @@ impl TextReader {
             Some(parse) if parse.awaits_derivation => {
                 let remedy = "run the ACE parser without -T";
                 return Err(Error::syntax("a reading has no derivation").with_remedy(remedy));
+            }
+            // Sentences that only start as the parser's lines do would be lost.
+            Some(Parse { has_readings, has_other_lines, .. })
+                if (has_readings || has_other_lines)
+                    && self.candidates.is_empty()
+                    && !output.is_merged =>
+            {
+                return Err(Error::syntax(
+                    "these lines look like the parser's, but hold no reading",
+                ));
             }
             Some(_) => self.follows_parse = true,
             // Between the parser's blocks, lines without a tree are messages.
@@ -175,6 +191,7 @@ impl Parse {
         });
         let Some(tree) = tree else {
             self.awaits_derivation |= line.contains('[');
+            self.has_other_lines = true;
             return Ok(None);
         };
         self.awaits_derivation = false;

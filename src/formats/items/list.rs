@@ -12,6 +12,7 @@ pub(crate) struct ItemList {
     pub(crate) items: Vec<PackedItem>,
     /// Each doubt with the index of the first item that raised it.
     doubts: Vec<(usize, String)>,
+    has_doubtful_forest: bool,
 }
 
 /// More would be no help.
@@ -38,6 +39,12 @@ impl ItemList {
             if self.doubts.len() < MAX_DOUBTS && self.doubts.iter().all(|(_, it)| *it != doubt) {
                 self.doubts.push((index, doubt));
             }
+        }
+        if !self.has_doubtful_forest
+            && let Some(doubt) = read.forest_warning()
+        {
+            self.has_doubtful_forest = true;
+            self.doubts.push((index, doubt));
         }
         self.items.push(read);
         Ok(())

@@ -51,6 +51,12 @@ impl PendingItem {
 
     /// As [`Self::parse`], but a forest or a packed string is not unpacked.
     pub fn parse_packed(self) -> Result<PackedItem> {
+        let source = self.source.clone();
+        let read = self.parse_unmarked()?;
+        if source.gold_from_references { read.marked(&source.stop) } else { Ok(read) }
+    }
+
+    fn parse_unmarked(self) -> Result<PackedItem> {
         match self.piece {
             Piece::Json { text, file, line } => {
                 let parse =
@@ -61,8 +67,11 @@ impl PendingItem {
                         .and_then(parse)
                         .map_err(|error| error.in_file(&file).at_line(line))?;
                 (read.item.file, read.item.line) = (Some(file), Some(line));
-                for misspelling in misspellings {
-                    self.source.warnings.once_about_item(&read.item, misspelling.describe());
+                for doubt in misspellings.iter().map(|misspelling| misspelling.describe()) {
+                    self.source.warnings.once_about_item(&read.item, &doubt, &doubt);
+                }
+                if let Some(doubt) = read.forest_warning() {
+                    self.source.warnings.once_about_item(&read.item, "forests", &doubt);
                 }
                 Ok(read)
             }
@@ -145,7 +154,7 @@ impl PendingItems {
         let pending = |piece| PendingItem { piece, position, source: self.source.clone() };
         let Some(references) = &mut self.references else { return Ok(Some(pending(piece))) };
         // Joining on the id needs the item now.
-        let PackedItem { item, packing } = pending(piece).parse_packed()?;
+        let PackedItem { item, packing } = pending(piece).parse_unmarked()?;
         let item = references.attach(item, self.count - 1)?;
         Ok(item.map(|item| pending(Piece::Parsed(Box::new(PackedItem { item, packing })))))
     }
@@ -191,11 +200,7 @@ impl PendingItems {
                 parsed(xle::read_items(path, &XleOptions { encoding, correct })?)
             }
             Format::Lines => parsed(plain_lines::read_items(lines()?)),
-            Format::Packed => {
-                // References say how many lines count, and a pipe needs an answer to each at once.
-                let keeps_last_empty_lines = self.references.is_some() || !path.is_file();
-                generator_output(packed::read_items(lines()?, keeps_last_empty_lines))
-            }
+            Format::Packed => generator_output(packed::read_items(lines()?)),
         })
     }
 }

@@ -6,16 +6,14 @@ use super::format::Format;
 use super::sentence_file::SentenceFile;
 use super::source::ItemSource;
 use super::treebank::{Lookup, Treebank};
-use crate::data::{Item, gold};
+use crate::data::Item;
 use crate::formats::Warnings;
-use crate::{Error, Result, Stop};
+use crate::{Error, Result};
 
 pub(super) struct References {
     texts: Vec<SentenceFile>,
     are_tokenized: bool,
     treebanks: Vec<Treebank>,
-    marks_gold: bool,
-    stop: Stop,
 }
 
 impl References {
@@ -43,8 +41,6 @@ impl References {
             are_tokenized: !texts.is_empty() && texts.iter().all(SentenceFile::is_tokenized),
             texts,
             treebanks: treebanks.collect::<Result<_>>()?,
-            marks_gold: source.gold_from_references,
-            stop: source.stop.clone(),
         }))
     }
 
@@ -73,9 +69,6 @@ impl References {
         if !sentences.is_empty() {
             item.references = sentences;
             item.references_tokenized = item.is_nbest && self.are_tokenized;
-            if self.marks_gold && !item.is_nbest && !item.has_gold_marks {
-                gold::mark_by_references(&mut item, &self.stop)?;
-            }
         }
         Ok(Some(item))
     }

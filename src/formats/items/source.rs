@@ -17,7 +17,7 @@ pub struct ItemSource {
     pub format: Option<Format>,
     /// Text files with a sentence for each item, or profiles to join on `i-id`.
     pub references: Vec<PathBuf>,
-    /// Whether the candidates that reproduce `references` become gold, if their item has no marks.
+    /// Whether the candidates that reproduce an item's references become gold, if it has no marks.
     pub gold_from_references: bool,
     /// Whether the user's own keys in JSON Lines are kept, for writing the items again.
     pub keeps_own_keys: bool,

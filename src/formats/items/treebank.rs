@@ -49,7 +49,7 @@ impl Treebank {
         // A limit that the parser met says nothing about the generator's candidates.
         for item in profile::read_items(path, encoding, Warnings::default())? {
             let mut item = item?;
-            is_judged |= item.has_gold_marks;
+            is_judged |= item.has_gold();
             let sentence = sentences.entry(item.id.to_string()).or_default();
             sentence.text = sentence.text.take().or(item.references.pop());
             for candidate in item.candidates {

@@ -140,6 +140,13 @@ impl<'de> Visitor<'de> for NextAlternative<'_> {
                 "initial" => word.initial = map.next_value()?,
                 "no_space_before" => word.no_space_before = map.next_value::<Flag>()?.is_set(),
                 "no_space_after" => word.no_space_after = map.next_value::<Flag>()?.is_set(),
+                "base" | "features" | "gold" => {
+                    if map.next_value::<Option<IgnoredAny>>()?.is_some() {
+                        return Err(de::Error::custom(format_args!(
+                            "only a candidate in a list can have {key:?}"
+                        )));
+                    }
+                }
                 _ => {
                     keys.add_unknown(Object::Alternative, &key);
                     map.next_value::<IgnoredAny>()?;

@@ -288,7 +288,9 @@ pub(in crate::formats) fn add_missing_strings(item: &mut Item) -> Result<()> {
         let Some(structure) = &candidate.structure else { continue };
         let sentence = kinds::sentence(structure.borrowed());
         let sentence = sentence.map_err(|error| error.in_candidate(index))?;
-        candidate.string = candidate.string.take().or(sentence);
+        if candidate.string.is_none() && sentence.is_some() {
+            (candidate.string, candidate.is_spaced) = (sentence, true);
+        }
     }
     Ok(())
 }

@@ -132,7 +132,8 @@ impl<'a> CandidateFields<'a> {
     fn new(candidate: &'a ItemCandidate, marked: bool) -> Self {
         Self {
             name: candidate.name.as_deref(),
-            string: candidate.string.as_deref(),
+            // Once written, it would be read as the user's own spelling.
+            string: candidate.string.as_deref().filter(|_| !candidate.is_spaced),
             structure: &candidate.structure,
             gold: marked.then_some(candidate.gold),
             features: &candidate.features,

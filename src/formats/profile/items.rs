@@ -101,6 +101,8 @@ impl Member {
             for candidate in &mut item.candidates {
                 candidate.string.clone_from(&input.sentence);
             }
+            // So they all reproduce it, and that must make none of them gold.
+            item.has_gold_marks |= !item.candidates.is_empty();
         }
         check_texts(&item).map_err(|error| item.locate(error))?;
         Ok(item)

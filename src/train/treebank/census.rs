@@ -55,9 +55,9 @@ impl Census {
             Self { no_gold: 0, .. } => ("no item has candidates", "run the generator first"),
             _ => (
                 "no item with a choice has a gold candidate",
-                "mark the right ones as gold, or label the items by their own references, as \
-                 `realrank treebank label` does; for items in files, {references} can name the \
-                 original sentences",
+                "mark the right ones as gold, or give each item a reference that one of its \
+                 candidates reproduces; for items in files, {references} can name the original \
+                 sentences",
             ),
         };
         Err(Error::argument(cause).with_option_remedy(remedy))

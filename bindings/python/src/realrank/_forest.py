@@ -128,6 +128,9 @@ def _is_a_list(value: object) -> bool:
 def _plain_alternative(alternative: Any) -> dict[str, Any]:
     if isinstance(alternative, Mapping):
         warn_of_slips(alternative.keys(), _KEYS)
+        for key in ("base", "features", "gold"):
+            if (value := alternative.get(key)) is not None and not is_empty_cell(value):
+                raise ArgumentError(f'only a candidate in a list can have "{key}"')
     elif not (alternative := attributes(given := alternative, _KEYS)):
         raise TypeError(f"expected a mapping for a word or a rule, not {type_name(given)}")
     plain: dict[str, Any] = {}

@@ -95,6 +95,6 @@ def _end_of_features(text: str, start: int) -> int | None:
 
 
 def words_of(tree: Any) -> str:
-    """The string that stands for a missing one."""
+    """The string that stands for a missing one, spelt as in print."""
     text = encode(tree_text(tree))
     return written_text(c.realrank_text_from_tree, text, len(text))

@@ -39,7 +39,7 @@ class MendedFileWarning(RankerWarning):
 
 
 class PartOfForestWarning(RankerWarning):
-    """The neural model saw only those strings of a forest that another model chose."""
+    """Some of a forest's nodes are in no tree, or a neural model saw only some of its strings."""
 
 
 class IgnoredKeyWarning(RankerWarning):

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::packing::PackedItem;
 use crate::Result;
 use crate::data::Item;
 
 /// What a reader came to next.
 pub(super) enum Found {
-    Item(Box<PackedItem>),
+    Item(Box<Item>),
     /// An empty line that is an input without results only if more input follows.
     Doubtful,
 }
@@ -16,9 +15,9 @@ pub(super) enum Found {
 /// The items of `next`, which numbers all that it finds from 1, without the doubtful ones at the end.
 pub(super) fn without_last_doubtful(
     mut next: impl FnMut() -> Result<Option<Found>> + Send,
-) -> impl Iterator<Item = Result<PackedItem>> + Send {
+) -> impl Iterator<Item = Result<Item>> + Send {
     let mut held: Range<u64> = 1..1;
-    let mut certain: Option<PackedItem> = None;
+    let mut certain: Option<Item> = None;
     std::iter::from_fn(move || {
         while certain.is_none() {
             match next() {
@@ -29,8 +28,8 @@ pub(super) fn without_last_doubtful(
             }
         }
         if let Some(number) = held.next() {
-            let file = certain.as_ref().and_then(|next| next.item.file.clone());
-            return Some(Ok(Item { id: number.into(), file, ..Item::default() }.into()));
+            let file = certain.as_ref().and_then(|next| next.file.clone());
+            return Some(Ok(Item { id: number.into(), file, ..Item::default() }));
         }
         held = held.end + 1..held.end + 1;
         certain.take().map(Ok)
