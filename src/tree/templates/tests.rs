@@ -24,7 +24,7 @@ fn every_redwoods_template() -> DerivationTemplates {
 fn counts(templates: DerivationTemplates, lexicon: &str, trees: &[&str]) -> Vec<Counts> {
     let pairs = lexicon.lines().filter_map(|line| line.split_once(['\t', ' ']));
     let lexicon: Lexicon = pairs.map(|(entry, name)| (entry.into(), name.into())).collect();
-    let lexicon = StoredLexicon::new(&lexicon, Some(&templates)).unwrap();
+    let lexicon = StoredLexicon::new(&lexicon, Some(&templates), &Default::default()).unwrap();
     let list: Vec<_> = trees.iter().map(|tree| Candidate::with_derivation("", tree)).collect();
     let (mut walker, mut tally) = (templates.walker().unwrap(), Tally::<true>::default());
     let counts_of = |index| {
