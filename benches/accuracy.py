@@ -135,6 +135,10 @@ def starter() -> None:
         return [name, exact_match(items), exact_match(strings_of(items))]
 
     table(["Items", "Trees", "Strings alone"], map(row, TESTS))
+    neural = ["--model", "starter", "--neural", NEURAL]
+    loose = [DATA / "templates" / name for name in ["agreement.jsonl", "short.jsonl", "blimp.jsonl.xz"]]
+    rows = ([items.name, exact_match(items), exact_match(items, *neural)] for items in loose)
+    table(["Items", "Starter", "With the neural model"], rows)
     realrank("model", "starter", WORK)
     for_ace = exact_match(TESTS[0], "--model", WORK / "starter-ace.mem")
     print(f"starter-ace.mem: {for_ace:.2f}\n")

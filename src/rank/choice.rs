@@ -102,8 +102,11 @@ impl Choice {
     ) -> Result<Ranking> {
         let mut ranking = self.cascade(starter_model).first.score(list, call, |_| {})?;
         ranking.starter_model = starter_model;
-        if starter_model == Some(StarterModel::NoneForTheLanguage) {
-            ranking.coverage = CoverageTotals { is_foreign: true, ..CoverageTotals::default() };
+        // The reason for abstaining is all that the user needs to hear.
+        let is_foreign = starter_model == Some(StarterModel::NoneForTheLanguage);
+        if is_foreign || starter_model == Some(StarterModel::NoneForBaseScores) {
+            ranking.coverage = CoverageTotals { is_foreign, ..CoverageTotals::default() };
+            ranking.unknown_features.clear();
         }
         Ok(ranking)
     }

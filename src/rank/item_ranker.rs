@@ -122,8 +122,8 @@ impl ItemRanker {
                      ITEMS -o MODEL`"
                 }
                 StarterModel::NoneForBaseScores => {
-                    "by their base scores alone, which it would seldom improve; `realrank train \
-                     ITEMS --lm LM -o MODEL` can, and --model starter adds its score all the same"
+                    "by their base scores alone; to improve on those, run `realrank train ITEMS \
+                     --lm LM -o MODEL`, or try --model starter"
                 }
                 // That has a warning.
                 StarterModel::NoneForTheLanguage => return,

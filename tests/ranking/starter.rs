@@ -103,11 +103,97 @@ fn strings_rank_the_candidates_of_any_other_generator() {
 }
 
 #[test]
-fn it_says_that_it_cannot_help_with_another_language() {
-    let notes = |text| run_on(&["rank", "--format", "lines"], text).notes;
-    let german = notes("Die Hunde bellen heute sehr laut.\nHeute bellen die Hunde sehr laut.\n");
-    assert!(german.contains("cannot help") && german.contains("`realrank lm build`"), "{german}");
-    assert!(!notes("Abrams barked loudly.\nLoudly Abrams barked.\n").contains("cannot help"));
+fn it_prefers_the_well_formed_string() {
+    let ranker = Ranker::builder().starter().build().unwrap();
+    for pair in [
+        ["You have 3 new message.", "You have 3 new messages."],
+        ["The parcel have left.", "The parcel has left."],
+        ["It was an 15 hour flight.", "It was a 15 hour flight."],
+        ["It was a 18 hour flight.", "It was an 18 hour flight."],
+        ["Rome, the capital of Italy is old.", "Rome, the capital of Italy, is old."],
+        ["Yes , we can.", "Yes, we can."],
+        ["Yes,we can.", "Yes, we can."],
+        ["We  can.", "We can."],
+        ["we can.", "We can."],
+        ["We met in paris.", "We met in Paris."],
+        ["Press <i>here</i>now.", "Press <i>here</i> now."],
+        ["He said \"hello and left.", "He said \"hello\" and left."],
+        ["Open the [File menu.", "Open the [File] menu."],
+        ["We met in Rome) last year.", "We met (in Rome) last year."],
+    ] {
+        let scores = ranker.rank(&pair.map(Candidate::from_string)).unwrap().scores;
+        assert!(scores[0] < scores[1], "{pair:?}");
+    }
+}
+
+#[test]
+fn another_language_keeps_its_order_item_by_item() {
+    let german = "Laut bellen heute die Hunde sehr.\nDie Hunde bellen heute sehr laut.\n\n";
+    let chinese = "雨 下 直\n直 下 雨\n\n";
+    let with_names =
+        "Oyelaran greeted Nkemelu and Zhumabek the.\nOyelaran greeted Nkemelu and Zhumabek.\n";
+    for named in [&[][..], &["--model", "starter"]] {
+        let arguments = [&["rank", "--format", "lines", "--json"], named].concat();
+        let ranked = run_on(&arguments, [german, chinese, with_names].concat());
+        let items = json_lines(&ranked.out);
+        assert!(items[..2].iter().all(|item| item["scores"] == json!([0.0, 0.0])));
+        assert_eq!(items[2]["order"], json!([1, 0]));
+        assert_eq!(ranked.notes.matches("`realrank lm build`").count(), 1, "{}", ranked.notes);
+    }
+    assert!(!run_on(&["rank", "--format", "lines"], with_names).notes.contains("lm build"));
+}
+
+#[test]
+fn a_forest_in_another_language_is_left_alone_as_its_list_is() {
+    let ranker = Ranker::builder().starter().build().unwrap();
+    for (packed, is_foreign) in [
+        ("{ kucing | anjing } mengejar { the | itu }", true),
+        ("{ Kucing | Anjing } chased { the | a } dog", false),
+    ] {
+        let forest = realrank::lfg::packed_string::forest(packed).unwrap();
+        let trees: Vec<_> = forest.unpack().unwrap().collect();
+        let list: Vec<_> = trees.iter().map(|tree| tree.candidate()).collect();
+        for ranking in [ranker.best(&forest, 4).unwrap(), ranker.rank(&list).unwrap()] {
+            assert_eq!(ranking.scores == [0.0; 4], is_foreign, "{packed}");
+            let warnings = WarningLog::new(&ranker).add(&ranking);
+            assert_eq!(warnings.iter().any(|it| it.kind == WarningKind::UnknownWords), is_foreign);
+        }
+        // Or else such a string would beat any English one that is scored by another call.
+        assert!(ranker.score(&list[0]).unwrap() < 0.0);
+    }
+}
+
+#[test]
+fn base_scores_keep_their_order_unless_it_is_asked_for() {
+    let list =
+        "0 ||| Lake the is not deep ||| f= -1 ||| -1\n0 ||| The lake is deep ||| f= -2 ||| -2\n";
+    let rank = |options: &[&str]| run_on(&[&["rank", "--format", "moses"], options].concat(), list);
+    let unasked = rank(&[]);
+    assert_eq!(unasked.out, list);
+    assert_eq!(unasked.notes.matches("`realrank train").count(), 1, "{}", unasked.notes);
+    assert_eq!(rank(&["--model", "starter", "--best"]).out, "The lake is deep\n");
+    assert_eq!(rank(&["--add-feature"]).out, rank(&["--add-feature", "--model", "starter"]).out);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn it_meets_its_floors_and_tells_english_from_other_languages() {
+    for (file, floor) in [("templates/agreement.jsonl", 85.0), ("templates/short.jsonl", 84.0)] {
+        assert!(exact_match(&[&shared(file)]).0 >= floor, "{file}");
+    }
+    for (file, percent_left_alone) in [
+        ("languages/indonesian", 90.0..101.0),
+        ("languages/mandarin", 90.0..101.0),
+        ("templates/blimp", 0.0..1.0),
+        ("erg-generation/other-domains", 0.0..1.0),
+    ] {
+        let items = run(&["convert", &shared(&format!("{file}.jsonl.xz"))]).out;
+        let only_string = |it: &mut Value| *it = json!({"string": it["string"]});
+        let ranked = json_lines(&run_on(&["rank", "--json"], changed(&items, only_string)).out);
+        let left_alone = ranked.iter().filter(|item| item["scores"][0] == 0.0).count();
+        let percent = 100.0 * left_alone as f64 / ranked.len() as f64;
+        assert!(percent_left_alone.contains(&percent), "{file}: {percent}");
+    }
 }
 
 #[test]

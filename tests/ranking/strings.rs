@@ -27,11 +27,42 @@ fn each_template_counts_what_its_name_says() {
         (r#"marks before-end 2 ".""#, 1.0),
         (r#"marks closes "sadly" ",""#, 1.0),
         (r#"marks in-sentence 6-8 "\"""#, 2.0),
+        (r#"word-classes "-ly" "," "the""#, 1.0),
+        (r#"word-classes "the" _ "dogs""#, 1.0),
+        ("typography ^ A", 1.0),
+        (r#"typography a "," _"#, 1.0),
+        (r#"typography _ "(""#, 1.0),
+        ("typography a _ A", 1.0),
+        ("paired-marks unclosed parenthesis", 0.0),
     ] {
         assert_eq!(count(feature, string), expected, "{feature}");
     }
+    assert_eq!(count(r#"onsets "an" "18""#, "an 18, an 1800, an 180"), 2.0);
+    assert_eq!(count("typography a end-tag a", "<b>a</b>b <b>a</b> b"), 1.0);
+    assert_eq!(count("paired-marks unclosed parenthesis", ") ((a) (b"), 2.0);
+    assert_eq!(count("paired-marks unopened parenthesis", ") ((a) (b"), 1.0);
     assert_eq!(count(r#"word-ngrams "猫" "が""#, "猫が好き"), 1.0);
     assert_eq!(count(r#"word-shapes "-ée""#, "L'ARME\u{301}E"), 1.0);
+}
+
+#[test]
+fn classes_of_words_come_from_the_lexicon_and_reach_words_that_training_never_saw() {
+    let scratch = Scratch::new();
+    let lexicon = scratch.write("classes.tsv", "dog\tone\nCat\tone\ndogs\tmany\ncats\tmany\n");
+    let item = |gold: &str, other: &str| {
+        format!(
+            r#"{{"candidates": [{{"string": "{gold}", "gold": true}}, {{"string": "{other}"}}]}}"#
+        )
+    };
+    let items = [item("a dog", "a dogs"), item("two dogs", "two dog")].join("\n");
+    let (items, model) = (scratch.write("items.jsonl", items), scratch.path("classes.model"));
+    let classes = ["--with", "word-classes", "--lexicon", &lexicon];
+    let trained =
+        run(&[&["train", &items, "--variance", "1", "-o", &model], &classes[..]].concat());
+    assert!(!trained.notes.contains("no effect"), "{}", trained.notes);
+    let unseen = "a cats\na cat\n\ntwo cat\ntwo cats\n";
+    let ranked = run_on(&["rank", "--format", "lines", "--model", &model, "--best"], unseen);
+    assert_eq!(ranked.out, "a cat\ntwo cats\n");
 }
 
 #[test]
