@@ -128,7 +128,7 @@ fn with_candidates(
 ) -> Result<Item> {
     let advised = |error: Error| match error.kind() {
         ErrorKind::Limit => {
-            error.with_remedy("`realrank rank` finds the best of a forest without unpacking")
+            error.with_remedy("`realrank rank` searches a forest, or a packed string beyond the limits of a list, without unpacking")
         }
         _ => error,
     };
