@@ -874,6 +874,17 @@ realrank_status realrank_job_build_lm(realrank_job *job,
                                       realrank_lm **lm,
                                       realrank_error **error);
 
+// As realrank_job_build_lm(), without the sentences that are references or gold strings of the
+// `left_out` items, which may be NULL. Training and evaluation refuse an LM that has seen those.
+realrank_status realrank_job_build_lm_without(realrank_job *job,
+                                              const char *text,
+                                              size_t text_len,
+                                              const char *const *paths,
+                                              size_t path_count,
+                                              const realrank_items *left_out,
+                                              realrank_lm **lm,
+                                              realrank_error **error);
+
 // Adds a system for realrank_job_evaluate(), under a name that ends in NUL. The job keeps the
 // ranker open.
 realrank_status realrank_job_add_ranker(realrank_job *job,

@@ -7,6 +7,8 @@ pub(crate) mod gold;
 #[cfg(feature = "formats")]
 mod item;
 pub(crate) mod print;
+#[cfg(feature = "train")]
+mod sentences;
 mod structure;
 #[cfg(feature = "formats")]
 mod wording;
@@ -15,4 +17,6 @@ pub use candidate::{Candidate, NamedValue};
 pub use forest::{Alternative, Forest, ForestTree, ForestWord, Subtree};
 #[cfg(feature = "formats")]
 pub use item::*;
+#[cfg(feature = "train")]
+pub(crate) use sentences::sentence_key;
 pub use structure::{Structure, StructureKind, TreeNode};

@@ -1,6 +1,7 @@
 //! From systems and items to results, in one pass.
 
 use super::evaluation::Evaluation;
+use super::leaks::LeakCheck;
 use super::measured::MeasuredItem;
 use super::options::EvaluationOptions;
 use super::report::Report;
@@ -23,6 +24,7 @@ pub fn evaluate<Input, Read: Into<PackedItem>>(
     let mut evaluation = Evaluation::new(names.clone(), options.ties, top);
     let mut report = options.report.then(|| Report::new(names.clone()));
     let (mut items, mut searched) = (Vec::new(), 0);
+    let mut leak_check = LeakCheck::new(systems.given_lms());
     // The report explains gold's score wherever that lies, and other systems score a whole list.
     let may_search = systems.are_rankers() && !options.report;
     let ready = |input| {
@@ -39,6 +41,7 @@ pub fn evaluate<Input, Read: Into<PackedItem>>(
     };
     let add = |scored: &ScoredItem<'_>, measured: MeasuredItem| {
         stop.check()?;
+        leak_check.add(&scored.item);
         searched += usize::from(measured.is_searched);
         evaluation.add(&measured, &scored.scores);
         if options.per_item {
@@ -59,6 +62,7 @@ pub fn evaluate<Input, Read: Into<PackedItem>>(
         })
     };
     let mut warnings = systems.score(inputs, ready, options, measure, add)?;
+    leak_check.finish(stop)?;
     let mut comparison = evaluation.compare(options.measure)?;
     for (system, summary) in comparison.systems.iter_mut().enumerate() {
         summary.keeps_order = systems.keeps_order(system);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::leaks::GivenLm;
 use super::options::EvaluationOptions;
 use super::ranked_file::RankedFile;
 use super::searched::{LISTED_TREES, stand_in};
@@ -245,6 +246,24 @@ impl Systems {
             })
         };
         items.into_iter().map(with_scores).collect()
+    }
+
+    /// Their language models, but for those of folds, which training has checked.
+    pub(super) fn given_lms(&self) -> Vec<GivenLm> {
+        let mut given = Vec::new();
+        for (name, system) in self.names.iter().zip(&self.systems) {
+            let [ranker] = system.rankers() else { continue };
+            let (lms, tokenized) = ranker.given_lms();
+            let owner = if self.names.len() > 1 { format!(" of {name}") } else { String::new() };
+            for (lm, number) in lms.iter().zip(1..) {
+                let name = match lms.len() {
+                    1 => format!("the language model{owner}"),
+                    _ => format!("language model {number}{owner}"),
+                };
+                given.push(GivenLm { name, scorer: lm.clone(), tokenized });
+            }
+        }
+        given
     }
 
     pub(super) fn are_rankers(&self) -> bool {

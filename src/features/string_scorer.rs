@@ -22,6 +22,12 @@ pub(crate) trait StringScorer: std::fmt::Debug + Send + Sync {
         None
     }
 
+    /// Whether the text that it was built from plainly had `sentence`.
+    #[cfg(feature = "train")]
+    fn has_seen(&self, _sentence: &str, _tokenized: bool) -> bool {
+        false
+    }
+
     /// Fills `scores`, which has a place for each of `strings`. No score depends on the other
     /// strings. `tokenized` says that the strings are already split into words by white space.
     fn score(&self, strings: &[&str], tokenized: bool, scores: &mut [StringScore]) -> Result<()>;

@@ -3,6 +3,7 @@
 
 use std::ffi::c_char;
 use std::path::Path;
+use std::ptr;
 
 use super::boundary::boundary;
 use super::error::{realrank_error, realrank_status};
@@ -112,6 +113,34 @@ pub unsafe extern "C" fn realrank_job_build_lm(
 ) -> realrank_status {
     // SAFETY: the header requires each pointer to be NULL or valid for this call.
     unsafe {
+        realrank_job_build_lm_without(
+            job,
+            text,
+            text_len,
+            paths,
+            path_count,
+            ptr::null(),
+            lm,
+            error,
+        )
+    }
+}
+
+/// As realrank_job_build_lm(), without the sentences that are references or gold strings of the
+/// `left_out` items, which may be NULL. Training and evaluation refuse an LM that has seen those.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_job_build_lm_without(
+    job: *mut realrank_job,
+    text: *const c_char,
+    text_len: usize,
+    paths: *const *const c_char,
+    path_count: usize,
+    left_out: *const realrank_items,
+    lm: *mut *mut realrank_lm,
+    error: *mut *mut realrank_error,
+) -> realrank_status {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    unsafe {
         boundary(error, || {
             with_training!({
                 let (text, out) = (array(text.cast(), text_len, "text")?, output(lm, "lm")?);
@@ -119,8 +148,10 @@ pub unsafe extern "C" fn realrank_job_build_lm(
                 for &path in array(paths, path_count, "paths")? {
                     files.push(Path::new(terminated(path, "paths[i]")?));
                 }
-                let lm = borrow_mut(job, "job")?
-                    .run(|options, monitor| job::build_lm(options, text, &files, monitor))?;
+                let left_out = left_out.as_ref().map(|items| &items.0);
+                let lm = borrow_mut(job, "job")?.run(|options, monitor| {
+                    job::build_lm(options, text, &files, left_out, monitor)
+                })?;
                 out.write(handle(realrank_lm { lm, warnings: Vec::new() }));
                 Ok(())
             })

@@ -25,6 +25,8 @@ mod export;
 mod import;
 mod layout;
 mod model;
+#[cfg(feature = "train")]
+mod recognition;
 mod respellings;
 mod scorer;
 mod scoring;

@@ -69,6 +69,16 @@ impl LanguageModel {
     }
 }
 
+impl NgramScorer {
+    fn scoring(&self, tokenized: bool) -> Scoring<'_> {
+        Scoring {
+            tokenizer: &self.tokenizer,
+            unknown_log10_prob: self.unknown_log10_prob,
+            ..self.lm.scoring(tokenized)
+        }
+    }
+}
+
 impl StringScorer for NgramScorer {
     fn check_unchanged(&self) -> Result<()> {
         self.lm.check_unchanged()
@@ -80,12 +90,13 @@ impl StringScorer for NgramScorer {
         (!deletes_words).then(|| self.lm.ngram_counts().len() - 1)
     }
 
+    #[cfg(feature = "train")]
+    fn has_seen(&self, sentence: &str, tokenized: bool) -> bool {
+        super::recognition::has_seen(&self.scoring(tokenized), self.lm.ngram_counts(), sentence)
+    }
+
     fn score(&self, strings: &[&str], tokenized: bool, scores: &mut [StringScore]) -> Result<()> {
-        let scoring = Scoring {
-            tokenizer: &self.tokenizer,
-            unknown_log10_prob: self.unknown_log10_prob,
-            ..self.lm.scoring(tokenized)
-        };
+        let scoring = self.scoring(tokenized);
         let mut places = scores.iter_mut();
         self.lm.score_with(&scoring, strings, &mut |batch| {
             for (sentence, place) in batch.iter().zip(&mut places) {

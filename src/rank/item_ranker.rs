@@ -50,6 +50,13 @@ impl ItemRanker {
         self.ranker.shared.choice.cascade(only).first.model.as_ref()
     }
 
+    /// The language models that the user gave, and whether all strings count as tokenized.
+    #[cfg(feature = "train")]
+    pub(crate) fn given_lms(&self) -> (&[Arc<dyn crate::features::StringScorer>], bool) {
+        let built_in = matches!(self.ranker.shared.choice, super::choice::Choice::Starter { .. });
+        (&self.ranker.main().first.extractor.lms[built_in.into()..], self.ranker.call.tokenized)
+    }
+
     /// A ranking for each item, of which as much is computed as `wanted` says of it.
     pub(crate) fn rank_many(
         &self,

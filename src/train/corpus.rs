@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::clusters::given_away;
 use super::event::Event;
 use super::event_extractor::{EventExtractor, Grammar, ItemEvent};
 use super::feature_set::{self, FeatureSet, ItemKind, group_names, group_of};
@@ -29,6 +30,8 @@ pub(super) struct Corpus {
     pub(super) items: Vec<Item>,
     /// The events from here on are held out.
     pub(super) first_held_out: Option<usize>,
+    /// The held-out items that were left out, since training gives them away.
+    left_out: Vec<Item>,
     /// Those that tell some candidates apart, by their numbers in the events.
     pub(super) features: Vec<Feature>,
     number_of: FxHashMap<Key, u32>,
@@ -45,6 +48,7 @@ impl Corpus {
             events: Vec::new(),
             items: Vec::new(),
             first_held_out: None,
+            left_out: Vec::new(),
             features: Vec::new(),
             number_of: FxHashMap::default(),
             kind: ItemKind::default(),
@@ -77,6 +81,30 @@ impl Corpus {
         self.events.push(new.event);
         self.items.push(new.item);
         Ok(())
+    }
+
+    /// Leaves out the held-out items that would be no fair test.
+    pub(super) fn leave_out_given_away(&mut self) {
+        let Some(first) = self.first_held_out else { return };
+        let verdicts = given_away(&self.events, first);
+        let held_out = self.events.split_off(first).into_iter().zip(self.items.split_off(first));
+        for ((event, item), is_given_away) in held_out.zip(verdicts) {
+            if is_given_away {
+                self.left_out.push(item);
+            } else {
+                self.events.push(event);
+                self.items.push(item);
+            }
+        }
+    }
+
+    pub(super) fn note_on_left_out(&self) -> Option<String> {
+        let (first, count) = (&self.left_out.first()?.id, self.left_out.len());
+        let all = count + self.events.len() - self.training().end;
+        Some(format!(
+            "{count} of {all} held-out items are left out, since they share a right sentence, their \
+             candidates or a group with a training item; the first is item {first}"
+        ))
     }
 
     fn check_like_first(&self, new: &ItemEvent) -> Result<()> {
@@ -181,21 +209,15 @@ impl Corpus {
     }
 
     fn check_held_out(&self) -> Result<()> {
-        let Some(first_held_out) = self.first_held_out else { return Ok(()) };
-        let informative =
-            |range: Range<usize>| range.filter(|&index| self.events[index].is_informative());
-        let trained: FxHashMap<u64, usize> =
-            informative(self.training()).map(|index| (self.events[index].content, index)).collect();
-        for held_out in informative(first_held_out..self.events.len()) {
-            if let Some(&twin) = trained.get(&self.events[held_out].content) {
-                let cause =
-                    format!("this held-out item is also the training item {}", self.items[twin].id);
-                let error =
-                    Error::mismatch(cause).with_remedy("keep it in only one of the two sets");
-                return Err(self.items[held_out].locate(error));
+        let kept = &self.events[self.training().end..];
+        match self.left_out.first() {
+            Some(item) if !kept.iter().any(Event::is_informative) => {
+                let cause = "no held-out item is left to test on: like this one, they share a right \
+                             sentence, their candidates or a group with a training item";
+                Err(item.locate(Error::mismatch(cause).with_remedy("hold out other items")))
             }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn check_items(&self) -> Result<()> {

@@ -56,7 +56,7 @@ impl CrossValidator<'_> {
         if splits.is_empty() || !splits.iter().all(teaches) {
             let cause = "cross-validation needs items with better and worse candidates in at least two folds";
             return Err(Error::argument(cause)
-                .with_remedy("equal items and those of one group share a fold"));
+                .with_remedy("equal items share a fold, as do those with the same reference, gold string or group"));
         }
         let wanted = self.options.evaluation.clone();
         let figures_only = EvaluationOptions { report: false, per_item: false, ..wanted.clone() };

@@ -9,6 +9,8 @@ pub(super) struct Event {
     pub(super) group: Option<u64>,
     /// A hash of its candidates' strings and features, in any order. Equal items have the same.
     pub(super) content: u64,
+    /// The keys of its references and gold strings.
+    pub(super) sentences: Vec<u64>,
     pub(super) patterns: Patterns,
     /// One for each candidate; zeros if the item has none.
     pub(super) base: Vec<f64>,
@@ -26,6 +28,11 @@ impl Event {
             Some(gains) => gains.iter().any(|&gain| gain != gains[0]),
             None => self.gold.contains(&true) && self.gold.contains(&false),
         }
+    }
+
+    /// What it has one of in common with each of its twins.
+    pub(super) fn twin_keys(&self) -> impl Iterator<Item = u64> {
+        self.sentences.iter().copied().chain([self.content])
     }
 
     /// Roughly the memory that it takes.

@@ -12,8 +12,8 @@ use super::options::{Objective, TrainingOptions};
 use crate::base::error::excerpt;
 use crate::base::limits::MAX_TRAINED_SYMBOL_BYTES;
 use crate::base::{Pool, hash_text, mix};
-use crate::data::Item;
-use crate::eval::bleu_counts;
+use crate::data::{Item, sentence_key};
+use crate::eval::{GivenLm, bleu_counts};
 use crate::features::{AnyWalker, Feature, FeatureKind, Key};
 use crate::model::{
     Chunk, EMPTY_STRING_PENALTY, Extractor, Lexicon, StoredLexicon, TrainedLm, WordCount, Workspace,
@@ -133,6 +133,15 @@ impl EventExtractor {
         Ok((Self { features, lexicon, lms, open_lms, options, by_kind }, warnings))
     }
 
+    pub(super) fn given_lms(&self) -> Vec<GivenLm> {
+        let given = |(trained, lm): (&TrainedLm, &LanguageModel)| GivenLm {
+            name: format!("the language model {}", trained.name),
+            scorer: lm.scorer(&trained.conventions),
+            tokenized: self.options.tokenized,
+        };
+        self.lms.iter().zip(&self.open_lms).map(given).collect()
+    }
+
     pub(super) fn extract(&self, mut item: Item) -> Result<ItemEvent> {
         self.options.fit.stop.check()?;
         let mut found = self.extract_features(&item).map_err(|error| item.locate(error))?;
@@ -184,8 +193,14 @@ impl EventExtractor {
         }
         let bleu =
             if by_bleu || self.options.reports_bleu { bleu_counts(item) } else { Vec::new() };
+        let mut sentences = BTreeSet::new();
+        for sentence in item.right_sentences() {
+            self.options.fit.stop.check()?;
+            sentences.extend(sentence_key(sentence));
+        }
         Ok(Event {
             group: item.group.as_ref().map(|group| hash_text(group.as_bytes())),
+            sentences: sentences.into_iter().collect(),
             gold: item.candidates.iter().map(|candidate| candidate.gold).collect(),
             gains: by_bleu.then(|| bleu.iter().map(|counts| counts.sentence_bleu()).collect()),
             bleu,

@@ -1,10 +1,10 @@
 //! Which events are trained on and which are tested.
 //!
-//! Events go to the folds in *clusters*: the items of one group, with all items equal to them. An
-//! item that is tested after its twin was trained on would make a model look better than it is.
+//! Events go to the folds in whole [clusters](super::clusters).
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::clusters::clusters;
 use super::corpus::Corpus;
 use super::event::Event;
 use crate::base::mix;
@@ -42,35 +42,6 @@ pub(super) fn halves(corpus: &Corpus) -> Vec<Split> {
         clusters.len().min(2),
         &clusters.iter().enumerate().map(half_of).collect(),
     )
-}
-
-/// A name for each event's cluster: the group of its first event, or else that event's index.
-fn clusters(events: &[Event]) -> Vec<u64> {
-    // Each event points to an earlier one of its cluster, and the first to itself.
-    let mut earlier: Vec<usize> = (0..events.len()).collect();
-    let (mut first_of_group, mut first_with_content) = (FxHashMap::default(), FxHashMap::default());
-    for (index, event) in events.iter().enumerate() {
-        let twin = *first_with_content.entry(event.content).or_insert(index);
-        let fellow =
-            event.group.map_or(index, |group| *first_of_group.entry(group).or_insert(index));
-        let firsts = [index, twin, fellow].map(|event| first_of_cluster(&mut earlier, event));
-        let first = firsts.into_iter().fold(index, usize::min);
-        firsts.into_iter().for_each(|other| earlier[other] = first);
-    }
-    let name = |index: usize| {
-        let first = first_of_cluster(&mut earlier, index);
-        events[first].group.unwrap_or(first as u64)
-    };
-    (0..events.len()).map(name).collect()
-}
-
-/// Shortens the way as it goes, so that no chain is followed twice.
-fn first_of_cluster(earlier: &mut [usize], mut event: usize) -> usize {
-    while earlier[event] != event {
-        earlier[event] = earlier[earlier[event]];
-        event = earlier[event];
-    }
-    event
 }
 
 fn in_order(cluster_of: &[u64]) -> Vec<u64> {

@@ -25,10 +25,12 @@ fn random_item(random: &mut fastrand::Rng, number: usize) -> Item {
             ..Default::default()
         }
     };
-    let candidates = (0..2 + number % 7).map(candidate).collect();
+    let mut candidates: Vec<ItemCandidate> = (0..2 + number % 7).map(candidate).collect();
+    // Items with a right sentence in common would share a fold.
+    candidates.iter_mut().flat_map(|it| &mut it.string).for_each(|it| *it += &number.to_string());
     Item {
         group: Some(format!("g{}", number / 3)),
-        references: vec!["w0 w1 w2".into()],
+        references: vec![format!("w0 w1 w2 {number}")],
         candidates,
         ..Default::default()
     }

@@ -11,6 +11,7 @@ use crate::base::memory;
 use crate::base::parallel::for_each_in_order;
 use crate::base::threads::Threads;
 use crate::data::Item;
+use crate::eval::LeakCheck;
 use crate::features::{Feature, NumericFeature};
 use crate::{Error, Model, Ranker, RankerBuilder, Result, Warning, WarningKind};
 
@@ -80,7 +81,7 @@ impl Trainer {
     }
 
     /// Adds the item that `to_item` makes of each of `inputs`, on all threads. Fails for an item of
-    /// another kind than the first.
+    /// another kind than the first, and if a language model has seen these items.
     pub fn add_items<Input>(
         &mut self,
         inputs: impl Iterator<Item = Input> + Send,
@@ -96,13 +97,18 @@ impl Trainer {
             memory::check_for_item(threads * EXTRACTION_BYTES_PER_BYTE * item.bytes())?;
             Ok((keeps_items.then(|| item.clone()), extractor.extract(item)?))
         };
+        let first_new = self.corpus.items.len();
         for_each_in_order(inputs, threads, extract, |(item, event)| {
             if let Some((kept, item)) = kept_items.as_mut().zip(item) {
                 self.corpus.room.take(item.bytes())?;
                 kept.push(item);
             }
             self.corpus.push(event)
-        })
+        })?;
+        self.corpus.leave_out_given_away();
+        let mut leak_check = LeakCheck::new(extractor.given_lms());
+        self.corpus.items.iter().skip(first_new).for_each(|item| leak_check.add(item));
+        leak_check.finish(&extractor.options.fit.stop)
     }
 
     /// The items added from now on only choose the penalty, in place of cross-validation.
@@ -150,9 +156,9 @@ impl Trainer {
     /// Checks the items, and returns the warnings so far.
     pub(super) fn start(&self) -> Result<Vec<Warning>> {
         self.corpus.check_trainable()?;
-        let idle =
-            self.corpus.idle_options().into_iter().map(|it| Warning::new(WarningKind::Job, it));
-        Ok(self.warnings.iter().cloned().chain(idle).collect())
+        let doubts = self.corpus.idle_options().into_iter().chain(self.corpus.note_on_left_out());
+        let doubts = doubts.map(|doubt| Warning::new(WarningKind::Job, doubt));
+        Ok(self.warnings.iter().cloned().chain(doubts).collect())
     }
 
     pub(super) fn assemble(&self, first: &FirstStage, neural_weight: Option<f64>) -> Result<Model> {

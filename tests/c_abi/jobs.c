@@ -66,6 +66,12 @@ static void write_what_the_command_would(realrank_items *items, const char *text
     realrank_job *job = new_job(OPTIONS("order", "3", "smoothing", "witten-bell"));
     SUCCEEDS(realrank_job_build_lm(job, NULL, 0, &text_path, 1, &lm, &error));
     SUCCEEDS(realrank_lm_save(lm, in_folder("text.lm"), &error));
+    realrank_lm *other;
+    realrank_items *left_out = items_from_structs(NULL);
+    SUCCEEDS(realrank_job_build_lm_without(job, "A B.", 4, &text_path, 1, left_out, &other, &error));
+    SUCCEEDS(realrank_lm_save(other, in_folder("without.lm"), &error));
+    realrank_lm_free(other);
+    realrank_items_free(left_out);
     realrank_job_free(job);
 
     realrank_ranker *ranker;

@@ -72,6 +72,7 @@ fn run_jobs(flags: &[&str]) {
 
     let written = |name| fs::read(from_c.path(name)).unwrap();
     assert!(written("text.lm") == fs::read(&lm).unwrap());
+    assert!(written("without.lm") == written("text.lm"));
     assert!(written("model") == fs::read(&model).unwrap());
     let parse = |json: &[u8]| serde_json::from_slice::<serde_json::Value>(json).unwrap();
     assert_eq!(parse(&written("folds.json")), parse(folds.as_bytes()));

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod cross_validation;
+mod leaks;
 mod options;
 mod real_data;
 mod refusals;

@@ -145,7 +145,10 @@ fn equal_items_share_a_fold_and_may_not_be_held_out_too() {
     let (_, once) = train(&scratch, "once", &[&items]);
     let (model, twice) = train(&scratch, "twice", &[&items, &items]);
     assert_close(figure(&twice, "exact match"), figure(&once, "exact match"), 5.0);
-    fails(&["train", &items, "--dev", &items, "-o", &model], &["line 1", "also the training item"]);
+    fails(
+        &["train", &items, "--dev", &items, "-o", &model],
+        &["line 1", "no held-out item is left"],
+    );
 }
 
 /// An item whose two candidates have these derivations. The first is gold.

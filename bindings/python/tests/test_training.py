@@ -69,7 +69,7 @@ def test_held_out_items_choose_the_penalty(hiking, tmp_path):
     assert ranker.notes[0].startswith("the held-out items chose")
     with pytest.raises(realrank.ItemTypeError, match="^the held-out items, item 1: "):
         realrank.train(hiking[:20], dev=[hiking[21], 5])
-    with pytest.raises(realrank.MismatchError, match="^item 1: this held-out item is also"):
+    with pytest.warns(realrank.ExperimentWarning, match="1 of 2 held-out items are left out"):
         realrank.train(hiking[:20], dev=[hiking[21], hiking[0]])
 
 
@@ -87,6 +87,21 @@ def test_an_lm_is_the_commands_from_any_form_of_text(tmp_path):
     for paths in "missing.txt", ["missing.txt"], [str(TEXT), "corpus/missing.txt.gz"]:
         with pytest.raises(FileNotFoundError):
             realrank.build_lm(paths)
+
+
+@pytest.mark.filterwarnings("ignore::realrank.ExperimentWarning")
+def test_an_lm_of_the_references_is_refused_until_they_are_left_out(hiking, tmp_path):
+    text = TEXT.read_text().splitlines() + [item["reference"].upper() for item in hiking]
+    leaky = realrank.build_lm(text)
+    for work in realrank.train, realrank.cross_validate:
+        with pytest.raises(realrank.MismatchError, match="has seen .* leave_out="):
+            work(hiking, leaky)
+    with pytest.raises(realrank.MismatchError, match="has seen"):
+        realrank.evaluate(realrank.Ranker(lm=leaky), hiking)
+    realrank.build_lm(TEXT).save(tmp_path / "expected")
+    for items in hiking, HIKING:
+        realrank.build_lm(text, leave_out=items).save(tmp_path / "saved")
+        assert (tmp_path / "saved").read_bytes() == (tmp_path / "expected").read_bytes()
 
 
 def test_a_ranker_is_not_saved_without_the_lm_that_only_it_has(hiking, tmp_path):

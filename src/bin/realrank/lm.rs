@@ -4,11 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use realrank::files::{Encoding, Lines, write_file};
-use realrank::job::{self, JobOptions};
+use realrank::formats::items::{Format, ItemSource};
+use realrank::job::{self, Items, JobOptions};
 use realrank::lm::{ESTIMATE_OPTIONS, EstimateOptions, LanguageModel};
 use realrank::options::NamedOption;
 use realrank::{Error, FileKind, Result};
 
+use crate::choices;
 use crate::console::{note, printable, progress, warn, watch};
 use crate::named_options::{Given, OptionTable};
 
@@ -38,8 +40,35 @@ struct Build {
     /// The language model file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Leave out the references and gold strings of these items, to train or test on them; may be repeated
+    #[arg(long, value_name = "ITEMS")]
+    leave_out: Vec<PathBuf>,
+    /// The format of those items [default: by extension, or by what a folder holds, else jsonl]
+    #[arg(long, value_parser = choices::formats(), ignore_case = true, requires = "leave_out")]
+    format: Option<Format>,
+    /// A text file with a sentence for each of those items, or a profile to join on i-id; may be repeated
+    #[arg(long, value_name = "FILE", requires = "leave_out")]
+    references: Vec<PathBuf>,
     #[command(flatten)]
     options: Given<Estimation>,
+}
+
+impl Build {
+    fn left_out(&self) -> Result<Option<Items>> {
+        let is_standard_input = |path: &PathBuf| path == Path::new("-");
+        if [&self.texts, &self.leave_out].iter().all(|paths| paths.iter().any(is_standard_input)) {
+            return Err(Error::argument("the text and the items cannot both be standard input"));
+        }
+        let encoding = self.options.value_of("encoding").map(|name| name.to_string_lossy().parse());
+        let source = ItemSource {
+            paths: self.leave_out.clone(),
+            format: self.format,
+            references: self.references.clone(),
+            encoding: encoding.transpose()?.unwrap_or_default(),
+            ..ItemSource::default()
+        };
+        Ok((!self.leave_out.is_empty()).then(|| Items::in_files(source)))
+    }
 }
 
 struct Estimation;
@@ -130,7 +159,10 @@ fn build(args: Build) -> Result<()> {
     let mut options = JobOptions::default();
     args.options.add_to(&mut options)?;
     let paths = Vec::from_iter(args.texts.iter().map(PathBuf::as_path));
-    let lm = watch("building", |monitor| job::build_lm(&options, &[], &paths, monitor))?;
+    let left_out = args.left_out()?;
+    let lm = watch("building", |monitor| {
+        job::build_lm(&options, &[], &paths, left_out.as_ref(), monitor)
+    })?;
     save(&lm, &args.output)
 }
 

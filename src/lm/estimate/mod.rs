@@ -42,6 +42,17 @@ impl Estimator {
         Ok(Self { options, training_text })
     }
 
+    /// From now on, skips this sentence, whatever its case, spacing and punctuation.
+    pub fn leave_out(&mut self, sentence: &str) -> Result<()> {
+        self.options.stop.check()?;
+        self.training_text.leave_out(sentence)
+    }
+
+    /// How many sentences it has skipped for that reason.
+    pub fn left_out(&self) -> usize {
+        self.training_text.left_out
+    }
+
     /// Adds a sentence, or several with `<s>` or `</s>` between them. One with no words is skipped.
     pub fn add(&mut self, sentence: &str) -> Result<()> {
         self.options.stop.check()?;

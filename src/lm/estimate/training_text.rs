@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::memory::{self, Room};
+use crate::data::sentence_key;
 use crate::lm::vocabulary::{BEGIN, END, MARKERS, UNKNOWN, WordId};
 use crate::words::characters::words;
 use crate::words::known::NoWords;
@@ -25,6 +26,10 @@ pub(super) struct TrainingText {
     protected: usize,
     /// Every sentence, between its markers.
     text: Vec<WordId>,
+    /// The keys of the sentences to leave out, as they are once tokenized.
+    unwanted: FxHashSet<u64>,
+    /// How many sentences have been left out.
+    pub left_out: usize,
     line: String,
     scratch: TokenizerScratch,
     room: Room,
@@ -33,8 +38,18 @@ pub(super) struct TrainingText {
 impl TrainingText {
     pub fn new(tokenizer: Tokenizer) -> Self {
         let ids = MARKERS.into_iter().map(Box::from).zip(0..).collect();
-        let (text, line, scratch, room) = Default::default();
-        Self { tokenizer, ids, protected: MARKERS.len(), text, line, scratch, room }
+        let (text, unwanted, left_out, line, scratch, room) = Default::default();
+        Self {
+            tokenizer,
+            ids,
+            protected: MARKERS.len(),
+            text,
+            unwanted,
+            left_out,
+            line,
+            scratch,
+            room,
+        }
     }
 
     /// Protects the words of `line`. This comes before any sentence.
@@ -42,6 +57,16 @@ impl TrainingText {
         self.add(line)?;
         self.text.clear();
         self.protected = self.ids.len();
+        Ok(())
+    }
+
+    /// From now on, skips every sentence with the same words.
+    pub fn leave_out(&mut self, sentence: &str) -> Result<()> {
+        memory::check_for_text(sentence.len())?;
+        let sentence = composed(sentence);
+        self.tokenizer.tokenize(&sentence, false, &NoWords, &mut self.scratch, &mut self.line);
+        self.room.take(2 * size_of::<u64>())?;
+        self.unwanted.extend(sentence_key(&self.line));
         Ok(())
     }
 
@@ -64,6 +89,11 @@ impl TrainingText {
     fn add_sentence(&mut self, sentence: &str) -> Result<()> {
         self.tokenizer.tokenize(sentence, false, &NoWords, &mut self.scratch, &mut self.line);
         if words(&self.line).next().is_none() {
+            return Ok(());
+        }
+        let is_unwanted = |key| self.unwanted.contains(&key);
+        if !self.unwanted.is_empty() && sentence_key(&self.line).is_some_and(is_unwanted) {
+            self.left_out += 1;
             return Ok(());
         }
         memory::reserve(&mut self.text, self.line.len() + 2)?;
@@ -96,6 +126,10 @@ impl TrainingText {
         limit: Option<usize>,
         prune: u32,
     ) -> Result<(Vec<Box<str>>, Vec<WordId>, TokenizerSettings)> {
+        if self.text.is_empty() && self.left_out > 0 {
+            return Err(Error::argument("every sentence of the text is to be left out")
+                .with_remedy("a language model needs other text than the items' own"));
+        }
         if self.text.is_empty() {
             return Err(Error::argument("the text has no words to build a language model from"));
         }

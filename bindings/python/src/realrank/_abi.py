@@ -84,7 +84,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "job_add_ranked_file": [c_void_p, c_char_p, c_char_p],
     "job_add_ranker": [c_void_p, c_char_p, c_void_p],
     "job_add_scores": [c_void_p, c_char_p, c_void_p, c_void_p, c_size_t],
-    "job_build_lm": [c_void_p, *_TEXT, c_void_p, c_size_t, c_void_p],
+    "job_build_lm_without": [c_void_p, *_TEXT, c_void_p, c_size_t, c_void_p, c_void_p],
     "job_check": [c_void_p, c_char_p],
     "job_cross_validate": [c_void_p, c_void_p, c_void_p, c_void_p],
     "job_download": [c_void_p, c_char_p, c_void_p],

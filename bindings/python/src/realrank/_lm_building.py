@@ -8,6 +8,7 @@ from ctypes import c_char_p
 from typing import Any
 
 from ._candidates import type_name
+from ._item_sources import ItemsLike, c_items, take_reading_options
 from ._job import Job, OnProgress
 from ._keywords import option_values
 from ._library import StrPath, c, encode, encode_path
@@ -20,6 +21,7 @@ def build_lm(
     text: Iterable[str] | Iterable[Iterable[str]] | StrPath | Iterable[StrPath],
     *,
     order: int | None = None,
+    leave_out: ItemsLike | None = None,
     progress: OnProgress | None = None,
     **options: Any,
 ) -> LanguageModel:
@@ -28,10 +30,13 @@ def build_lm(
     Args:
         text: Sentences, each a str or a list of words; or files with a sentence a line.
         order: The number of words in the longest n-grams; 4 by default.
+        leave_out: Items, as for `train`, whose references and gold strings the model must not
+            see. Training and evaluation refuse a model that has seen theirs.
         progress: As for `train`.
         options: Any other option of `realrank lm build`, such as `prune=[0, 1]`.
     """
-    job = Job({"order": order, **options}, progress)
+    reading = {} if leave_out is None else take_reading_options(options)
+    job = Job({"order": order, "encoding": reading.get("encoding"), **options}, progress)
     job.check("build_lm")
     if isinstance(text, Mapping) or hasattr(text, "columns"):
         raise TypeError(f"expected sentences or a path, not a {type_name(text)}")
@@ -43,7 +48,8 @@ def build_lm(
     paths = list(map(encode_path, given)) if are_files else []
     lines = b"" if are_files else b"\n".join(map(_line, given, range(len(given))))
     inputs = lines, len(lines), (c_char_p * len(paths))(*paths), len(paths)
-    handle = job.run(c.realrank_job_build_lm, c.realrank_lm_free, *inputs)
+    left_out = None if leave_out is None else c_items(leave_out, reading)
+    handle = job.run(c.realrank_job_build_lm_without, c.realrank_lm_free, *inputs, left_out)
     return reopen(LanguageModel, InMemory("lm", handle, is_unsaved=True))
 
 
