@@ -126,11 +126,13 @@ fn with_candidates(
     unpacked: Result<Vec<ItemCandidate>>,
     stop: &Stop,
 ) -> Result<Item> {
-    let advised = |error: Error| match error.kind() {
+    let advised = |error: Error| {
+        match error.kind() {
         ErrorKind::Limit => {
             error.with_remedy("`realrank rank` searches a forest, or a packed string beyond the limits of a list, without unpacking")
         }
         _ => error,
+    }
     };
     item.candidates = unpacked.map_err(|error| item.locate(advised(error)))?;
     gold::mark_if_unmarked(&mut item, stop)?;

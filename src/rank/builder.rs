@@ -11,6 +11,7 @@ use super::first_stage::FirstStage;
 use super::ranker::{Ranker, Shared};
 use super::required::Required;
 use super::second_stage::{CascadeOptions, CascadeWeights, SecondStage};
+use super::starter::language::English;
 use super::starter::{self, Starter};
 use crate::base::Pool;
 use crate::base::limits::MAX_SEARCH_STEPS;
@@ -155,7 +156,7 @@ impl RankerBuilder {
                 trees: with(of_trees, starter::WEIGHTS_FOR_TREES)?,
                 strings: with(of_strings, starter::WEIGHTS_FOR_STRINGS)?,
                 without_starter: self.combine(None, lms, neural, CascadeWeights::of(None))?,
-                english: lm,
+                english: English(lm),
                 was_named: !self.is_default,
             }
         } else {

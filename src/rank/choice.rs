@@ -11,11 +11,11 @@ use rustc_hash::FxHashSet;
 
 use super::cascade::{Call, Cascade};
 use super::ranking::{CoverageTotals, Ranking};
-use super::starter::language::is_foreign;
+use super::starter::language::English;
 use crate::base::{Stop, Symbol};
 use crate::features::AnyWalker;
 use crate::tree::spelling::Matching;
-use crate::{Candidate, ErrorKind, Forest, LanguageModel, Result, search};
+use crate::{Candidate, ErrorKind, Forest, Result};
 
 /// The phrasal rules of today's English Resource Grammar end in this, and none of 2007 does.
 const RULE_ENDING_OF_2025: &str = "_c";
@@ -30,7 +30,7 @@ pub(super) enum Choice {
         strings: Arc<Cascade>,
         /// The ranker's other parts, if it has any.
         without_starter: Arc<Cascade>,
-        english: LanguageModel,
+        english: English,
         /// Unless it was, base scores are left alone.
         was_named: bool,
     },
@@ -83,9 +83,7 @@ impl Choice {
         let mut ranking = self.score_by(Some(StarterModel::Strings), list, call)?;
         // A lone candidate has no order to keep, and its score may be compared with other calls'.
         let may_be_foreign = list.len() > 1 && ranking.coverage.words[0].unknown > 0.0;
-        if may_be_foreign
-            && is_foreign(list.iter().filter_map(|it| it.string), english, &call.stop)?
-        {
+        if may_be_foreign && english.rejects_list(list, &call.stop)? {
             return self.score_by(Some(StarterModel::NoneForTheLanguage), list, call);
         }
         ranking.coverage.knows_a_rule = has_derivations.then_some(false);
@@ -120,7 +118,7 @@ impl Choice {
         }
         Ok(Some(if forest.has_derivations() && rules.model() != StarterModel::Strings {
             rules.model()
-        } else if is_foreign(search::spellings(forest)?, english, stop)? {
+        } else if english.rejects_forest(forest, stop)? {
             StarterModel::NoneForTheLanguage
         } else {
             StarterModel::Strings

@@ -35,7 +35,7 @@ fn alone() -> Ranker {
 
 #[test]
 fn alone_it_ranks_a_small_forest_in_any_language_as_a_list() {
-    let (ranker, packed) = (alone(), "{ gab es | es gab } ".repeat(6) + ".");
+    let (ranker, packed) = (alone(), "{ heute schneit | schneit heute } ".repeat(6) + ".");
     let strings = packed_string::expand(&packed).unwrap();
     let listed = ranker.rank(&of_strings(&borrowed(&strings))).unwrap();
     let best = ranker.best(&packed_string::forest(&packed).unwrap(), 1).unwrap();
@@ -46,7 +46,7 @@ fn alone_it_ranks_a_small_forest_in_any_language_as_a_list() {
 #[test]
 fn alone_it_has_the_starter_propose_the_strings_of_a_large_forest_in_english() {
     let (ranker, starter) = (alone(), Ranker::builder().starter().build().unwrap());
-    let [english, german] = ["{ it is | is it } ", "{ gab es | es gab } "]
+    let [english, german] = ["{ it is | is it } ", "{ heute schneit | schneit heute } "]
         .map(|choice| packed_string::forest(&(choice.repeat(11) + ".")).unwrap());
     let search = starter.search(&english, true).unwrap().take(1000);
     let proposed = Vec::from_iter(search.map(|found| found.unwrap().tree.string));

@@ -149,6 +149,7 @@ fn a_forest_in_another_language_is_left_alone_as_its_list_is() {
     for (packed, is_foreign) in [
         ("{ kucing | anjing } mengejar { the | itu }", true),
         ("{ Kucing | Anjing } chased { the | a } dog", false),
+        ("the { mouses | mice } { hided | hid }", false),
     ] {
         let forest = realrank::lfg::packed_string::forest(packed).unwrap();
         let trees: Vec<_> = forest.unpack().unwrap().collect();
