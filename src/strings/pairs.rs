@@ -3,6 +3,7 @@
 use super::templates::StringTemplate;
 use crate::base::Symbol;
 use crate::features::Sink;
+use crate::words::blocks::run_length;
 
 const GROUP: Symbol<'static> = Symbol::constant(StringTemplate::PairedMarks.name());
 const UNCLOSED: Symbol<'static> = Symbol::constant("unclosed");
@@ -29,12 +30,14 @@ impl Unpaired {
     #[inline]
     pub(crate) fn of(text: &str) -> Self {
         let mut unpaired = Self::default();
-        // Most strings have none, and a fold without branches tells that fastest.
-        let may_be_one =
-            |byte| matches!(byte, b'"' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | 0x80..);
-        if text.bytes().fold(false, |found, byte| found | may_be_one(byte)) {
-            text.chars().for_each(|character| unpaired.add(character));
-        }
+        let is_plain = |byte: u8| {
+            let is_mark = b"\"()[]{}".iter().fold(false, |found, &mark| found | (byte == mark));
+            byte.is_ascii() & !is_mark
+        };
+        let rest = &text[run_length(text.as_bytes(), 0, is_plain)..];
+        rest.chars()
+            .filter(|it| !it.is_alphanumeric() && *it != ' ')
+            .for_each(|it| unpaired.add(it));
         unpaired
     }
 
@@ -64,6 +67,9 @@ impl Unpaired {
 
     #[inline]
     pub(super) fn count(&self, sink: &mut impl Sink) {
+        if self.is_empty() {
+            return;
+        }
         sink.set_template(StringTemplate::PairedMarks.id());
         for (fault, counts) in [(UNCLOSED, self.unclosed), (UNOPENED, self.unopened)] {
             for (&(.., name), count) in PAIRS.iter().zip(counts).filter(|&(_, count)| count > 0) {

@@ -4,6 +4,7 @@ use super::templates::StringTemplate;
 use super::vocabulary::Vocabulary;
 use crate::base::{Symbol, hash_text, mix};
 use crate::features::{END, LexicalTypes, START, Sink};
+use crate::words::blocks::run_length;
 
 const GROUP: Symbol<'static> = Symbol::constant(StringTemplate::Typography.name());
 const SMALL: Symbol<'static> = Symbol::constant("a");
@@ -26,18 +27,24 @@ impl<Out: Sink> Typography<'_, Out> {
     pub(super) fn count(&mut self, string: &str) {
         self.sink.set_template(StringTemplate::Typography.id());
         self.sink.count_symbols(&[GROUP, START, kind(string.chars().next(), END)], 1);
-        let (mut done, mut follows_a_space) = (0, false);
-        for (at, byte) in string.bytes().enumerate() {
-            let is_plain = byte.is_ascii_lowercase() | ((byte == b' ') & !follows_a_space);
-            follows_a_space = byte == b' ';
-            if !is_plain && at >= done {
-                done = at + self.count_at(&string[..at], &string[at..]);
-            }
+        let skips_spaces = !string.contains("  ");
+        let is_plain = |byte: u8| byte.is_ascii_lowercase() | ((byte == b' ') & skips_spaces);
+        let mut at = run_length(string.as_bytes(), 0, is_plain);
+        while at < string.len() {
+            at += self.count_at(&string[..at], &string[at..]);
+            at += run_length(string.as_bytes(), at, is_plain);
         }
     }
 
     /// Counts what `rest` starts with, and returns its length.
     fn count_at(&mut self, before: &str, rest: &str) -> usize {
+        if rest.starts_with(' ') && !before.ends_with(' ') {
+            return 1;
+        }
+        // Most strings start with a capital, which is counted already.
+        if before.is_empty() && rest.starts_with(|it: char| it.is_ascii_uppercase()) {
+            return 1;
+        }
         let word = leading_word(rest);
         if !word.is_empty() {
             if word.starts_with(char::is_uppercase) && before.ends_with(' ') {

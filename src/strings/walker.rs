@@ -8,6 +8,7 @@ use super::vocabulary::{Vocabulary, Word};
 use crate::Result;
 use crate::base::{StoredSymbol, Symbol, hash_text, memory, mix};
 use crate::features::{END, LexicalTypes, START, Sink, Suffix};
+use crate::words::blocks::run_length;
 
 pub(crate) const LONGEST_NGRAM: usize = 3;
 /// From this many words on, all distances look the same to the templates of marks.
@@ -84,8 +85,15 @@ impl StringWalker {
         }
         self.words.clear();
         self.words.push(self.vocabulary.marker(START));
-        for word in self.splitter.split(string, tokenized).split_ascii_whitespace() {
-            self.words.push(self.vocabulary.word(word, lexicon));
+        let (split, mut start) = (self.splitter.split(string, tokenized), 0);
+        while start < split.len() {
+            let is_inside =
+                |byte: u8| b" \t\n\x0c\r".iter().fold(true, |so_far, &gap| so_far & (byte != gap));
+            let end = start + run_length(split.as_bytes(), start, is_inside);
+            if end > start {
+                self.words.push(self.vocabulary.word(&split[start..end], lexicon));
+            }
+            start = end + 1;
         }
         self.words.push(self.vocabulary.marker(END));
 

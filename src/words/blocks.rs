@@ -21,7 +21,7 @@ pub(crate) fn bits(test: impl Fn(usize) -> bool) -> u16 {
 
 /// How many bytes of `text` in a row pass `test`, from `start` on.
 #[inline(always)]
-pub(super) fn run_length(text: &[u8], start: usize, test: impl Fn(u8) -> bool) -> usize {
+pub(crate) fn run_length(text: &[u8], start: usize, test: impl Fn(u8) -> bool) -> usize {
     let Some(last) = text.last_chunk::<BLOCK>() else {
         return text[start..].iter().take_while(|&&byte| test(byte)).count();
     };
