@@ -9,6 +9,7 @@ use crate::Result;
 use crate::base::{StoredSymbol, Symbol, hash_text, memory, mix};
 use crate::features::{END, LexicalTypes, START, Sink, Suffix};
 use crate::words::blocks::run_length;
+use crate::words::unicode::composed;
 
 pub(crate) const LONGEST_NGRAM: usize = 3;
 /// From this many words on, all distances look the same to the templates of marks.
@@ -110,7 +111,7 @@ impl StringWalker {
         }
         // Whoever split the string has decided its spaces.
         if self.has(StringTemplate::Typography) && !tokenized {
-            Typography { vocabulary: &mut self.vocabulary, lexicon, sink }.count(string);
+            Typography { vocabulary: &mut self.vocabulary, lexicon, sink }.count(&composed(string));
         }
         if self.has(StringTemplate::PairedMarks) {
             Unpaired::of(string).count(sink);

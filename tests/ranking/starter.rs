@@ -127,6 +127,15 @@ fn it_prefers_the_well_formed_string() {
 }
 
 #[test]
+fn it_takes_both_encodings_of_an_accent_alike() {
+    let rank = |text: String| run_on(&["rank", "--format", "lines", "--json"], text).out;
+    for list in ["The café is in Orléans.\nIn Orléans is the café.\n", "était né\nné était\n"]
+    {
+        assert_eq!(rank(list.replace('é', "e\u{301}")), rank(list.to_owned()));
+    }
+}
+
+#[test]
 fn another_language_keeps_its_order_item_by_item() {
     let german = "Laut bellen heute die Hunde sehr.\nDie Hunde bellen heute sehr laut.\n\n";
     let chinese = "雨 下 直\n直 下 雨\n\n";

@@ -6,6 +6,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::{Stop, memory};
+use crate::words::characters::is_word_char;
+use crate::words::unicode::composed;
 use crate::{Alternative, Candidate, Forest, LanguageModel, Result, search};
 
 /// The language model's most probable words make up most of any English text.
@@ -81,7 +83,7 @@ impl English {
     }
 
     fn rank_of(&self, word: &str) -> Option<usize> {
-        self.0.frequency_rank(&word.to_lowercase())
+        self.0.frequency_rank(&composed(word).to_lowercase())
     }
 
     fn evidence(&self, text: &str) -> Evidence {
@@ -115,5 +117,5 @@ impl English {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty())
+    text.split(|it: char| !is_word_char(it) || it.is_numeric()).filter(|word| !word.is_empty())
 }
