@@ -68,6 +68,7 @@ pub(crate) fn check_for_thread() -> Result<()> {
 }
 
 /// Keeps ahead of work that allocates many small pieces, and whose size is not known at first.
+#[cfg(feature = "formats")]
 #[derive(Default)]
 pub(crate) struct Room {
     taken: usize,
@@ -75,6 +76,7 @@ pub(crate) struct Room {
     checked: usize,
 }
 
+#[cfg(feature = "formats")]
 impl Room {
     /// Fails unless there is room for `bytes` more, and for tables to grow.
     #[inline]

@@ -13,7 +13,9 @@ mod tally;
 pub(crate) use identity::{Feature, FeatureKind, TemplateId};
 pub(crate) use key::{Key, quote, symbols_of, unescaped};
 pub(crate) use numeric::{NumericFeature, NumericNames};
-pub(crate) use rescorer::{Hypothesis, RescoreRequest, Rescored, Rescorer};
+#[cfg(any(feature = "neural-scoring", feature = "train"))]
+pub(crate) use rescorer::Hypothesis;
+pub(crate) use rescorer::{RescoreRequest, Rescored, Rescorer};
 pub(crate) use sink::{END, START, Sink, Suffix};
 pub(crate) use string_scorer::{StringScore, StringScorer};
 pub(crate) use structure::{AnyWalker, LexicalTypes, TemplateSet, Walker};

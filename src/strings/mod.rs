@@ -12,5 +12,6 @@ pub(crate) use pairs::Unpaired;
 pub(crate) use skeleton::Skeletons;
 pub(crate) use splitter::WordSplitter;
 pub(crate) use templates::{StringTemplate, StringTemplates};
+#[cfg(feature = "formats")]
 pub(crate) use vocabulary::word_hash;
 pub(crate) use walker::{LONGEST_NGRAM, StringWalker};

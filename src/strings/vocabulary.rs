@@ -90,6 +90,7 @@ impl Vocabulary {
 }
 
 /// The hash by which a word is found in a lexicon.
+#[cfg(feature = "formats")]
 pub(crate) fn word_hash(word: &str) -> u64 {
     hash_text(word.to_lowercase().as_bytes())
 }

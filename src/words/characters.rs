@@ -47,7 +47,7 @@ pub(super) fn is_space(character: char) -> bool {
 
 /// An accent, a vowel sign or the like, or one of the two joiners that shape letters in Persian
 /// and Indic words.
-pub(super) fn is_mark(character: char) -> bool {
+pub(crate) fn is_mark(character: char) -> bool {
     matches!(character, '\u{200c}' | '\u{200d}')
         || unicode_normalization::char::is_combining_mark(character)
 }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::{Stop, memory};
-use crate::words::characters::is_word_char;
+use crate::words::characters::is_mark;
 use crate::words::unicode::composed;
 use crate::{Alternative, Candidate, Forest, LanguageModel, Result, search};
 
@@ -117,5 +117,5 @@ impl English {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !is_word_char(it) || it.is_numeric()).filter(|word| !word.is_empty())
+    text.split(|it: char| !it.is_alphabetic() && !is_mark(it)).filter(|word| !word.is_empty())
 }
