@@ -136,7 +136,8 @@ def starter() -> None:
 
     table(["Items", "Trees", "Strings alone"], map(row, TESTS))
     neural = ["--model", "starter", "--neural", NEURAL]
-    loose = [DATA / "templates" / name for name in ["agreement.jsonl", "short.jsonl", "blimp.jsonl.xz"]]
+    names = ["agreement.jsonl", "short.jsonl", "blimp.jsonl.xz"]
+    loose = [DATA / "templates" / name for name in names]
     rows = ([items.name, exact_match(items), exact_match(items, *neural)] for items in loose)
     table(["Items", "Starter", "With the neural model"], rows)
     realrank("model", "starter", WORK)

@@ -188,6 +188,7 @@ impl ItemCandidate {
 
 impl Item {
     /// Roughly the memory that its candidates take.
+    #[cfg(feature = "train")]
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |it: &ItemCandidate| {
             let structure = it.structure.as_ref().map_or(0, |structure| structure.text.len());

@@ -13,7 +13,7 @@ mod tally;
 pub(crate) use identity::{Feature, FeatureKind, TemplateId};
 pub(crate) use key::{Key, quote, symbols_of, unescaped};
 pub(crate) use numeric::{NumericFeature, NumericNames};
-#[cfg(any(feature = "neural-scoring", feature = "train"))]
+#[cfg(feature = "neural-scoring")]
 pub(crate) use rescorer::Hypothesis;
 pub(crate) use rescorer::{RescoreRequest, Rescored, Rescorer};
 pub(crate) use sink::{END, START, Sink, Suffix};

@@ -118,6 +118,5 @@ def test_what_a_forest_cannot_use_is_named():
         realrank.Forest([[{"surface": "owls", "base": -1}]])
     forest = realrank.Forest([[{"surface": "owls"}], [{"surface": "hoot"}]])
     for use in [lambda it: it.best(forest), lambda it: list(it.search(forest))]:
-        with realrank.Ranker.starter() as ranker:
-            with pytest.warns(realrank.PartOfForestWarning, match="node 0 is in no tree"):
-                use(ranker)
+        with pytest.warns(realrank.PartOfForestWarning, match="node 0 is in no tree"):
+            use(realrank.Ranker.starter())

@@ -28,7 +28,7 @@ def other_forms(words: Collection[str], regular_count: int) -> dict[str, list[st
     for word in sorted(set(words) - irregular):
         forms = regular_forms(word)[:regular_count]
         families.append([word, *(it for it in forms if it in words and it not in irregular)])
-    others = defaultdict(list)
+    others: dict[str, list[str]] = defaultdict(list)
     for family in families:
         for word in family:
             others[word] += [other for other in family if other != word]
