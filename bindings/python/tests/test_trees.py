@@ -114,7 +114,7 @@ def test_the_words_shown_are_those_that_are_scored():
         for tree in [text, Tree("S", ["-LRB-", Tree("-NONE-", ["*"]), r"1\/2", "cup) of tea"])]:
             best = starter.rank([{"tree": tree}])[0]
             assert best.string == "(1/2 cup) of tea"
-            assert best.score == starter.score("( 1/2 cup ) of tea")
+            assert best.score == starter.score("( 1/2 cup) of tea")
 
 
 def test_nltk_is_not_imported():

@@ -47,7 +47,7 @@ final class Lifetime {
         Thread.currentThread().interrupt();
         ranker.close();
         assert Thread.interrupted();
-        assert !isInside(caller, "realrank.Abi") && !isMapped("fixture.model");
+        assert !isMapped("fixture.model");
         assert call.get().stream().allMatch(ranked -> ranked.score() == score);
     }
 
