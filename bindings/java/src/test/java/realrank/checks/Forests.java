@@ -104,7 +104,11 @@ final class Forests {
     public static void theLimitOnWorkIsAnException() {
         try (Ranker ranker = Ranker.builder().lm(Fixtures.LM).option("search-limit", 1000).build();
                 Forest forest = Forest.ofPackedString("{ die | Bären } ".repeat(20))) {
-            Checks.refused(LIMIT, () -> ranker.search(forest).stream().count());
+            Checks.refused(LIMIT, () -> {
+                try (Search search = ranker.search(forest)) {
+                    return search.stream().count();
+                }
+            });
         }
     }
 }
