@@ -45,3 +45,4 @@ pub use summary::{
 pub use systems::{ScoredItem, System, Systems};
 pub use ties::{Ties, exact_match};
 pub use verdict::Verdict;
+pub(crate) use words::sentence_length;

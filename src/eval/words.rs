@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::Result;
 use crate::base::Stop;
 use crate::data::Item;
+use crate::words::characters::is_unspaced;
 use crate::words::unicode::composed;
 
 /// A word, numbered within its item.
@@ -23,8 +24,9 @@ pub(super) struct Sentences {
 impl Sentences {
     pub fn of(item: &Item, stop: &Stop) -> Result<Self> {
         let mut numbers = FxHashMap::default();
+        let by_characters = counts_characters(item);
         let mut words = |text: &str| {
-            let spaced = spaced(item, text);
+            let spaced = spaced(item, text, by_characters);
             spaced.split_whitespace().map(|word| number(&mut numbers, word)).collect::<Vec<_>>()
         };
         // A tree's words are spelt as the references are.
@@ -55,16 +57,35 @@ impl Sentences {
     }
 }
 
+/// The length of one of `item`'s sentences: its runs between spaces, in which each character of a
+/// script without spaces counts as a word.
+pub(crate) fn sentence_length(item: &Item, sentence: &str) -> usize {
+    match counts_characters(item) && !item.tokenized {
+        true => spaced_as_zh(sentence).split_whitespace().count(),
+        false => sentence.split_whitespace().count(),
+    }
+}
+
+/// Whether the item's language is written without spaces. Wrong candidates have no say, since a
+/// translation may keep words of its source.
+fn counts_characters(item: &Item) -> bool {
+    let has_unspaced = |text: &String| text.chars().any(is_unspaced);
+    if !item.references.is_empty() {
+        return item.references.iter().any(has_unspaced);
+    }
+    let has_gold = item.has_gold();
+    let right = item.candidates.iter().filter(|candidate| candidate.gold || !has_gold);
+    right.filter_map(|candidate| candidate.string.as_ref()).any(has_unspaced)
+}
+
 /// `text` with white space between its words. Translations keep their case, as in sacreBLEU.
-fn spaced(item: &Item, text: &str) -> String {
+fn spaced(item: &Item, text: &str, by_characters: bool) -> String {
     let text = composed(text);
     if item.tokenized || item.references_tokenized {
-        text.into_owned()
-    } else if item.is_nbest {
-        spaced_as_13a(text.into_owned())
-    } else {
-        spaced_as_13a(text.to_lowercase())
+        return text.into_owned();
     }
+    let text = if item.is_nbest { text.into_owned() } else { text.to_lowercase() };
+    if by_characters { spaced_as_zh(&text) } else { spaced_as_13a(text) }
 }
 
 fn number(numbers: &mut FxHashMap<String, Word>, word: &str) -> Word {
@@ -83,22 +104,40 @@ fn distinct(sentences: impl Iterator<Item = Vec<Word>>) -> Vec<Vec<Word>> {
 }
 
 /// Sets the punctuation of `text` apart by the rules of NIST's mteval-v13a, which are
-/// sacreBLEU's default. The passes run in its order, since each sees the spaces of the one before.
+/// sacreBLEU's default.
 fn spaced_as_13a(mut text: String) -> String {
     for (entity, character) in [("&quot;", "\""), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")] {
         if text.contains(entity) {
             text = text.replace(entity, character);
         }
     }
-    let mut spaced = vec![' '];
+    set_apart(&format!(" {text} "), |_| false)
+}
+
+/// Does as sacreBLEU's `zh`, and to the other scripts without spaces what that does to Chinese.
+fn spaced_as_zh(text: &str) -> String {
+    set_apart(text.trim(), |character| {
+        is_unspaced(character)
+            || matches!(character,
+                '\u{2001}'..='\u{2a6d}' // punctuation and symbols
+                | '\u{2e80}'..='\u{2fff}' // radicals
+                | '\u{3200}'..='\u{33ff}' // enclosed and squared signs
+                | '\u{fe10}'..='\u{fe1f}' | '\u{fe30}'..='\u{fe4f}' // vertical forms
+                | '\u{ff00}'..='\u{ffef}') // full and half widths
+    })
+}
+
+/// Puts spaces around ASCII punctuation and each character that `is_word`. The passes run in
+/// mteval's order, since each sees the spaces of the one before.
+fn set_apart(text: &str, is_word: impl Fn(char) -> bool) -> String {
+    let mut spaced = Vec::new();
     for character in text.chars() {
-        if character.is_ascii_punctuation() && !".,-'".contains(character) {
+        if character.is_ascii_punctuation() && !".,-'".contains(character) || is_word(character) {
             spaced.extend([' ', character, ' ']);
         } else {
             spaced.push(character);
         }
     }
-    spaced.push(' ');
     let stop = |character| character == '.' || character == ',';
     let spaced =
         rewrite_pairs(&spaced, |a, b| (!a.is_ascii_digit() && stop(b)).then_some([a, ' ', b, ' ']));

@@ -54,7 +54,7 @@ pub(crate) fn is_mark(character: char) -> bool {
 
 /// Whether the character's script is written without spaces between words.
 #[inline]
-pub(super) fn is_unspaced(character: char) -> bool {
+pub(crate) fn is_unspaced(character: char) -> bool {
     character >= '\u{e00}'
         && matches!(
             character,

@@ -41,6 +41,17 @@ fn the_tsdb_rule_counts_only_wrong_rivals_and_ranks_densely() {
 }
 
 #[test]
+fn text_without_spaces_is_measured_by_characters() {
+    for strings in [["*他吃得很饱", "他吃得很饱了"], ["*犬 が ほえ た", "犬がほえたよ"]]
+    {
+        let found = summary(&[(item(&strings), vec![0.0, 1.0])], Ties::Share);
+        assert_figures(&found, &[("/word_accuracy", 80.0), ("/upper_bound/bleu", 100.0)]);
+    }
+    let untranslated = [(item(&["*a b c d", "a b c 很饱"]), vec![0.0, 1.0])];
+    assert_figures(&summary(&untranslated, Ties::Share), &[("/word_accuracy", 75.0)]);
+}
+
+#[test]
 fn string_measures_follow_their_formulas() {
     // Of the 6 gold words one is dropped and one replaced. The precisions are 4/5, 1/4, 0 and 0.
     let strings = ["*The old dog barks loudly.", "the dog barks softly."];

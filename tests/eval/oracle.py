@@ -16,6 +16,8 @@ from scipy import stats
 def bleu(corpus):
     hypotheses, references = corpus["hypotheses"], corpus["references"]
     options = {"tokenize": "none"} if corpus["tokenized"] else {"lowercase": True}
+    if corpus.get("chinese"):
+        options["tokenize"] = "zh"
     smoothed = BLEU(smooth_method="add-k", effective_order=True, **options)
     columns = list(zip(*references, strict=True))
     return {

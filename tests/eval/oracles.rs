@@ -69,6 +69,26 @@ fn bleu_matches_sacrebleu() {
 
 #[test]
 #[ignore = "needs Python with sacrebleu"]
+fn bleu_of_chinese_matches_sacrebleus_zh() {
+    let mut random = Rng::with_seed(5);
+    let pieces = ["狗", "叫", "了", "。", "，", "“", "…", "Ａ", "DNA", "3", ".", "-", " ", "&amp;"];
+    let mut sentence = || -> String {
+        (0..random.usize(..20)).map(|_| pieces[random.usize(..pieces.len())]).collect()
+    };
+    let corpus = |_| {
+        let (hypothesis, reference) = (sentence(), sentence() + "狗" + &sentence());
+        let item = Item { references: vec![reference.clone()], ..item(&[&hypothesis]) };
+        let counts = bleu_counts(&item)[0];
+        (
+            json!({"hypotheses": [hypothesis], "references": [[reference]], "tokenized": false, "chinese": true}),
+            json!({"corpus": counts.corpus_bleu(), "sentences": [counts.sentence_bleu()]}),
+        )
+    };
+    assert_oracle_agrees("bleu", (0..300).map(corpus));
+}
+
+#[test]
+#[ignore = "needs Python with sacrebleu"]
 fn the_bootstrap_test_matches_sacrebleus() {
     let mut random = Rng::with_seed(3);
     let scratch = Scratch::new();

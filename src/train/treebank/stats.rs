@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::data::Item;
-use crate::eval::Bin;
+use crate::eval::{Bin, sentence_length};
 
 /// Counts over all items, and by number of candidates.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +44,7 @@ impl Counts {
         let sentence = item.references.first().or_else(|| typical?.string.as_ref());
         let gold = gold.count();
         self.items += 1;
-        self.words += sentence.map_or(0, |sentence| sentence.split_whitespace().count());
+        self.words += sentence.map_or(0, |sentence| sentence_length(item, sentence));
         self.candidates += item.candidates.len();
         self.gold += gold;
         self.random_hits += gold as f64 / item.candidates.len().max(1) as f64;
