@@ -2,15 +2,18 @@
 
 pub mod ace;
 mod best;
+pub mod fairseq;
 pub mod items;
 pub mod jsonl;
 mod limits;
 pub mod moses;
 pub mod packed;
 pub mod packing;
+pub mod parallel;
 pub mod plain_lines;
 pub mod profile;
 mod search_limit;
+mod translations;
 mod warnings;
 pub mod xle;
 

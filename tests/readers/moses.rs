@@ -82,6 +82,15 @@ fn a_cost_is_negated_and_a_positive_score_is_not() {
 }
 
 #[test]
+fn the_marks_at_the_ends_of_a_sentence_are_no_words() {
+    let list =
+        "0 ||| ▁It ▁snow s . </s> ||| -1\n0 ||| <s> a </s> b@@ c </s> ||| -2\n0 ||| </s> ||| -3";
+    let candidates = items(list).unwrap().remove(0).candidates;
+    let strings: Vec<_> = candidates.into_iter().filter_map(|it| it.string).collect();
+    assert_eq!(strings, ["It snows.", "a </s> bc", ""]);
+}
+
+#[test]
 fn errors_name_the_line_and_the_cause() {
     for (line, expected) in [
         ("2 ||| a", "line 3, item 2: expected a number as the total"),

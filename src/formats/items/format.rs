@@ -22,6 +22,10 @@ pub enum Format {
     Packed,
     /// Plain text: a candidate a line, and a blank line between items.
     Lines,
+    /// What fairseq prints as it translates.
+    Fairseq,
+    /// Files of translations, a sentence a line, that are read side by side.
+    Parallel,
 }
 
 impl Format {
@@ -43,6 +47,7 @@ impl Format {
         match files::plain_extension(path).as_deref() {
             Some("ace") => Self::Ace,
             Some("nbest") => Self::Moses,
+            Some("fairseq") => Self::Fairseq,
             Some("pl") => Self::Xle,
             Some("packed") => Self::Packed,
             Some("lines") => Self::Lines,

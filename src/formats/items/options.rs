@@ -46,6 +46,8 @@ impl Choice for Format {
         (Self::Profile, "profile", "A DELPH-IN test-suite profile, which is a folder"),
         (Self::Ace, "ace", "What the ACE generator or parser prints"),
         (Self::Moses, "moses", "A translation n-best list"),
+        (Self::Fairseq, "fairseq", "What fairseq-generate or fairseq-interactive prints"),
+        (Self::Parallel, "parallel", "A file for each system, with a translation a line"),
         (Self::Xle, "xle", "XLE's Prolog export: a file, or a folder of them"),
         (Self::Packed, "packed", "XLE's packed strings, an item a line"),
         (Self::Lines, "lines", "Plain text: a candidate a line, and a blank line between items"),

@@ -15,7 +15,7 @@ use crate::data::Item;
 use crate::formats::moses::NbestOptions;
 use crate::formats::packing::PackedItem;
 use crate::formats::xle::{self, XleOptions};
-use crate::formats::{ace, jsonl, moses, packed, plain_lines, profile};
+use crate::formats::{ace, fairseq, jsonl, moses, packed, parallel, plain_lines, profile};
 use crate::{Error, Result};
 
 /// An item that has been cut from its input, but perhaps not parsed.
@@ -111,6 +111,10 @@ impl PendingItems {
             return Err(Error::argument("no input is XLE's")
                 .with_option_remedy("{correct} is for XLE files"));
         }
+        let stdins = source.paths.iter().filter(|path| *path == Path::new("-")).count();
+        if has_input_in(Format::Parallel) && stdins > 1 {
+            return Err(Error::argument("standard input can be named only once"));
+        }
         Ok(Self {
             references: References::read(&source)?,
             unopened: source.paths.clone().into_iter(),
@@ -171,7 +175,7 @@ impl PendingItems {
         }
     }
 
-    fn cut(&self, path: &Path) -> Result<Pieces> {
+    fn cut(&mut self, path: &Path) -> Result<Pieces> {
         let ItemSource { encoding, totals, .. } = *self.source;
         let (lines, warnings) =
             (|| Lines::open_encoded(path, encoding), self.source.warnings.clone());
@@ -194,6 +198,12 @@ impl PendingItems {
                 // Line n of a reference file belongs to sentence n.
                 let first_id = self.references.is_some().then_some(0);
                 parsed(moses::read_items(lines()?, NbestOptions { first_id, totals, warnings }))
+            }
+            Format::Fairseq => parsed(fairseq::read_items(lines()?)?),
+            Format::Parallel => {
+                let others = self.unopened.by_ref().map(|it| Lines::open_encoded(&it, encoding));
+                let files = iter::once(lines()).chain(others).collect::<Result<_>>()?;
+                generator_output(parallel::read_items(files))
             }
             Format::Xle => {
                 let correct = self.source.correct.clone();

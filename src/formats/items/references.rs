@@ -27,7 +27,8 @@ impl References {
         }
         let (folders, files): (Vec<_>, Vec<_>) = source.references.iter().partition(|p| p.is_dir());
         let lacks_ids = |path: &&PathBuf| {
-            matches!(source.format_of(path), Format::Ace | Format::Moses | Format::Packed)
+            use Format::{Ace, Fairseq, Moses, Packed, Parallel};
+            matches!(source.format_of(path), Ace | Fairseq | Moses | Packed | Parallel)
         };
         if let Some(path) = source.paths.iter().find(lacks_ids).filter(|_| !folders.is_empty()) {
             return Err(Error::argument("its items have no i-id to join a profile on")

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::files::{self, Encoding};
 use crate::formats::Warnings;
+use crate::formats::translations::are_tokenized;
 use crate::{Error, Result};
 
 pub(super) struct SentenceFile {
@@ -22,10 +23,8 @@ impl SentenceFile {
         self.lines.len()
     }
 
-    /// Whether most full stops that end a line stand apart, the sign that sacreBLEU looks for.
     pub(super) fn is_tokenized(&self) -> bool {
-        let ending_in = |end| self.lines.iter().filter(|line| line.ends_with(end)).count();
-        2 * ending_in(" .") > ending_in(".")
+        are_tokenized(self.lines.iter())
     }
 
     /// The sentence of the item at `index`, from 0, unless its line is empty.

@@ -1,14 +1,13 @@
 //! Finds a line's fields. Decoders add others before, between and after the usual four.
 
-use super::scores::{WORD_SCORES, number};
+use super::scores::WORD_SCORES;
 use super::totals::Totals;
 use crate::base::error::excerpt;
+use crate::formats::translations::{score, sentence};
 use crate::{Error, Result};
 
 pub(super) const SEPARATOR: &str = "|||";
 const MAX_FIELDS: usize = 32;
-/// SentencePiece's sign for the start of a word.
-const WORD_START: char = '▁';
 
 pub(super) struct Fields<'a> {
     /// Every field, with its white space.
@@ -40,7 +39,7 @@ impl<'a> Fields<'a> {
     }
 
     pub(super) fn total(&self) -> Result<Option<f64>> {
-        self.total.map(|index| number(self.all[index])).transpose()
+        self.total.map(|index| score(self.all[index])).transpose()
     }
 
     /// What a field after the total says of it.
@@ -50,17 +49,7 @@ impl<'a> Fields<'a> {
 
     /// The words, without source spans, and with the pieces of a word joined.
     pub(super) fn sentence(&self) -> String {
-        let hypothesis = self.all[self.hypothesis];
-        let has_word_starts = hypothesis.contains(WORD_START);
-        let mut sentence = String::new();
-        for token in without_spans(hypothesis) {
-            match token.strip_suffix("@@") {
-                _ if has_word_starts => sentence += &token.replace(WORD_START, " "),
-                Some(piece) if !piece.is_empty() => sentence += piece,
-                _ => sentence.extend([token, " "]),
-            }
-        }
-        sentence.trim().to_owned()
+        sentence(without_spans(self.all[self.hypothesis]))
     }
 }
 

@@ -7,10 +7,8 @@ use crate::base::files::Lines;
 use crate::data::{Item, ItemCandidate};
 use crate::formats::Warnings;
 use crate::formats::limits::{check_candidate_count, check_item_bytes, check_texts};
+use crate::formats::translations::MAX_SKIPPED_IDS;
 use crate::{Error, Result};
-
-/// A longer run of sentences without a hypothesis is a wrong id.
-const MAX_SKIPPED_IDS: u64 = 10_000;
 
 /// How to read an n-best list.
 #[derive(Clone, Default)]

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::error::excerpt;
+use crate::formats::translations::score;
 use crate::{Error, NamedValue, Result};
 
 /// The label of numbers that have none.
@@ -51,7 +51,7 @@ pub(super) fn parse(field: &str) -> Result<Vec<NamedValue<'static>>> {
                 format!("a label is longer than the limit of {MAX_REPEATED_LABEL_BYTES} bytes");
             return Err(Error::limit(cause));
         }
-        values.push((name, *count, number(text)?));
+        values.push((name, *count, score(text)?));
         *count += 1;
     }
     let named = values.into_iter().map(|(label, index, value)| {
@@ -59,13 +59,6 @@ pub(super) fn parse(field: &str) -> Result<Vec<NamedValue<'static>>> {
         NamedValue { name: name.into(), value }
     });
     Ok(named.collect())
-}
-
-pub(super) fn number(text: &str) -> Result<f64> {
-    let text = text.trim();
-    text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| {
-        Error::syntax(format!("expected a finite number as a score, found {:?}", excerpt(text)))
-    })
 }
 
 /// One more score, spelt as those in `field` are. `None` for a field that shows no spelling.
