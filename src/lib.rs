@@ -48,6 +48,8 @@
 //! | `cli` (default) | the `realrank` command, with all of these |
 
 mod base;
+#[cfg(feature = "train")]
+mod consensus;
 #[doc(hidden)]
 pub mod data;
 #[cfg(feature = "train")]

@@ -2,11 +2,10 @@
 
 use std::array;
 use std::iter::Sum;
-use std::ops::Add;
 
 use rustc_hash::FxHashMap;
 
-use super::ties::winners;
+use super::counts::Counts;
 use super::words::{Sentences, Word};
 use crate::base::Stop;
 use crate::data::Item;
@@ -14,7 +13,6 @@ use crate::data::Item;
 const ORDERS: usize = 4;
 
 /// What BLEU is computed from. The counts of sentences add up to those of their corpus.
-// Fractions arise where tied candidates are averaged.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BleuCounts {
     matched: [f64; ORDERS],
@@ -31,13 +29,6 @@ pub fn bleu_counts(item: &Item) -> Vec<BleuCounts> {
 }
 
 impl BleuCounts {
-    /// The mean counts of the candidates with the best score: what a ranking adds to its corpus.
-    pub fn of_best(scores: &[f64], counts: &[Self]) -> Self {
-        let best = winners(scores);
-        let sum: Self = best.iter().map(|&index| counts[index]).sum();
-        sum.combine(sum, |count, _| count / best.len().max(1) as f64)
-    }
-
     /// BLEU from 0 to 100. The k-th order without a match counts 1/2ᵏ of one, as in mteval.
     pub fn corpus_bleu(&self) -> f64 {
         let mut stand_in = 1.0;
@@ -65,11 +56,6 @@ impl BleuCounts {
         self.brevity_penalty() * sum / orders.max(1) as f64
     }
 
-    pub(super) fn without(self, part: Self) -> Self {
-        // Taking averaged counts back out leaves rounding errors, which must not pass for matches.
-        self.combine(part, |whole, part| if whole - part < 1e-9 { 0.0 } else { whole - part })
-    }
-
     fn bleu(&self, precisions: [f64; ORDERS]) -> f64 {
         if self.matched[0] <= 0.0 {
             return 0.0;
@@ -81,7 +67,9 @@ impl BleuCounts {
     fn brevity_penalty(&self) -> f64 {
         (1.0 - self.reference_words / self.total[0]).min(0.0).exp()
     }
+}
 
+impl Counts for BleuCounts {
     fn combine(self, other: Self, operation: impl Fn(f64, f64) -> f64) -> Self {
         Self {
             matched: array::from_fn(|order| operation(self.matched[order], other.matched[order])),
@@ -89,19 +77,19 @@ impl BleuCounts {
             reference_words: operation(self.reference_words, other.reference_words),
         }
     }
-}
 
-impl Add for BleuCounts {
-    type Output = Self;
+    fn corpus_score(&self) -> f64 {
+        self.corpus_bleu()
+    }
 
-    fn add(self, other: Self) -> Self {
-        self.combine(other, |a, b| a + b)
+    fn sentence_score(&self) -> f64 {
+        self.sentence_bleu()
     }
 }
 
 impl Sum for BleuCounts {
     fn sum<I: Iterator<Item = Self>>(counts: I) -> Self {
-        counts.fold(Self::default(), Add::add)
+        Self::total(counts)
     }
 }
 

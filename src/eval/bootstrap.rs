@@ -1,21 +1,20 @@
-//! The paired bootstrap test of corpus BLEU (Koehn 2004), as `sacrebleu --paired-bs` does it.
+//! The paired bootstrap test of corpus BLEU or chrF (Koehn 2004), as `sacrebleu --paired-bs` does it.
 //!
 //! It draws the very samples that sacreBLEU draws, so a reader can reproduce a p-value with either.
 
-use super::bleu::BleuCounts;
+use super::counts::Counts;
 
 const SAMPLES: usize = 1000;
 
-/// The p-value, given both systems' counts for each item. It is 1 if their BLEU is the same, where
+/// The p-value, given both systems' counts for each item. It is 1 if their score is the same, where
 /// sacreBLEU would call a system significantly different from itself.
-pub(super) fn paired_bootstrap(items: &[[BleuCounts; 2]]) -> f64 {
-    let observed = bleu_distance(items.iter());
+pub(super) fn paired_bootstrap(items: &[[impl Counts; 2]]) -> f64 {
+    let observed = distance(items.iter());
     if observed == 0.0 {
         return 1.0;
     }
     let mut random = Pcg64::seeded_as_in_sacrebleu();
-    let resample =
-        |_| bleu_distance(items.iter().map(|_| &items[random.below(items.len() as u32)]));
+    let resample = |_| distance(items.iter().map(|_| &items[random.below(items.len() as u32)]));
     let distances: Vec<f64> = (0..SAMPLES).map(resample).collect();
     // Taking the mean out makes them samples of what chance alone does.
     let mean = distances.iter().sum::<f64>() / SAMPLES as f64;
@@ -23,11 +22,10 @@ pub(super) fn paired_bootstrap(items: &[[BleuCounts; 2]]) -> f64 {
     (larger + 1) as f64 / (SAMPLES + 1) as f64
 }
 
-fn bleu_distance<'a>(items: impl Iterator<Item = &'a [BleuCounts; 2]>) -> f64 {
-    let add =
-        |sums: [BleuCounts; 2], item: &[BleuCounts; 2]| [sums[0] + item[0], sums[1] + item[1]];
+fn distance<'a, Of: Counts + 'a>(items: impl Iterator<Item = &'a [Of; 2]>) -> f64 {
+    let add = |sums: [Of; 2], item: &[Of; 2]| [sums[0].plus(item[0]), sums[1].plus(item[1])];
     let [first, second] = items.fold(Default::default(), add);
-    (first.corpus_bleu() - second.corpus_bleu()).abs()
+    (first.corpus_score() - second.corpus_score()).abs()
 }
 
 /// NumPy's default generator: PCG XSL RR 128/64 (O'Neill 2014), each output used in two halves.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 
 use super::bin::Bin;
-use super::bleu::BleuCounts;
 use super::bootstrap::paired_bootstrap;
+use super::counts::Counts;
 use super::dependencies::RelationCounts;
 use super::measure::{Measure, Outcome, estimate};
 use super::measured::{FIRST_CHOICE, FIRST_SYSTEM, MeasuredItem, RANDOM, UPPER_BOUND};
@@ -188,8 +188,11 @@ impl Evaluation {
             .zip(second)
             .map(|(a, b)| (a, if (a - b).abs() < ROUNDING { a } else { b }))
             .unzip();
-        let bootstrap =
-            (measure == Measure::Bleu).then(|| paired_bootstrap(&self.bleu_counts(pair)));
+        let bootstrap = match measure {
+            Measure::Bleu => Some(self.bootstrap(pair, |outcome| outcome.bleu)),
+            Measure::Chrf => Some(self.bootstrap(pair, |outcome| outcome.chrf)),
+            _ => None,
+        };
         let paired = first_values.iter().zip(&second_values);
         let [first, second] = pair.map(|system| &systems[system]);
         let difference = second.overall.figures[&measure] - first.overall.figures[&measure];
@@ -211,11 +214,12 @@ impl Evaluation {
         }
     }
 
-    /// For each item that BLEU measures, the counts of both systems.
-    fn bleu_counts(&self, pair: [usize; 2]) -> Vec<[BleuCounts; 2]> {
+    /// Tests the items whose strings are measured.
+    fn bootstrap<Of: Counts>(&self, pair: [usize; 2], counts: fn(&Outcome) -> Of) -> f64 {
         let rows =
             self.rows.iter().filter(|row| row.outcomes[RANDOM].value(Measure::Bleu).is_some());
-        rows.map(|row| pair.map(|system| row.outcomes[FIRST_SYSTEM + system].bleu)).collect()
+        let of_pair = |row: &Row| pair.map(|system| counts(&row.outcomes[FIRST_SYSTEM + system]));
+        paired_bootstrap(&Vec::from_iter(rows.map(of_pair)))
     }
 }
 

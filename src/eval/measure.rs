@@ -8,6 +8,8 @@ use serde::{Serialize, Serializer};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::bleu::BleuCounts;
+use super::chrf::ChrfCounts;
+use super::counts::Counts;
 use super::dependencies::TripleCounts;
 use crate::Error;
 use crate::base::error::excerpt;
@@ -17,7 +19,7 @@ const UPPER_QUANTILE: f64 = 0.975;
 
 /// How many candidates the top-n measures look at, unless the user says.
 pub(super) const DEFAULT_TOP: NonZero<usize> = NonZero::new(5).unwrap();
-const MEASURE_COUNT: usize = 8;
+const MEASURE_COUNT: usize = 9;
 
 /// An evaluation measure. Its figures are in percent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +39,8 @@ pub enum Measure {
     NevaTop(NonZero<usize>),
     /// Corpus BLEU; items are compared by sentence BLEU.
     Bleu,
+    /// Corpus chrF; items are compared by sentence chrF.
+    Chrf,
     /// F-score over the dependency triples of f-structures.
     FScore,
 }
@@ -51,6 +55,7 @@ impl Measure {
             Self::Neva,
             Self::NevaTop(top),
             Self::Bleu,
+            Self::Chrf,
             Self::FScore,
         ]
     }
@@ -85,6 +90,7 @@ impl fmt::Display for Measure {
             Self::WordAccuracy | Self::WordAccuracyTop(_) => "word accuracy",
             Self::Neva | Self::NevaTop(_) => "NEVA",
             Self::Bleu => "BLEU",
+            Self::Chrf => "chrF",
             Self::FScore => "F-score",
         })?;
         self.top().map_or(Ok(()), |n| write!(out, ", top {n}"))
@@ -107,7 +113,7 @@ impl FromStr for Measure {
         let mut measures = Self::all(top.unwrap_or(DEFAULT_TOP)).into_iter();
         measures.find(|measure| measure.key() == key).ok_or_else(|| {
             Error::argument(format!("there is no measure {:?}", excerpt(name))).with_remedy(
-                "take exact-match, word-accuracy or neva, each also as in neva-top5, or bleu or f-score",
+                "take exact-match, word-accuracy or neva, each also as in neva-top5, or bleu, chrf or f-score",
             )
         })
     }
@@ -118,6 +124,7 @@ impl FromStr for Measure {
 pub(super) struct Outcome {
     values: [Option<f64>; MEASURE_COUNT],
     pub bleu: BleuCounts,
+    pub chrf: ChrfCounts,
     pub triples: TripleCounts,
 }
 
@@ -125,6 +132,12 @@ impl Outcome {
     /// The item's own value, with 1 for perfect, unless the item lacks what the measure needs.
     pub fn value(&self, measure: Measure) -> Option<f64> {
         self.values[measure.place()]
+    }
+
+    pub fn set_counts(&mut self, bleu: BleuCounts, chrf: ChrfCounts) {
+        (self.bleu, self.chrf) = (bleu, chrf);
+        self.set(Measure::Bleu, bleu.sentence_score() / 100.0);
+        self.set(Measure::Chrf, chrf.sentence_score() / 100.0);
     }
 
     pub fn set(&mut self, measure: Measure, value: f64) {
@@ -147,11 +160,8 @@ pub(super) fn estimate(measure: Measure, outcomes: &[&Outcome]) -> Option<Estima
         return None;
     }
     let (figure, interval) = match measure {
-        Measure::Bleu => {
-            let corpus: BleuCounts = measured.clone().map(|outcome| outcome.bleu).sum();
-            let without = measured.map(|outcome| corpus.without(outcome.bleu).corpus_bleu());
-            jackknife(corpus.corpus_bleu(), without.collect())
-        }
+        Measure::Bleu => of_corpus(measured.map(|outcome| outcome.bleu)),
+        Measure::Chrf => of_corpus(measured.map(|outcome| outcome.chrf)),
         Measure::FScore => {
             let corpus: TripleCounts = measured.clone().map(|outcome| outcome.triples).sum();
             let without = measured.map(|outcome| corpus.plus(outcome.triples, -1.0).f_score());
@@ -168,6 +178,11 @@ pub(super) fn estimate(measure: Measure, outcomes: &[&Outcome]) -> Option<Estima
     let lowest = if figure < 0.0 { f64::NEG_INFINITY } else { 0.0 };
     let interval = interval.map(|[low, high]| [low.max(lowest), high.min(100.0)]);
     Some(Estimate { figure, interval })
+}
+
+fn of_corpus<Of: Counts>(items: impl Iterator<Item = Of> + Clone) -> (f64, Option<[f64; 2]>) {
+    let corpus = Of::total(items.clone());
+    jackknife(corpus.corpus_score(), items.map(|it| corpus.without(it).corpus_score()).collect())
 }
 
 /// Wilson's (1927) interval, which keeps a width when every item is right or every item wrong.

@@ -2,12 +2,12 @@
 
 use std::num::NonZero;
 
-use super::bleu::BleuCounts;
+use super::counts::Counts;
 use super::dependencies::{ReadingTriples, RelationCounts};
 use super::measure::{Measure, Outcome};
 use super::searched::{LISTED_TREES, UNSCORED};
 use super::strings::{StringMeasures, largest};
-use super::ties::{Tiers, Ties, scores_in_order, winners};
+use super::ties::{Tiers, Ties, scores_in_order};
 use crate::Result;
 use crate::base::{Stop, memory};
 use crate::data::{Item, ItemCandidate};
@@ -19,8 +19,8 @@ pub(super) const FIRST_CHOICE: usize = 2;
 pub(super) const FIRST_SYSTEM: usize = 3;
 
 /// The most that measuring takes for a candidate, and for each byte of its string.
-const BYTES_PER_CANDIDATE: usize = 400;
-const BYTES_PER_STRING_BYTE: usize = 4;
+const BYTES_PER_CANDIDATE: usize = 800;
+const BYTES_PER_STRING_BYTE: usize = 5;
 
 /// An item's candidates, each compared with the right answers. This is most of an
 /// [`Evaluation`](super::Evaluation)'s work; it needs no ranking, and can run on any thread.
@@ -102,7 +102,10 @@ impl MeasuredItem {
         top: NonZero<usize>,
     ) -> (Outcome, RelationCounts) {
         let tiers = Tiers::new(scores, top.get(), ties);
-        let (mut outcome, relations) = self.corpus_counts(scores, scores);
+        let (mut outcome, relations) = self.count_triples(scores);
+        if let Some(StringMeasures { bleu, chrf, .. }) = &self.strings {
+            outcome.set_counts(Counts::of_best(scores, bleu), Counts::of_best(scores, chrf));
+        }
         for (measures, values) in self.ranked_measures(top) {
             for (measure, n) in measures.into_iter().zip([1, top.get()]) {
                 let credit =
@@ -115,13 +118,10 @@ impl MeasuredItem {
 
     /// Each measure at the candidate that is best for it.
     fn best_possible(&self, top: NonZero<usize>) -> (Outcome, RelationCounts) {
-        let counts = self.strings.iter().flat_map(|strings| &strings.bleu);
-        let mut by_bleu: Vec<f64> = counts.map(BleuCounts::sentence_bleu).collect();
-        // The oracle of the literature is the first of the best lines.
-        if let Some(&first) = winners(&by_bleu).first() {
-            by_bleu[first] = f64::INFINITY;
+        let (mut outcome, relations) = self.count_triples(&self.gold);
+        if let Some(StringMeasures { bleu, chrf, .. }) = &self.strings {
+            outcome.set_counts(Counts::of_oracle(bleu), Counts::of_oracle(chrf));
         }
-        let (mut outcome, relations) = self.corpus_counts(&by_bleu, &self.gold);
         for (measures, values) in self.ranked_measures(top) {
             for measure in measures {
                 outcome.set(measure, largest(values.iter().copied()));
@@ -130,15 +130,11 @@ impl MeasuredItem {
         (outcome, relations)
     }
 
-    /// BLEU and F-score, each for the winners of its own scores.
-    fn corpus_counts(&self, for_bleu: &[f64], for_triples: &[f64]) -> (Outcome, RelationCounts) {
+    /// An outcome with only the F-score of the winners.
+    fn count_triples(&self, scores: &[f64]) -> (Outcome, RelationCounts) {
         let (mut outcome, mut relations) = (Outcome::default(), RelationCounts::new());
-        if let Some(strings) = &self.strings {
-            outcome.bleu = BleuCounts::of_best(for_bleu, &strings.bleu);
-            outcome.set(Measure::Bleu, outcome.bleu.sentence_bleu() / 100.0);
-        }
         if let Some(readings) = &self.readings {
-            relations = readings.count_best(for_triples);
+            relations = readings.count_best(scores);
             outcome.triples = relations.values().copied().sum();
             outcome.set(Measure::FScore, outcome.triples.f_score() / 100.0);
         }

@@ -6,6 +6,8 @@
 mod bin;
 mod bleu;
 mod bootstrap;
+mod chrf;
+mod counts;
 mod dependencies;
 mod evaluate;
 mod evaluation;
@@ -30,6 +32,7 @@ mod words;
 
 pub use bin::Bin;
 pub use bleu::{BleuCounts, bleu_counts};
+pub(crate) use counts::Counts;
 pub use evaluate::evaluate;
 pub use evaluation::Evaluation;
 pub(crate) use leaks::{GivenLm, LeakCheck};

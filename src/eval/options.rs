@@ -33,8 +33,8 @@ pub const EVALUATION_OPTIONS: &[NamedOption<EvaluationOptions>] = &[
         name: "measure",
         value: OptionValue::One("MEASURE"),
         help: "The measure to show by bin and to test: exact-match, word-accuracy or neva, each \
-               also as in neva-top5, or bleu or f-score [default: exact-match, or bleu for n-best \
-               lists and items without gold]",
+               also as in neva-top5, or bleu, chrf or f-score [default: exact-match, or bleu for \
+               n-best lists and items without gold]",
         set: |options, name| set(&mut options.measure, name.to_string_lossy().trim().parse()?),
     },
     NamedOption {

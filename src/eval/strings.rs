@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::BleuCounts;
 use super::bleu::References;
+use super::chrf::{ChrfCounts, chrf_counts};
 use super::words::{Sentences, Word};
 use crate::data::Item;
 use crate::{Error, Result, Stop};
@@ -19,6 +20,7 @@ pub(super) struct StringMeasures {
     pub word_accuracy: Vec<f64>,
     pub neva: Vec<f64>,
     pub bleu: Vec<BleuCounts>,
+    pub chrf: Vec<ChrfCounts>,
 }
 
 impl StringMeasures {
@@ -42,7 +44,7 @@ impl StringMeasures {
         };
 
         let mut known = FxHashMap::default();
-        let mut measures = Self::default();
+        let mut measures = Self { chrf: chrf_counts(item, stop)?, ..Self::default() };
         for words in &sentences.candidates {
             stop.check()?;
             let &mut (accuracy, neva, bleu) = known.entry(words).or_insert_with(|| compare(words));

@@ -73,7 +73,7 @@ pub struct Summary {
     pub intervals: BTreeMap<Measure, [f64; 2]>,
     /// What a random ranking earns on average.
     pub random: Figures,
-    /// What the best choice for each measure earns; for BLEU, the oracle.
+    /// What the best choice for each measure earns; for BLEU and chrF, the oracle.
     pub upper_bound: Figures,
     /// How much of the way from random to the upper bound the system goes, where they differ.
     pub error_reduction: Figures,
@@ -146,7 +146,7 @@ pub struct PairTest {
     pub sign_test: f64,
     /// The two-tailed p-value of the Wilcoxon signed-rank test.
     pub wilcoxon: f64,
-    /// The p-value of the paired bootstrap test of corpus BLEU, if BLEU is the measure.
+    /// The p-value of the paired bootstrap test of corpus BLEU or chrF, if that is the measure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bootstrap: Option<f64>,
     /// What all this says about the second system.

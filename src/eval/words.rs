@@ -1,5 +1,7 @@
 //! An item's strings as the string measures see them: lists of numbered words.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use crate::Result;
@@ -29,14 +31,7 @@ impl Sentences {
             let spaced = spaced(item, text, by_characters);
             spaced.split_whitespace().map(|word| number(&mut numbers, word)).collect::<Vec<_>>()
         };
-        // A tree's words are spelt as the references are.
-        let is_print = !(item.references.is_empty() || item.tokenized || item.references_tokenized);
-        let strings = item.candidates.iter().map(|candidate| match is_print {
-            true => candidate.printed(),
-            false => candidate.string.as_deref().map(Into::into),
-        });
-        let candidates =
-            strings.map(|text| stop.check().map(|()| words(&text.unwrap_or_default())));
+        let candidates = candidate_texts(item).map(|text| stop.check().map(|()| words(&text)));
         let candidates: Vec<_> = candidates.collect::<Result<_>>()?;
         let references = distinct(item.references.iter().map(|text| words(text)));
         let gold = item.candidates.iter().zip(&candidates).filter(|(candidate, _)| candidate.gold);
@@ -78,14 +73,33 @@ fn counts_characters(item: &Item) -> bool {
     right.filter_map(|candidate| candidate.string.as_ref()).any(has_unspaced)
 }
 
-/// `text` with white space between its words. Translations keep their case, as in sacreBLEU.
-fn spaced(item: &Item, text: &str, by_characters: bool) -> String {
+/// Each candidate's string, empty if it has none. A tree's words are spelt as the references are.
+pub(super) fn candidate_texts(item: &Item) -> impl Iterator<Item = Cow<'_, str>> {
+    let is_print = !(item.references.is_empty() || is_tokenized(item));
+    item.candidates.iter().map(move |candidate| match is_print {
+        true => candidate.printed().unwrap_or_default(),
+        false => candidate.string.as_deref().unwrap_or_default().into(),
+    })
+}
+
+/// `text` as it is compared. Translations keep their case, as in sacreBLEU.
+pub(super) fn normalized<'a>(item: &Item, text: &'a str) -> Cow<'a, str> {
     let text = composed(text);
-    if item.tokenized || item.references_tokenized {
-        return text.into_owned();
+    if item.is_nbest || is_tokenized(item) { text } else { text.to_lowercase().into() }
+}
+
+fn is_tokenized(item: &Item) -> bool {
+    item.tokenized || item.references_tokenized
+}
+
+/// `text` with white space between its words.
+fn spaced(item: &Item, text: &str, by_characters: bool) -> String {
+    let text = normalized(item, text).into_owned();
+    match (is_tokenized(item), by_characters) {
+        (true, _) => text,
+        (false, true) => spaced_as_zh(&text),
+        (false, false) => spaced_as_13a(text),
     }
-    let text = if item.is_nbest { text.into_owned() } else { text.to_lowercase() };
-    if by_characters { spaced_as_zh(&text) } else { spaced_as_13a(text) }
 }
 
 fn number(numbers: &mut FxHashMap<String, Word>, word: &str) -> Word {

@@ -9,7 +9,7 @@ use super::fitting::fit;
 use super::folds::Split;
 use super::problem::Problem;
 use crate::Result;
-use crate::eval::{BleuCounts, exact_match};
+use crate::eval::{BleuCounts, Counts, exact_match};
 
 /// The index of an event, and its candidates' scores.
 pub(super) type Scored = (usize, Vec<f64>);

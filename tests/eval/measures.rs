@@ -32,6 +32,14 @@ fn ties_share_the_credit() {
 }
 
 #[test]
+fn chrf_averages_the_orders_that_both_sentences_have() {
+    // Of "aab" against "ab": precisions 2/3 and 1/2, and full recall.
+    let (precision, items) = (7.0 / 12.0, [(item(&["a ab", "*ab", "x"]), vec![1.0, 0.0, 0.0])]);
+    let chrf = 100.0 * 5.0 * precision / (4.0 * precision + 1.0);
+    assert_figures(&summary(&items, Ties::Share), &[("/chrf", chrf), ("/upper_bound/chrf", 100.0)]);
+}
+
+#[test]
 fn the_tsdb_rule_counts_only_wrong_rivals_and_ranks_densely() {
     let tied = [(item(&["*a", "*b", "c"]), vec![1.0; 3])];
     assert_figures(&summary(&tied, Ties::Tsdb), &[("/exact_match", 50.0), ("/neva", 100.0)]);

@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pandas as pd
-from sacrebleu.metrics import BLEU
+from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 from scipy import stats
 
@@ -29,10 +29,17 @@ def bleu(corpus):
     }
 
 
+def chrf(corpus):
+    metric = CHRF(lowercase=not corpus["nbest"])
+    columns = list(zip(*corpus["references"], strict=True))
+    return metric.corpus_score(corpus["hypotheses"], columns).score
+
+
 def bootstrap(study):
     systems = list(zip(["first", "second"], study["systems"], strict=True))
-    test = PairedTest(systems, {"BLEU": BLEU()}, study["references"], test_type="bs")
-    return test()[1]["BLEU"][1].p_value
+    metrics = {"BLEU": BLEU(), "chrF2": CHRF()}
+    results = PairedTest(systems, metrics, study["references"], test_type="bs")()[1]
+    return [results[name][1].p_value for name in metrics]
 
 
 def csv_rows(text):
@@ -96,7 +103,7 @@ def judges(study):
 
 
 if __name__ == "__main__":
-    answers = [bleu, bootstrap, csv_rows, paired, intervals, judges]
+    answers = [bleu, chrf, bootstrap, csv_rows, paired, intervals, judges]
     answer = {each.__name__: each for each in answers}[sys.argv[1]]
     with open(sys.argv[2], encoding="utf-8") as cases:
         json.dump([answer(case) for case in json.load(cases)], sys.stdout)

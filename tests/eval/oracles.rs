@@ -89,6 +89,33 @@ fn bleu_of_chinese_matches_sacrebleus_zh() {
 
 #[test]
 #[ignore = "needs Python with sacrebleu"]
+fn chrf_matches_sacrebleu() {
+    let (mut random, scratch) = (Rng::with_seed(2), Scratch::new());
+    let corpus = |case: usize| {
+        let nbest = case.is_multiple_of(2);
+        let (mut hypotheses, mut references, mut items) = (vec![], vec![], vec![]);
+        for _ in 0..=case % 7 {
+            let hypothesis = sentence(&mut random, 0);
+            let own: Vec<_> = (0..=case % 3).map(|_| sentence(&mut random, 0) + " a").collect();
+            items.push(
+                json!({"nbest": nbest, "references": own, "candidates": [{"string": hypothesis}]}),
+            );
+            hypotheses.push(hypothesis);
+            references.push(own);
+        }
+        let scores = (1..=items.len()).map(|id| json!({"id": id, "scores": [0]}));
+        let ranked = write_lines(&scratch, "ranked.jsonl", scores);
+        let items = write_lines(&scratch, "items.jsonl", items.into_iter());
+        (
+            json!({"hypotheses": hypotheses, "references": references, "nbest": nbest}),
+            run_json(&["eval", &items, "--ranked", &ranked, "--measure", "chrf"])["chrf"].clone(),
+        )
+    };
+    assert_oracle_agrees("chrf", (0..100).map(corpus));
+}
+
+#[test]
+#[ignore = "needs Python with sacrebleu"]
 fn the_bootstrap_test_matches_sacrebleus() {
     let mut random = Rng::with_seed(3);
     let scratch = Scratch::new();
@@ -108,19 +135,14 @@ fn the_bootstrap_test_matches_sacrebleus() {
             .map(|(name, lines)| format!("--references={}", scratch.write(name, lines.join("\n"))));
         let scores = (0..size).map(|id| json!({"id": id, "scores": [0, 1]}));
         let ranked = write_lines(&scratch, "ranked.jsonl", scores);
-        let found = run_json(&[
-            "compare",
-            &lists,
-            &references[0],
-            &references[1],
-            "-s",
-            "decoder",
-            "-s",
-            &ranked,
-        ]);
+        let [one, other] = &references;
+        let systems = ["compare", &lists, one, other, "-s", "decoder", "-s", &ranked, "--measure"];
+        let p_value = |measure| {
+            run_json(&[&systems[..], &[measure]].concat())["pairs"][0]["bootstrap"].clone()
+        };
         (
             json!({"systems": [first, second], "references": [reference, other_reference]}),
-            found["pairs"][0]["bootstrap"].clone(),
+            json!(["bleu", "chrf"].map(p_value)),
         )
     };
     assert_oracle_agrees("bootstrap", [5, 12, 33, 64, 301].into_iter().map(study));
