@@ -2,9 +2,8 @@
 
 use std::num::NonZero;
 use std::path::Path;
-use std::sync::Arc;
 
-use crate::features::Rescorer;
+use crate::features::Neural;
 use crate::lm::LanguageModel;
 use crate::{Result, Warning};
 
@@ -24,18 +23,12 @@ pub(crate) fn open_ngram(path: &Path, _tokenized: bool) -> Result<(LanguageModel
 
 /// Opens a model that rescores the best strings.
 #[cfg(feature = "neural-scoring")]
-pub(crate) fn open_neural(
-    folder: &Path,
-    threads: Option<NonZero<usize>>,
-) -> Result<Arc<dyn Rescorer>> {
-    Ok(Arc::new(crate::neural::NeuralModel::start(folder, threads)?))
+pub(crate) fn open_neural(folder: &Path, threads: Option<NonZero<usize>>) -> Result<Neural> {
+    Ok(crate::neural::NeuralModel::start(folder, threads)?.0)
 }
 
 #[cfg(not(feature = "neural-scoring"))]
-pub(crate) fn open_neural(
-    _folder: &Path,
-    _threads: Option<NonZero<usize>>,
-) -> Result<Arc<dyn Rescorer>> {
+pub(crate) fn open_neural(_folder: &Path, _threads: Option<NonZero<usize>>) -> Result<Neural> {
     Err(crate::Error::argument("this library has no neural model")
         .with_remedy("build it with the Cargo feature `neural-scoring`"))
 }

@@ -53,7 +53,7 @@ impl Bytes {
     }
 
     /// `len` bytes, zero wherever `fill` leaves them.
-    pub(super) fn filled(len: usize, fill: impl FnOnce(&mut [u8])) -> Result<Self> {
+    pub(crate) fn filled(len: usize, fill: impl FnOnce(&mut [u8])) -> Result<Self> {
         let mut lines = super::memory::filled(CacheLine::zeroed(), len.div_ceil(ALIGNMENT))?;
         fill(&mut bytemuck::cast_slice_mut(&mut lines)[..len]);
         Ok(Self::Owned { lines, len })

@@ -1,5 +1,6 @@
 //! Features: their identity, the sink that receives them, and the interfaces that give them.
 
+mod encoder;
 mod identity;
 mod key;
 mod names;
@@ -10,6 +11,9 @@ mod string_scorer;
 mod structure;
 mod tally;
 
+#[cfg(any(feature = "neural-scoring", feature = "train"))]
+pub(crate) use encoder::{Encoder, States};
+pub(crate) use encoder::{Neural, Probe};
 pub(crate) use identity::{Feature, FeatureKind, TemplateId};
 pub(crate) use key::{Key, quote, symbols_of, unescaped};
 pub(crate) use numeric::{NumericFeature, NumericNames};

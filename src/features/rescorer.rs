@@ -34,12 +34,13 @@ pub(crate) struct Hypothesis {
 /// What a rescorer makes of one string.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rescored {
+    /// From an encoder, the score that training has made of its states.
     pub(crate) ln_prob: f64,
     /// How many tokens at its end were not computed. The winner has none.
     pub(crate) estimated_tokens: usize,
 }
 
-/// A language model as the second stage of a ranker, and as training uses it.
+/// A neural model as the second stage of a ranker, and as training uses it.
 pub(crate) trait Rescorer: std::fmt::Debug + Send + Sync {
     /// A hash of its contents, by which a model knows the one that it was trained with.
     fn identity(&self) -> u64;
@@ -69,7 +70,6 @@ impl RescoreRequest {
         self.hypotheses.push(Hypothesis { span, first_stage, weight });
     }
 
-    #[cfg(feature = "neural-scoring")]
     pub(crate) fn string(&self, hypothesis: &Hypothesis) -> &str {
         &self.text[hypothesis.span.0..hypothesis.span.1]
     }

@@ -137,10 +137,13 @@ fn fit(trainer: &mut Trainer, heard: &[Warning], monitor: &Monitor) -> Result<Ra
 }
 
 fn count(step: Step, monitor: &Monitor) {
-    monitor.count(match step {
-        Step::Fit => "fits",
-        Step::NeuralItem => "neural items",
-    });
+    const NEURAL_ITEMS: &str = "neural items";
+    match step {
+        Step::Fit => monitor.count("fits"),
+        Step::NeuralItemsAhead(count) => monitor
+            .update(NEURAL_ITEMS, |progress| progress.total = Some(progress.done + count as u64)),
+        Step::NeuralItem => monitor.count(NEURAL_ITEMS),
+    }
 }
 
 /// An index alone would not say in which of the two sets the item is.

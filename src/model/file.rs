@@ -131,6 +131,7 @@ impl Model {
                 format!("{}, on the {} best", cascade.neural, cascade.best),
             ));
             facts.extend(cascade.margin.map(|margin| ("neural margin", format!("{margin:.3}"))));
+            facts.extend(cascade.probe.as_ref().map(|probe| ("encoder layers", probe.to_string())));
         }
         if !settings.required_features.is_empty() {
             facts.push(("required features", settings.required_features.join(" ")));

@@ -6,6 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::features::Probe;
 use crate::kinds::Templates;
 use crate::lm::Conventions;
 use crate::strings::StringTemplates;
@@ -85,6 +86,9 @@ pub(crate) struct CascadeSettings {
     /// Whether its weight was fitted to probabilities that include the end of the sentence.
     #[serde(default)]
     pub(crate) scores_end: bool,
+    /// If the neural model is an encoder, the weights of its states.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) probe: Option<Probe>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

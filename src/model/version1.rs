@@ -58,6 +58,7 @@ impl From<Header> for settings::Header {
             best,
             margin: None,
             scores_end: false,
+            probe: None,
         };
         Self {
             settings: settings::Settings {

@@ -1,4 +1,5 @@
-//! Attention over a forest of prefixes, in which a token sees its ancestors and itself.
+//! Attention over a forest of prefixes, in which a token sees one prefix: its own or, in an
+//! encoder, its whole sentence.
 //!
 //! The nodes of a panel go together through every node that any of them sees, so a context is read
 //! once for all. A node that one does not see has a weight of exactly 0, which changes no sum.
@@ -31,11 +32,16 @@ struct Panel {
 }
 
 impl<'a> Attention<'a> {
-    /// `nodes` has the number in `store` of each column.
-    pub(super) fn new(config: &'a Config, store: &Store, nodes: Vec<usize>) -> Self {
-        let panels =
-            nodes.par_chunks(LANES).map(|nodes| Panel::new(config, store, nodes)).collect();
-        Self { config, nodes, panels }
+    /// For each column, `nodes` has its number in `store`, and `horizons` the prefix that it sees.
+    pub(super) fn new(
+        config: &'a Config,
+        store: &Store,
+        nodes: &[usize],
+        horizons: &[usize],
+    ) -> Self {
+        let panels = nodes.par_chunks(LANES).zip(horizons.par_chunks(LANES));
+        let panels = panels.map(|(nodes, horizons)| Panel::new(config, store, nodes, horizons));
+        Self { config, nodes: nodes.to_vec(), panels: panels.collect() }
     }
 
     /// Stores the keys and values of the nodes, whose numbers must be consecutive. `projected` has
@@ -139,7 +145,7 @@ fn exponentiate<S: Simd>(simd: S, scores: &mut [Lanes]) -> Vector<S> {
 
 #[expect(clippy::needless_range_loop, reason = "counted loops are what the compiler unrolls")]
 impl Panel {
-    fn new(config: &Config, store: &Store, nodes: &[usize]) -> Self {
+    fn new(config: &Config, store: &Store, nodes: &[usize], horizons: &[usize]) -> Self {
         // Spare lanes repeat the last node, so that each sees something.
         let node_in = |lane: usize| lane.min(nodes.len() - 1);
         let rotation = |frequency: &f64| {
@@ -151,13 +157,13 @@ impl Panel {
             let sees = |lane| paths >> node_in(lane) & 1 == 1;
             Lanes(array::from_fn(|lane| if sees(lane) { 0.0 } else { f32::NEG_INFINITY }))
         };
-        let mut paths = store.paths_to(nodes);
+        let mut paths = store.paths_to(horizons);
         paths.resize(paths.len().next_multiple_of(HEAD_TILE), (nodes[0], 0));
         let (seen, masks) = paths.into_iter().map(|(node, paths)| (node, mask(paths))).unzip();
-        Self { rotations: config.frequencies.iter().map(rotation).collect(), seen, masks }
+        Self { rotations: config.frequencies().iter().map(rotation).collect(), seen, masks }
     }
 
-    /// Normalizes a head of queries or keys, if the model does, and rotates it by its position.
+    /// Normalizes a head of queries or keys and rotates it by its position, if the model does.
     #[inline(always)]
     fn position(&self, simd: impl Simd, features: &mut [Lanes], norm: Option<&Norm>) {
         if let Some(norm) = norm {

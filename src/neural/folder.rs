@@ -17,6 +17,10 @@ pub(super) const WEIGHTS_FILE: &str = "model.safetensors";
 /// The list of weight files, when there are several.
 pub(super) const INDEX_FILE: &str = "model.safetensors.index.json";
 
+/// For a model that lacks one of its files.
+pub(super) const REMEDY: &str = "a neural model is a folder with config.json, tokenizer.json and \
+    model.safetensors; weights in .bin or GGUF files must be converted to safetensors";
+
 #[derive(Deserialize)]
 struct Index {
     weight_map: BTreeMap<String, String>,
@@ -51,10 +55,7 @@ pub(super) fn required(folder: &Path, name: &str) -> Result<PathBuf> {
         Ok(_) => "not a folder".to_owned(),
         Err(error) => error.to_string(),
     };
-    let remedy = format!(
-        "a neural model is a folder with {CONFIG_FILE}, {TOKENIZER_FILE} and {WEIGHTS_FILE}"
-    );
-    Err(Error::new(ErrorKind::Io, cause).with_remedy(remedy).in_file(folder))
+    Err(Error::new(ErrorKind::Io, cause).with_remedy(REMEDY).in_file(folder))
 }
 
 /// Parses one of the model's text files, and names it in any error.

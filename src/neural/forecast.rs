@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::vocabulary::Token;
+use super::tokenizer::Token;
 
 /// How many nats more probable a token is allowed to turn out than at its best so far, by how many
 /// of the tokens before it were the same there. Chosen on development lists of the ERG.

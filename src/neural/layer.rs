@@ -1,35 +1,34 @@
-//! One layer of the decoder: attention, then a gated feed-forward network.
+//! One layer of the network: attention, then a feed-forward network.
 
 use rayon::prelude::*;
 
 use super::activations::Activations;
 use super::attention::Attention;
-use super::config::Config;
+use super::config::{Biases, Config, Projections, Task};
 use super::lanes::with_scratch;
+use super::linear::Linear;
 use super::matmul::{Kernel, ROWS_PER_TASK};
 use super::matrix::Matrix;
+use super::nonlinearity::Nonlinearity;
 use super::norm::Norm;
 use super::store::StoredLayer;
 use super::tensors::Tensors;
 use crate::Result;
 
 pub(super) struct Layer {
+    /// Whether a step's norm comes after it, and not before.
+    norms_follow: bool,
     attention_norm: Norm,
-    /// For the queries, the keys and the values.
-    projections: [Projection; 3],
+    /// For the queries, the keys and the values, in one matrix or in three.
+    projections: Vec<Linear>,
     query_norm: Option<Norm>,
     key_norm: Option<Norm>,
-    attention_output: Matrix,
+    attention_output: Linear,
     feed_forward_norm: Norm,
-    gate: Matrix,
-    up: Matrix,
-    down: Matrix,
-}
-
-struct Projection {
-    weights: Matrix,
-    /// Empty, or a value for each row.
-    bias: Vec<f32>,
+    nonlinearity: Nonlinearity,
+    gate: Option<Linear>,
+    up: Linear,
+    down: Linear,
 }
 
 /// The activations of a pass, which every layer reuses.
@@ -41,7 +40,7 @@ pub(super) struct Workspace {
     /// This and the following are packed, as inputs of products.
     pub(super) normalized: Activations,
     attended: Activations,
-    gated: Activations,
+    expanded: Activations,
 }
 
 impl Workspace {
@@ -52,7 +51,7 @@ impl Workspace {
             projected: Activations::zeros((heads + 2 * key_heads) * head_size, states.panels),
             normalized: packed(hidden),
             attended: packed(heads * head_size),
-            gated: packed(intermediate),
+            expanded: packed(intermediate),
             states,
         }
     }
@@ -66,45 +65,51 @@ impl Workspace {
 
 impl Layer {
     pub(super) fn open(tensors: &Tensors, config: &Config, index: usize) -> Result<Self> {
-        let Config { hidden, intermediate, heads, key_heads, head_size, .. } = *config;
-        let name = |part: &str, kind: &str| format!("model.layers.{index}.{part}.{kind}");
-        let matrix = |part, rows, columns| tensors.matrix(&name(part, "weight"), rows, columns);
-        let norm = |part, len| -> Result<Norm> {
-            let weights = tensors.vector(&name(part, "weight"), len)?;
-            Ok(Norm { weights, epsilon: config.norm_epsilon })
-        };
-        let head_norm = |part| config.head_norm.then(|| norm(part, head_size)).transpose();
-        let projection = |part, heads: usize| -> Result<Projection> {
-            let weights = matrix(part, heads * head_size, hidden)?;
-            let bias = match config.projection_bias {
-                true => tensors.vector(&name(part, "bias"), heads * head_size)?,
-                false => Vec::new(),
+        let Config { hidden, intermediate, heads, key_heads, head_size, biases, .. } = *config;
+        let names = &config.names;
+        let name = |part: &str| format!("{}.{index}.{part}", names.layers);
+        let norm = |part, len| Norm::open(tensors, config, &name(part), len);
+        let head_norm = |which: usize| names.head_norms.map(|parts| norm(parts[which], head_size));
+        let linear = |part, outputs, inputs, has_bias| -> Result<Linear> {
+            let [weights, bias] = ["weight", "bias"].map(|kind| format!("{}.{kind}", name(part)));
+            let weights = match names.is_transposed {
+                true => tensors.matrix(&weights, inputs, outputs)?.transposed()?,
+                false => tensors.matrix(&weights, outputs, inputs)?,
             };
-            Ok(Projection { weights, bias })
+            let bias = if has_bias { tensors.vector(&bias, outputs)? } else { Vec::new() };
+            Ok(Linear { weights, bias })
+        };
+        let projection = |(part, heads): (_, usize)| {
+            linear(part, heads * head_size, hidden, biases != Biases::None)
+        };
+        let other = |part, outputs, inputs| linear(part, outputs, inputs, biases == Biases::All);
+        let projections = match names.projections {
+            Projections::Apart(parts) => {
+                parts.into_iter().zip([heads, key_heads, key_heads]).collect()
+            }
+            Projections::Together(part) => vec![(part, heads + 2 * key_heads)],
         };
         Ok(Self {
-            attention_norm: norm("input_layernorm", hidden)?,
-            projections: [
-                projection("self_attn.q_proj", heads)?,
-                projection("self_attn.k_proj", key_heads)?,
-                projection("self_attn.v_proj", key_heads)?,
-            ],
-            query_norm: head_norm("self_attn.q_norm")?,
-            key_norm: head_norm("self_attn.k_norm")?,
-            attention_output: matrix("self_attn.o_proj", hidden, heads * head_size)?,
-            feed_forward_norm: norm("post_attention_layernorm", hidden)?,
-            gate: matrix("mlp.gate_proj", intermediate, hidden)?,
-            up: matrix("mlp.up_proj", intermediate, hidden)?,
-            down: matrix("mlp.down_proj", hidden, intermediate)?,
+            norms_follow: config.task == Task::Encoding,
+            attention_norm: norm(names.attention_norm, hidden)?,
+            projections: projections.into_iter().map(projection).collect::<Result<_>>()?,
+            query_norm: head_norm(0).transpose()?,
+            key_norm: head_norm(1).transpose()?,
+            attention_output: other(names.attention_output, hidden, heads * head_size)?,
+            feed_forward_norm: norm(names.feed_forward_norm, hidden)?,
+            nonlinearity: config.nonlinearity,
+            gate: names.gate.map(|part| other(part, intermediate, hidden)).transpose()?,
+            up: other(names.up, intermediate, hidden)?,
+            down: other(names.down, hidden, intermediate)?,
         })
     }
 
-    pub(super) fn matrices(&self) -> impl Iterator<Item = &Matrix> {
-        let projections = self.projections.iter().map(|projection| &projection.weights);
-        projections.chain([&self.attention_output, &self.gate, &self.up, &self.down])
+    pub(super) fn matrices(&mut self) -> impl Iterator<Item = &mut Matrix> {
+        let others = [&mut self.attention_output, &mut self.up, &mut self.down];
+        self.projections.iter_mut().chain(&mut self.gate).chain(others).map(|it| &mut it.weights)
     }
 
-    /// The part that later tokens depend on: it stores the keys and values.
+    /// The part that other tokens depend on: it stores the keys and values.
     pub(super) fn start(
         &self,
         kernel: impl Kernel,
@@ -112,7 +117,9 @@ impl Layer {
         stored: &mut StoredLayer,
         space: &mut Workspace,
     ) {
-        self.attention_norm.pack(kernel, &space.states, &mut space.normalized);
+        if !self.norms_follow {
+            self.attention_norm.pack(kernel, &space.states, &mut space.normalized);
+        }
         self.project(kernel, &space.normalized, &mut space.projected);
         attention.remember(kernel, &space.projected, self.key_norm.as_ref(), stored);
     }
@@ -125,12 +132,19 @@ impl Layer {
         stored: &StoredLayer,
         space: &mut Workspace,
     ) {
-        let Workspace { states, projected, normalized, attended, gated } = space;
+        let Workspace { states, projected, normalized, attended, expanded } = space;
         attention.attend(kernel, projected, self.query_norm.as_ref(), stored, attended);
-        add_product(kernel, &self.attention_output, attended, states);
-        self.feed_forward_norm.pack(kernel, states, normalized);
-        self.swiglu(kernel, normalized, gated);
-        add_product(kernel, &self.down, gated, states);
+        self.attention_output.add_to(kernel, attended, states);
+        if self.norms_follow {
+            self.attention_norm.replace(kernel, states, normalized);
+        } else {
+            self.feed_forward_norm.pack(kernel, states, normalized);
+        }
+        self.expand(kernel, normalized, expanded);
+        self.down.add_to(kernel, expanded, states);
+        if self.norms_follow {
+            self.feed_forward_norm.replace(kernel, states, normalized);
+        }
     }
 
     fn project(&self, kernel: impl Kernel, input: &Activations, projected: &mut Activations) {
@@ -143,31 +157,32 @@ impl Layer {
             let blocks = output.chunks_mut(ROWS_PER_TASK * panels).enumerate();
             tasks.extend(blocks.map(|(index, output)| (projection, index, output)));
         }
-        tasks.into_par_iter().with_max_len(1).for_each(|(projection, index, output)| {
-            kernel.multiply(projection.weights.block(index, ROWS_PER_TASK), input, output);
-            let bias = projection.bias.iter().skip(index * ROWS_PER_TASK);
-            for (row, &bias) in output.chunks_exact_mut(panels).zip(bias) {
-                row.iter_mut().flat_map(|lanes| &mut lanes.0).for_each(|value| *value += bias);
-            }
-        });
+        let tasks = tasks.into_par_iter().with_max_len(1);
+        tasks
+            .for_each(|(projection, index, output)| projection.block(kernel, index, input, output));
     }
 
-    /// The SiLU of one product, times another (Shazeer 2020).
-    fn swiglu(&self, kernel: impl Kernel, input: &Activations, packed: &mut Activations) {
+    /// The nonlinearity of one product or, with a gate, that of the gate's times the other (Shazeer
+    /// 2020).
+    fn expand(&self, kernel: impl Kernel, input: &Activations, packed: &mut Activations) {
         packed.blocks(ROWS_PER_TASK / kernel.packing()).enumerate().for_each(|(index, packed)| {
             let len = packed.len() * kernel.packing();
             with_scratch(2 * len, |scratch| {
                 let (gates, ups) = scratch.split_at_mut(len);
-                kernel.multiply(self.gate.block(index, ROWS_PER_TASK), input, gates);
-                kernel.multiply(self.up.block(index, ROWS_PER_TASK), input, ups);
+                self.gate.iter().for_each(|gate| gate.block(kernel, index, input, gates));
+                self.up.block(kernel, index, input, ups);
                 kernel.vectorized(
                     #[inline(always)]
                     || {
                         for (gate, up) in gates.iter().zip(&mut *ups) {
-                            let gate = kernel.load(gate);
-                            let silu =
-                                gate / (kernel.splat(1.0) + (kernel.splat(0.0) - gate).exp());
-                            *up = (silu * kernel.load(up)).store();
+                            let value = match self.gate {
+                                Some(_) => {
+                                    self.nonlinearity.apply(kernel, kernel.load(gate))
+                                        * kernel.load(up)
+                                }
+                                None => self.nonlinearity.apply(kernel, kernel.load(up)),
+                            };
+                            *up = value.store();
                         }
                     },
                 );
@@ -175,20 +190,4 @@ impl Layer {
             });
         });
     }
-}
-
-fn add_product(kernel: impl Kernel, weights: &Matrix, input: &Activations, sums: &mut Activations) {
-    sums.blocks(ROWS_PER_TASK).enumerate().for_each(|(index, sums)| {
-        with_scratch(sums.len(), |product| {
-            kernel.multiply(weights.block(index, ROWS_PER_TASK), input, product);
-            kernel.vectorized(
-                #[inline(always)]
-                || {
-                    for (sum, term) in sums.iter_mut().zip(&*product) {
-                        *sum = (kernel.load(sum) + kernel.load(term)).store();
-                    }
-                },
-            );
-        });
-    });
 }

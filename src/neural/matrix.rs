@@ -1,9 +1,13 @@
-//! Weights where they lie in a mapped file, in its number type and at any alignment.
+//! Weights where they lie in a mapped file, in its number type and at any alignment, or in a copy.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::Result;
 use crate::base::bytes::Bytes;
+
+/// So many rows are transposed at a time, which stay in the cache meanwhile.
+const TRANSPOSED_ROWS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum NumberType {
@@ -51,6 +55,42 @@ impl Matrix {
         let bytes = &all.bytes[index * height * all.row_bytes()..];
         Rows { bytes: &bytes[..bytes.len().min(height * all.row_bytes())], ..all }
     }
+
+    /// A copy whose rows are this one's columns.
+    pub(super) fn transposed(&self) -> Result<Self> {
+        let all = self.all();
+        Self::owned(all.bytes.len(), self.number_type, all.height(), |copy| {
+            match self.number_type {
+                NumberType::F32 => transpose::<4>(all, copy),
+                NumberType::Bf16 | NumberType::F16 => transpose::<2>(all, copy),
+            }
+        })
+    }
+
+    /// With each number rounded to the nearest in BF16.
+    pub(super) fn to_bf16(&self) -> Result<Self> {
+        if self.number_type == NumberType::Bf16 {
+            return Ok(self.clone());
+        }
+        let mut values = vec![0.0; self.columns];
+        Self::owned(2 * self.height() * self.columns, NumberType::Bf16, self.columns, |copy| {
+            for (row, copy) in self.all().blocks(1).zip(copy.chunks_exact_mut(2 * self.columns)) {
+                row.widen(&mut values);
+                for (bytes, &value) in copy.as_chunks_mut().0.iter_mut().zip(&values) {
+                    *bytes = to_bf16(value);
+                }
+            }
+        })
+    }
+
+    fn owned(
+        len: usize,
+        number_type: NumberType,
+        columns: usize,
+        fill: impl FnOnce(&mut [u8]),
+    ) -> Result<Self> {
+        Ok(Self { file: Arc::new(Bytes::filled(len, fill)?), place: 0..len, number_type, columns })
+    }
 }
 
 impl Rows<'_> {
@@ -89,6 +129,27 @@ impl Rows<'_> {
             NumberType::F32 => convert(self.bytes, f32::from_le_bytes, values),
         }
     }
+}
+
+fn transpose<const SIZE: usize>(matrix: Rows<'_>, copy: &mut [u8]) {
+    let copy = copy.as_chunks_mut::<SIZE>().0;
+    for (index, rows) in matrix.blocks(TRANSPOSED_ROWS).enumerate() {
+        let numbers = rows.bytes.as_chunks::<SIZE>().0;
+        for (column, copy) in copy.chunks_exact_mut(matrix.height()).enumerate() {
+            let column = numbers[column..].iter().step_by(matrix.columns);
+            copy[index * TRANSPOSED_ROWS..]
+                .iter_mut()
+                .zip(column)
+                .for_each(|(to, from)| *to = *from);
+        }
+    }
+}
+
+/// A tie goes to the even number, as it does in the processor.
+#[inline(always)]
+fn to_bf16(value: f32) -> [u8; 2] {
+    let bits = if value.is_nan() { f32::NAN } else { value }.to_bits();
+    (((bits + 0x7fff + ((bits >> 16) & 1)) >> 16) as u16).to_le_bytes()
 }
 
 #[inline(always)]

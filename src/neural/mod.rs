@@ -1,11 +1,13 @@
-//! Sentence probabilities from a Llama-style causal language model, on the CPU.
-//!
-//! A sentence is scored after a newline and its context. Sentences that start alike share the work
-//! for their common prefix, and no probability that is computed depends on the other sentences.
+//! Pretrained transformers on the CPU: language models, which give a sentence's probability, and
+//! encoders, which give its hidden states.
 
 mod activations;
+mod architectures;
 mod attention;
+mod causal_model;
 mod config;
+mod embeddings;
+mod encoder;
 mod ending;
 mod folder;
 mod forecast;
@@ -15,9 +17,12 @@ pub mod hub;
 mod identity;
 mod lanes;
 mod layer;
+mod linear;
+mod loaded;
 mod matmul;
 mod matrix;
 mod network;
+mod nonlinearity;
 mod norm;
 mod output;
 mod passes;
@@ -26,41 +31,28 @@ mod pruner;
 mod sequences;
 mod store;
 mod tensors;
+mod tokenizer;
 mod vocabulary;
 mod workers;
 
-use std::fmt;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::base::Stop;
-use crate::features::{Hypothesis, RescoreRequest, Rescored, Rescorer};
+use crate::features::{Neural, RescoreRequest};
 use crate::{Error, Result};
-use config::Config;
-use network::Network;
-use passes::Passes;
-use pruner::Pruner;
-use sequences::Sequences;
+use causal_model::CausalModel;
+use config::Task;
+use encoder::EncoderModel;
+use loaded::Loaded;
 use vocabulary::Vocabulary;
-use workers::Workers;
 
-/// How many sentences are tokenized between two looks at the clock.
-const SENTENCES_PER_CHECK: usize = 256;
-
-/// A loaded model with its own threads. Clones share both, and threads may share a model. A forked
-/// child starts threads of its own.
-#[derive(Clone)]
-pub struct NeuralModel(Arc<Loaded>);
-
-struct Loaded {
-    folder: PathBuf,
-    vocabulary: Vocabulary,
-    network: Network,
-    workers: Workers,
-}
+/// A loaded language model or encoder, with its own threads. Clones share both, and threads may
+/// share a model. A forked child starts threads of its own.
+#[derive(Clone, Debug)]
+pub struct NeuralModel(pub(crate) Neural);
 
 impl NeuralModel {
     /// Loads `config.json`, `tokenizer.json` and the safetensors weights in `folder`, and starts
@@ -75,87 +67,40 @@ impl NeuralModel {
     }
 
     pub(crate) fn start(folder: &Path, threads: Option<NonZero<usize>>) -> Result<Self> {
-        let workers = Workers::start(threads)?;
-        let (vocabulary, network) = workers.run(|| load(folder))?;
-        let folder = folder.to_owned();
-        Ok(Self(Arc::new(Loaded { folder, vocabulary, network, workers })))
+        let (loaded, tokenizer) = Loaded::open(folder, threads)?;
+        if loaded.network.config.task == Task::Encoding {
+            return Ok(Self(Neural::Encoder(Arc::new(EncoderModel { loaded, tokenizer }))));
+        }
+        let vocabulary = Vocabulary::new(tokenizer, &loaded.network.config)
+            .map_err(|error| error.in_file(folder.join(folder::TOKENIZER_FILE)))?;
+        Ok(Self(Neural::LanguageModel(Arc::new(CausalModel { loaded, vocabulary }))))
     }
 
     /// A hash of the weights, the configuration and the tokenizer, wherever they lie.
     pub fn identity(&self) -> u64 {
-        self.0.network.identity(self.0.vocabulary.identity(), &self.0.workers)
+        self.0.identity()
     }
 
     /// The natural logarithm of the probability of each sentence's tokens, without an end.
     ///
-    /// Fails for a sentence beyond the model's window.
+    /// Fails for a sentence beyond the model's window, and for an encoder.
     pub fn ln_probs(&self, sentences: &[&str]) -> Result<Vec<f64>> {
+        let Neural::LanguageModel(model) = &self.0 else {
+            return Err(Error::mismatch("an encoder gives no probabilities"));
+        };
         let request = RescoreRequest::in_full(sentences, None, false);
-        let rescored = self.rescore(&[&request], &Stop::default()).remove(0)?;
+        let rescored = model.rescore(&[&request], &Stop::default()).remove(0)?;
         Ok(rescored.iter().map(|sentence| sentence.ln_prob).collect())
     }
-}
 
-impl fmt::Debug for NeuralModel {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "NeuralModel({:?})", self.0.folder)
-    }
-}
-
-fn load(folder: &Path) -> Result<(Vocabulary, Network)> {
-    let config = Config::read(folder)?;
-    let network = Network::open(folder, &config)?;
-    let (vocabulary, ()) = rayon::join(|| Vocabulary::read(folder, &config), || network.read_in());
-    Ok((vocabulary?, network))
-}
-
-impl Loaded {
-    fn rescore(
-        &self,
-        requests: &[&RescoreRequest],
-        stop: &Stop,
-    ) -> Result<Vec<Result<Vec<Rescored>>>> {
-        self.network.check_unchanged()?;
-        let mut pruners: Vec<_> =
-            requests.par_iter().map(|it| self.start_pruner(it, stop)).collect();
-        let mut started: Vec<&mut Pruner<'_>> = pruners.iter_mut().flatten().collect();
-        Passes::new(&self.network, self.vocabulary.ends(), stop).run(&mut started)?;
-        self.network.check_unchanged()?;
-        Ok(pruners.into_iter().map(|pruner| self.checked(pruner?.into_results())).collect())
-    }
-
-    fn start_pruner<'a>(&self, request: &'a RescoreRequest, stop: &'a Stop) -> Result<Pruner<'a>> {
-        let opening = self.vocabulary.opening(request.context.as_deref())?;
-        let encode = |hypothesis: &Hypothesis| {
-            self.vocabulary.encode(request.string(hypothesis), &opening, request.scores_end)
-        };
-        let mut sentences = Sequences::default();
-        for hypotheses in request.hypotheses.chunks(SENTENCES_PER_CHECK) {
-            stop.check()?;
-            // Collected in order, so that the error does not depend on which thread was first.
-            for tokens in hypotheses.par_iter().map(encode).collect::<Vec<_>>() {
-                sentences.push(&tokens.map_err(|error| error.in_candidate(sentences.len()))?)?;
+    /// For each sentence, an encoder's states after each of `layers`, summed over the tokens.
+    #[doc(hidden)]
+    pub fn summed_states(&self, sentences: &[&str], layers: Range<usize>) -> Result<Vec<Vec<f32>>> {
+        match &self.0 {
+            Neural::Encoder(encoder) if layers.end <= encoder.layers() => {
+                encoder.encode(sentences, layers, &Stop::default())?.into_iter().collect()
             }
+            _ => Err(Error::mismatch("the neural model is not an encoder with these layers")),
         }
-        Pruner::new(request, &opening.tokens, sentences, stop)
-    }
-
-    fn checked(&self, results: Vec<Rescored>) -> Result<Vec<Rescored>> {
-        if results.iter().all(|result| result.ln_prob.is_finite()) {
-            return Ok(results);
-        }
-        let cause = "the model gives a score that is not a number, so its weights are damaged";
-        Err(Error::bad_file(cause).in_file(&self.folder))
-    }
-}
-
-impl Rescorer for NeuralModel {
-    fn identity(&self) -> u64 {
-        NeuralModel::identity(self)
-    }
-
-    fn rescore(&self, requests: &[&RescoreRequest], stop: &Stop) -> Vec<Result<Vec<Rescored>>> {
-        let results = self.0.workers.run(|| self.0.rescore(requests, stop));
-        results.unwrap_or_else(|error| vec![Err(error); requests.len()])
     }
 }

@@ -9,7 +9,8 @@ use super::network::{Network, Node};
 use super::prefix_tree::PrefixTree;
 use super::pruner::Pruner;
 use super::store::Store;
-use super::vocabulary::{END, Token};
+use super::tokenizer::Token;
+use super::vocabulary::END;
 use crate::Result;
 use crate::base::Stop;
 

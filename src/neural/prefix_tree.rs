@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::sequences::Sequences;
-use super::vocabulary::Token;
+use super::tokenizer::Token;
 use crate::Result;
 use crate::base::{Stop, memory};
 

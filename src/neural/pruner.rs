@@ -10,7 +10,7 @@
 use super::forecast::Forecast;
 use super::prefix_tree::PrefixTree;
 use super::sequences::Sequences;
-use super::vocabulary::Token;
+use super::tokenizer::Token;
 use crate::Result;
 use crate::base::Stop;
 use crate::features::{Hypothesis, RescoreRequest, Rescored};

@@ -59,8 +59,10 @@ impl Store {
     /// Up to 32 `nodes` and their ancestors, parents first. Bit `i` of the number beside each says
     /// whether it is on the path to `nodes[i]`.
     pub(super) fn paths_to(&self, nodes: &[usize]) -> Vec<(usize, u32)> {
-        let mut waiting: BTreeMap<_, _> =
-            nodes.iter().enumerate().map(|(index, &node)| (node, 1 << index)).collect();
+        let mut waiting = BTreeMap::new();
+        for (index, &node) in nodes.iter().enumerate() {
+            *waiting.entry(node).or_default() |= 1 << index;
+        }
         let mut found = Vec::new();
         while let Some((node, paths)) = waiting.pop_last() {
             found.push((node, paths));

@@ -18,16 +18,18 @@ use crate::{Error, Result};
 
 pub(super) struct Tensors {
     files: Vec<TensorFile>,
+    /// A name may follow one of these in the files.
+    prefixes: &'static [&'static str],
 }
 
 impl Tensors {
-    pub(super) fn open(folder: &Path) -> Result<Self> {
+    pub(super) fn open(folder: &Path, prefixes: &'static [&'static str]) -> Result<Self> {
         let mut files = Vec::new();
         for name in folder::weight_files(folder)? {
             let path = folder::required(folder, &name)?;
             files.push(TensorFile::open(&path).map_err(|error| error.in_file(&path))?);
         }
-        Ok(Self { files })
+        Ok(Self { files, prefixes })
     }
 
     /// A hash of every tensor's name and bytes, however they are spread over files.
@@ -46,6 +48,10 @@ impl Tensors {
         self.files.iter().filter_map(|it| it.map.file()).try_for_each(|file| file.check_untouched())
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.locate(name).is_some()
+    }
+
     pub(super) fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>> {
         Ok(self.find(name, &[len])?.all().to_vec())
     }
@@ -54,9 +60,15 @@ impl Tensors {
         self.find(name, &[rows, columns])
     }
 
+    fn locate(&self, name: &str) -> Option<(&TensorFile, &TensorInfo)> {
+        let mut names = self.prefixes.iter().chain(&[""]).map(|prefix| format!("{prefix}{name}"));
+        names.find_map(|name| {
+            self.files.iter().find_map(|file| Some((file, file.header.info(&name)?)))
+        })
+    }
+
     fn find(&self, name: &str, shape: &[usize]) -> Result<Matrix> {
-        let found = self.files.iter().find_map(|file| Some((file, file.header.info(name)?)));
-        let Some((file, tensor)) = found else {
+        let Some((file, tensor)) = self.locate(name) else {
             return Err(Error::bad_file(format!("the weights have no tensor {name}")));
         };
         if tensor.shape != shape {

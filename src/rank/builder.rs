@@ -15,7 +15,7 @@ use super::starter::language::English;
 use super::starter::{self, Starter};
 use crate::base::Pool;
 use crate::base::limits::MAX_SEARCH_STEPS;
-use crate::features::{NumericFeature, Rescorer, StringScorer};
+use crate::features::{Neural, NumericFeature, StringScorer};
 use crate::lm::LanguageModel;
 use crate::model::{BaseScore, Extractor, Model, Settings, TrainedLm, WordCount};
 use crate::{Error, Result, Warning, scorers};
@@ -36,7 +36,7 @@ pub struct RankerBuilder {
     pub(super) tokenized: bool,
     pub(super) per_word: bool,
     pub(super) search_limit: Option<u64>,
-    pub(super) neural: Option<Source<Arc<dyn Rescorer>>>,
+    pub(super) neural: Option<Source<Neural>>,
     pub(super) cascade: CascadeOptions,
     pub(super) threads: Option<NonZero<usize>>,
 }
@@ -96,15 +96,16 @@ impl RankerBuilder {
         Self { search_limit: Some(steps), ..self }
     }
 
-    /// Sets the neural model, which rescores the best strings on the threads that it has.
+    /// Sets the neural model, which rescores the best strings on the threads that it has. An
+    /// encoder needs a model that was trained with it.
     #[cfg(feature = "neural-scoring")]
     pub fn neural(self, neural: crate::neural::NeuralModel) -> Self {
-        self.rescorer(Arc::new(neural))
+        self.rescorer(neural.0)
     }
 
     #[cfg(any(feature = "neural-scoring", feature = "train"))]
-    pub(crate) fn rescorer(self, rescorer: Arc<dyn Rescorer>) -> Self {
-        Self { neural: Some(Source::Open(rescorer)), ..self }
+    pub(crate) fn rescorer(self, neural: Neural) -> Self {
+        Self { neural: Some(Source::Open(neural)), ..self }
     }
 
     /// Weights the neural model's natural-log probability, in place of the trained weight or 1.
@@ -183,7 +184,7 @@ impl RankerBuilder {
         }
     }
 
-    fn open_neural(&self) -> Result<Option<Arc<dyn Rescorer>>> {
+    fn open_neural(&self) -> Result<Option<Neural>> {
         match &self.neural {
             Some(Source::Open(neural)) => Ok(Some(neural.clone())),
             Some(Source::Path(folder)) => scorers::open_neural(folder, self.threads).map(Some),
@@ -192,7 +193,7 @@ impl RankerBuilder {
     }
 
     /// Each takes as long as the other, and who asks for a neural model has asked for threads.
-    fn open_starter_and_neural(&self) -> Result<(Starter, Option<Arc<dyn Rescorer>>)> {
+    fn open_starter_and_neural(&self) -> Result<(Starter, Option<Neural>)> {
         if !matches!(self.neural, Some(Source::Path(_))) || self.threads == NonZero::new(1) {
             return Ok((Starter::open()?, self.open_neural()?));
         }
@@ -223,7 +224,7 @@ impl RankerBuilder {
         &self,
         model: Option<Model>,
         lms: Vec<LanguageModel>,
-        neural: Option<Arc<dyn Rescorer>>,
+        neural: Option<Neural>,
         weights: CascadeWeights,
     ) -> Result<Arc<Cascade>> {
         model.iter().try_for_each(Model::check_unchanged)?;

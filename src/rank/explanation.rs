@@ -133,8 +133,7 @@ impl FirstStage {
                 terms.divide_values(ranking.divisors.of(indices[place]));
                 match ranking.rescorings.get(indices[place]) {
                     Some(&Rescoring::Passed { neural, lm, estimated_tokens }) => {
-                        let name = self.name_of(NumericFeature::NeuralLnProb);
-                        terms.add(name, neural.value, neural.weight);
+                        terms.add(self.name_of_neural_score(), neural.value, neural.weight);
                         let name = "lm ln-prob, beside the neural model".to_owned();
                         terms.add(name, lm.value, lm.weight);
                         let name = "tokens whose neural ln-prob is an estimate".to_owned();
@@ -180,6 +179,14 @@ impl FirstStage {
             }
         });
         terms
+    }
+
+    fn name_of_neural_score(&self) -> String {
+        let cascade = self.model.as_ref().and_then(|model| model.settings().cascade.as_ref());
+        match cascade.and_then(|cascade| cascade.probe.as_ref()) {
+            Some(_) => "encoder score".to_owned(),
+            None => self.name_of(NumericFeature::NeuralLnProb),
+        }
     }
 
     fn name_of(&self, feature: NumericFeature<'_>) -> String {

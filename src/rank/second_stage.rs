@@ -7,7 +7,7 @@ use super::ranking::{Ranking, Rescoring, Term};
 use super::shortlist::{Passing, Shortlist};
 use crate::base::{Stop, memory};
 use crate::features::{
-    NumericFeature, RescoreRequest, Rescored, Rescorer, StringScore, StringScorer,
+    Neural, NumericFeature, RescoreRequest, Rescored, Rescorer, StringScore, StringScorer,
 };
 use crate::model::{CascadeSettings, Model};
 use crate::{Candidate, Error, Result};
@@ -79,22 +79,23 @@ pub(super) struct PendingRescore {
 
 impl SecondStage {
     pub(super) fn new(
-        rescorer: Option<Arc<dyn Rescorer>>,
+        neural: Option<Neural>,
         model: Option<&Model>,
         fitted: CascadeWeights,
         options: CascadeOptions,
     ) -> Result<Option<Self>> {
         let trained = model.and_then(|model| model.settings().cascade.as_ref());
         if let Some(cascade) = trained {
-            check_identity(cascade, rescorer.as_deref())?;
+            check_identity(cascade, neural.as_ref())?;
         }
-        let Some(rescorer) = rescorer else {
+        let Some(neural) = neural else {
             if options != CascadeOptions::default() {
                 let cause = "options for a neural model are set, but there is none";
                 return Err(Error::argument(cause).with_option_remedy("give it with {neural}"));
             }
             return Ok(None);
         };
+        let Some(rescorer) = rescorer(neural, trained)? else { return Ok(None) };
         // The n-gram model's weight was fitted together with the other, and goes with no new one.
         let weights =
             options.weight.map_or(fitted, |neural| CascadeWeights { neural, lm: 0.0, ..fitted });
@@ -211,9 +212,27 @@ impl PendingRescore {
     }
 }
 
-fn check_identity(cascade: &CascadeSettings, given: Option<&dyn Rescorer>) -> Result<()> {
+/// `None` for an encoder that training found of no help.
+fn rescorer(
+    neural: Neural,
+    trained: Option<&CascadeSettings>,
+) -> Result<Option<Arc<dyn Rescorer>>> {
+    match (neural, trained.and_then(|cascade| cascade.probe.as_ref())) {
+        (Neural::LanguageModel(model), _) => Ok(Some(model)),
+        (Neural::Encoder(encoder), Some(probe)) => probe.on(encoder),
+        (Neural::Encoder(_), None) => {
+            let cause = "the neural model is an encoder, which ranks only with a model that was \
+                         trained with it";
+            Err(Error::mismatch(cause).with_option_remedy(
+                "train on your items with the same {neural}, and give the result as {model}",
+            ))
+        }
+    }
+}
+
+fn check_identity(cascade: &CascadeSettings, given: Option<&Neural>) -> Result<()> {
     let cause = format!("the model was trained with the neural model {}", cascade.neural);
-    match given.map(Rescorer::identity) {
+    match given.map(Neural::identity) {
         Some(identity) if identity == cascade.neural.identity => Ok(()),
         Some(other) => {
             Err(Error::mismatch(format!("{cause}, but was given another (identity {other:016x})")))

@@ -6,14 +6,16 @@
 use super::cross_validation_options::CrossValidationOptions;
 use super::folds::{self, Split};
 use super::options::TrainingOptions;
-use super::trainer::{Step, Trainer};
+use super::second_stage::SecondStage;
+use super::step::Step;
+use super::trainer::Trainer;
 use crate::base::mix;
 use crate::data::Item;
 use crate::eval::{
     CrossValidation, CurvePoint, EvaluationOptions, Results, System, Systems, evaluate,
 };
 use crate::rank::ItemRanker;
-use crate::{Error, ErrorKind, Model, NamedValue, Result, Warning, WarningKind};
+use crate::{Error, ErrorKind, Model, NamedValue, RankerBuilder, Result, Warning, WarningKind};
 
 const SYSTEM_NAME: &str = "cross-validation";
 
@@ -89,8 +91,7 @@ impl CrossValidator<'_> {
         }
         results.cross_validation = Some(CrossValidation { folds: splits.len(), learning_curve });
         warnings.extend(doubts.iter().map(|doubt| Warning::new(WarningKind::Job, doubt)));
-        warnings
-            .extend(self.trainer.second_stage.as_ref().and_then(|second| second.cache.warning()));
+        warnings.extend(self.trainer.second_stage.as_ref().and_then(SecondStage::warning));
         results.warnings.splice(..0, warnings);
         Ok(results)
     }
@@ -131,15 +132,17 @@ impl CrossValidator<'_> {
             add_missing_features(item, &models[fold]);
         }
         let ranker = |model| {
-            let ranker = self.trainer.scorers().model(model).build()?;
+            let neural = self.trainer.second_stage.iter().map(SecondStage::remembering);
+            let ranker = neural
+                .fold(self.trainer.scorers(), RankerBuilder::rescorer)
+                .model(model)
+                .build()?;
             Ok(ItemRanker::new(ranker.until(&options.stop), |_| {}))
         };
         let rankers = models.into_iter().map(ranker).collect::<Result<_>>()?;
-        let count_item = || {
-            if self.trainer.second_stage.is_some() {
-                progress(Step::NeuralItem);
-            }
-        };
+        let if_neural = |step| self.trainer.second_stage.iter().for_each(|_| progress(step));
+        if_neural(Step::NeuralItemsAhead(self.items.len()));
+        let count_item = || if_neural(Step::NeuralItem);
         self.measure(System::by_fold(rankers, fold_of), options, &count_item)
     }
 

@@ -17,12 +17,12 @@ mod fit_options;
 mod fitting;
 mod folds;
 mod named_options;
-pub mod neural_cache;
 mod optimiser;
 mod options;
 mod part;
 mod problem;
 mod second_stage;
+mod step;
 mod trainer;
 pub mod treebank;
 mod validation;
@@ -35,7 +35,9 @@ pub use named_options::{
     FEATURE_OPTIONS, FITTING_OPTIONS, NEURAL_OPTIONS, TEMPLATE_OPTIONS, training_options,
 };
 pub use options::{NeuralOptions, Objective, TrainingLm, TrainingOptions};
-pub use trainer::{Step, Trained, Trainer};
+pub use second_stage::ScoreCache;
+pub use step::Step;
+pub use trainer::{Trained, Trainer};
 pub use validation::Validated;
 
 #[cfg(test)]

@@ -226,7 +226,7 @@ pub const NEURAL_OPTIONS: &[TrainingOption] = &[
     NamedOption {
         name: "neural",
         value: OptionValue::One("NAME_OR_FOLDER"),
-        help: "A neural language model that rescores the best strings: a folder or a Hugging Face name",
+        help: "A neural language model or encoder that rescores the best strings: a folder or a Hugging Face name",
         set: |options, folder| {
             neural(options).folder = folder.into();
             Ok(())
@@ -241,19 +241,19 @@ pub const NEURAL_OPTIONS: &[TrainingOption] = &[
     NamedOption {
         name: "neural-best",
         value: OptionValue::One("K"),
-        help: "How many distinct strings of an item it sees [default: 12]",
+        help: "How many distinct strings of an item it sees [default: 12; for an encoder, 6]",
         set: |options, count| set(&mut neural(options).best, parse(count, POSITIVE)?),
     },
     NamedOption {
         name: "neural-items",
         value: OptionValue::One("N"),
-        help: "How many items are used to weight it [default: 600]",
+        help: "How many items are used to weight it [default: 600; for an encoder, 5000]",
         set: |options, count| set(&mut neural(options).items, parse(count, POSITIVE)?),
     },
     NamedOption {
         name: "neural-cache",
         value: OptionValue::One("FOLDER"),
-        help: "Where its scores are kept between runs [default: ~/.cache/realrank/neural]",
+        help: "Where its results are kept between runs [default: ~/.cache/realrank/neural]",
         set: |options, folder| set(&mut neural(options).cache, folder.into()),
     },
 ];

@@ -119,9 +119,10 @@ pub struct NeuralOptions {
     pub name: String,
     /// Where it is.
     pub folder: PathBuf,
-    /// How many distinct strings of an item it rescores; 12 by default.
+    /// How many distinct strings of an item it rescores; by default 12, or 6 for an encoder.
     pub best: Option<NonZero<usize>>,
-    /// At most this many items, spread evenly, are used to weight it; 600 by default.
+    /// At most this many items, spread evenly, are used to weight it; by default 600, or 5,000
+    /// for an encoder.
     pub items: Option<NonZero<usize>>,
     /// Where its scores are kept, so that an interrupted run resumes; by default in the user's cache.
     pub cache: Option<PathBuf>,

@@ -4,7 +4,8 @@ use std::mem::swap;
 
 use super::corpus::{BYTES_PER_FEATURE, Corpus};
 use super::event::Event;
-use super::trainer::{Step, Trainer};
+use super::step::Step;
+use super::trainer::Trainer;
 use crate::base::memory;
 use crate::data::Item;
 use crate::features::Feature;

@@ -6,7 +6,8 @@ use super::experiment::{Experiment, Row};
 use super::feature_set::FeatureOptions;
 use super::first_stage::{FirstStage, fit_first_stage};
 use super::options::TrainingOptions;
-use super::second_stage::SecondStage;
+use super::second_stage::{Fitted, SecondStage};
+use super::step::Step;
 use crate::base::memory;
 use crate::base::parallel::for_each_in_order;
 use crate::base::threads::Threads;
@@ -40,15 +41,6 @@ pub struct Trained {
     pub warnings: Vec<Warning>,
     /// What was chosen and why the optimiser stopped, in sentences.
     pub notes: Vec<String>,
-}
-
-/// A piece of work that has been done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// One fit of one fold.
-    Fit,
-    /// The neural scores of one item.
-    NeuralItem,
 }
 
 impl Trainer {
@@ -119,13 +111,12 @@ impl Trainer {
     /// Trains a model on the items.
     pub fn train(&mut self, progress: &(dyn Fn(Step) + Sync)) -> Result<Trained> {
         let (corpus, mut warnings, mut notes) = (&self.corpus, self.start()?, Vec::new());
-        let (first, neural_weight) = self.threads.install(|| -> Result<_> {
+        let (first, second) = self.threads.install(|| -> Result<_> {
             let mut first = fit_first_stage(corpus, &|| progress(Step::Fit), &mut notes)?;
-            let mut fit_second = |second: &mut SecondStage| {
-                second.fit(corpus, &mut first, &|| progress(Step::NeuralItem), &mut notes)
-            };
-            let neural_weight = self.second_stage.as_mut().map(&mut fit_second).transpose()?;
-            Ok((first, neural_weight))
+            let fit =
+                |second: &mut SecondStage| second.fit(corpus, &mut first, progress, &mut notes);
+            let second = self.second_stage.as_mut().map(fit).transpose()?;
+            Ok((first, second))
         })?;
         let untyped = corpus.grammar.untyped_entries.len();
         if untyped > 0 && corpus.needs_lexical_types() {
@@ -134,14 +125,14 @@ impl Trainer {
             );
             warnings.push(Warning::new(WarningKind::Job, message));
         }
-        warnings.extend(self.second_stage.as_ref().and_then(|second| second.cache.warning()));
-        Ok(Trained { model: self.assemble(&first, neural_weight)?, warnings, notes })
+        warnings.extend(self.second_stage.as_ref().and_then(SecondStage::warning));
+        Ok(Trained { model: self.assemble(&first, second)?, warnings, notes })
     }
 
     /// The parts that a ranker needs beside the trained model.
     pub(crate) fn scorers(&self) -> RankerBuilder {
         let lms = self.corpus.extractor.open_lms.iter().cloned();
-        let neural = self.second_stage.iter().map(|second| second.cache.model.clone());
+        let neural = self.second_stage.iter().map(|second| second.model.clone());
         neural.fold(lms.fold(Ranker::builder(), RankerBuilder::lm), RankerBuilder::rescorer)
     }
 
@@ -161,7 +152,7 @@ impl Trainer {
         Ok(self.warnings.iter().cloned().chain(doubts).collect())
     }
 
-    pub(super) fn assemble(&self, first: &FirstStage, neural_weight: Option<f64>) -> Result<Model> {
+    pub(super) fn assemble(&self, first: &FirstStage, second: Option<Fitted>) -> Result<Model> {
         let corpus = &self.corpus;
         memory::check_available(2 * corpus.features.len() * BYTES_PER_FEATURE)?;
         let mut settings = corpus.settings();
@@ -178,9 +169,10 @@ impl Trainer {
             }
             None => settings.required_features.clear(),
         }
-        if let Some((second_stage, weight)) = self.second_stage.as_ref().zip(neural_weight) {
-            features.push((NumericFeature::NeuralLnProb.to_feature(names), weight));
-            settings.cascade = Some(second_stage.cascade.clone());
+        if let Some(second) = second {
+            let ln_prob = NumericFeature::NeuralLnProb.to_feature(names);
+            features.extend(second.weight.map(|weight| (ln_prob, weight)));
+            settings.cascade = Some(second.settings);
         }
         let rules = corpus.grammar.rules.iter().copied().collect();
         Model::assemble(settings, &features, rules, &corpus.extractor.lexicon)

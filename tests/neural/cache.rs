@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use realrank::lm::neural::NeuralModel;
-use realrank::train::neural_cache::NeuralCache;
+use realrank::train::ScoreCache;
 use realrank::{Candidate, Ranker, Stop};
 
 use crate::common::Scratch;
 use crate::tiny::{CONTEXT, Tiny, borrowed, sentences};
 
-const RECORD: u64 = 32;
+const RECORD: u64 = 40;
 
 struct Setup {
     scratch: Scratch,
@@ -28,11 +28,11 @@ impl Setup {
         Self { scratch, model: model.open() }
     }
 
-    fn open_in(&self, folder: &str) -> realrank::Result<NeuralCache> {
-        NeuralCache::open(Some(Path::new(folder)), Path::new(&self.scratch.path("model")), None)
+    fn open_in(&self, folder: &str) -> realrank::Result<ScoreCache> {
+        ScoreCache::open(Path::new(folder), Path::new(&self.scratch.path("model")))
     }
 
-    fn open(&self) -> NeuralCache {
+    fn open(&self) -> ScoreCache {
         self.open_in(&self.scratch.path("new/cache")).unwrap()
     }
 

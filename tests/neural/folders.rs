@@ -82,7 +82,7 @@ fn a_missing_or_cut_file_is_named() {
 #[test]
 fn a_configuration_that_cannot_be_followed_is_refused() {
     for (key, value, cause) in [
-        ("model_type", json!("gpt2"), "model_type \"gpt2\" is not supported"),
+        ("model_type", json!("t5"), "model_type \"t5\" is not supported"),
         ("hidden_act", json!("gelu"), "hidden_act \"gelu\" is not supported"),
         ("attention_bias", json!(true), "attention_bias true is not supported"),
         ("quantization_config", json!({"bits": 4}), "quantization_config"),
@@ -91,7 +91,7 @@ fn a_configuration_that_cannot_be_followed_is_refused() {
         ("num_attention_heads", json!(0), "config.json"),
         ("vocab_size", json!(u32::MAX), "config.json implies"),
         ("intermediate_size", json!(81), "gate_proj.weight has the shape [80, 72]"),
-        ("num_hidden_layers", json!(u16::MAX), "no tensor model.layers.2."),
+        ("num_hidden_layers", json!(u16::MAX), "no tensor layers.2."),
         ("tie_word_embeddings", json!(false), "no tensor lm_head.weight"),
     ] {
         let mut tiny = Tiny::llama();

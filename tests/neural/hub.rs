@@ -100,9 +100,9 @@ fn only_the_missing_files_are_downloaded() {
 #[test]
 fn an_unsupported_models_weights_are_not_downloaded() {
     let mut tiny = Tiny::llama();
-    tiny.config["model_type"] = json!("gpt2");
+    tiny.config["model_type"] = json!("t5");
     let setup = Setup::serving(&tiny);
-    setup.assert_fails(NAME, &[], "\"gpt2\" is not supported");
+    setup.assert_fails(NAME, &[], "\"t5\" is not supported");
     assert_eq!(setup.hub.requests(), ["HEAD config.json", "GET config.json"]);
 }
 

@@ -13,6 +13,9 @@ use tabwriter::TabWriter;
 /// The task of a job that prints as it goes.
 pub const RANKING: &str = "ranking";
 
+const COUNT: &str = "{spinner} {msg}: {human_pos} {prefix} [{elapsed}]";
+const BAR: &str = "{msg} {wide_bar} {human_pos}/{human_len} {prefix} [{eta} left]";
+
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// Prints a line to standard error, clear of any progress bar.
@@ -24,14 +27,16 @@ pub fn note(message: impl Display) {
 
 /// A running count of `unit`, such as "items". It shows only on a terminal, until it is dropped.
 pub fn progress(task: &str, unit: &'static str) -> ProgressBar {
-    let template = "{spinner} {msg}: {human_pos} {prefix} [{elapsed}]";
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = ProgressBar::no_length().with_style(style).with_message(task.to_owned());
+    let bar = ProgressBar::no_length().with_style(style(COUNT)).with_message(task.to_owned());
     let bar = BARS.add(bar.with_prefix(unit).with_finish(ProgressFinish::AndClear));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
     }
     bar
+}
+
+pub fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid")
 }
 
 pub fn warn(warning: impl Display) {
@@ -50,7 +55,11 @@ pub fn watch<Output: Send>(
     // Results that scroll by on the terminal show the progress by themselves.
     let is_shown = task != RANKING || !io::stdout().is_terminal();
     let bar = if is_shown { progress(task, "") } else { ProgressBar::hidden() };
-    let show = |Progress { unit, done, .. }| {
+    let show = |Progress { unit, done, total }| {
+        if bar.length() != total {
+            bar.set_style(style(if total.is_some() { BAR } else { COUNT }));
+            total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+        }
         bar.set_prefix(unit);
         bar.set_position(done);
         true

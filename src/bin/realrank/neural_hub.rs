@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use realrank::Result;
 use realrank::neural::hub::{self, Progress};
 
@@ -15,7 +15,7 @@ const BAR: &str = "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes} [{eta}
 pub fn resolve(name_or_folder: &str) -> Result<PathBuf> {
     let mut bar = ProgressBar::hidden();
     hub::resolve(name_or_folder, |progress| {
-        if bar.message() != progress.file {
+        if bar.message() != progress.file || bar.length() != progress.total_bytes {
             bar.finish_and_clear();
             bar = start_bar(name_or_folder, progress);
         }
@@ -28,7 +28,7 @@ fn start_bar(model: &str, Progress { file, total_bytes, .. }: Progress<'_>) -> P
     let bar = console::progress(file, "bytes");
     if let Some(total) = total_bytes {
         bar.set_length(total);
-        bar.set_style(ProgressStyle::with_template(BAR).expect("the template is valid"));
+        bar.set_style(console::style(BAR));
         if total >= MEGABYTE {
             console::note(format_args!("downloading {file} of {model} ({} MB)", total / MEGABYTE));
         }

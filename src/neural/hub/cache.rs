@@ -3,7 +3,7 @@
 //! ```text
 //! models--OWNER--NAME/blobs/ETAG              a file's contents
 //! models--OWNER--NAME/snapshots/COMMIT/FILE   a link to its blob
-//! models--OWNER--NAME/refs/main               the commit of the main branch
+//! models--OWNER--NAME/refs/REVISION           the commit of a branch, such as main, or of a tag
 //! .locks/models--OWNER--NAME/ETAG.lock        locked while the blob or its link is written
 //! ```
 
@@ -30,8 +30,11 @@ impl ModelCache {
         Self { folder: cache.join(&model), locks: cache.join(".locks").join(&model) }
     }
 
-    pub(super) fn main_snapshot(&self) -> Option<PathBuf> {
-        Some(self.snapshot(fs::read_to_string(self.folder.join("refs/main")).ok()?.trim()))
+    pub(super) fn snapshot_at(&self, revision: &str) -> Option<PathBuf> {
+        match fs::read_to_string(self.folder.join("refs").join(revision)) {
+            Ok(commit) => Some(self.snapshot(commit.trim())),
+            Err(_) => Some(self.snapshot(revision)).filter(|snapshot| snapshot.is_dir()),
+        }
     }
 
     pub(super) fn snapshot(&self, commit: &str) -> PathBuf {
@@ -71,10 +74,13 @@ impl ModelCache {
         })
     }
 
-    pub(super) fn set_main(&self, commit: &str) -> io::Result<()> {
+    pub(super) fn set_commit(&self, revision: &str, commit: &str) -> io::Result<()> {
+        if revision == commit {
+            return Ok(());
+        }
         // Renamed into place, so that nobody reads half of it.
-        let draft = self.folder.join(format!("main.{}.incomplete", process::id()));
-        write_at(&self.folder.join("refs/main"), |path| {
+        let draft = self.folder.join(format!("ref.{}.incomplete", process::id()));
+        write_at(&self.folder.join("refs").join(revision), |path| {
             fs::write(&draft, commit)?;
             fs::rename(&draft, path)
         })

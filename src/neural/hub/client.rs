@@ -1,9 +1,9 @@
 //! Requests to the Hub for the files of one model.
 
+use std::fmt;
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, thread};
 
 use ureq::http::{Method, Request, Response, Uri};
 use ureq::tls::{Certificate, TlsConfig};
@@ -14,25 +14,14 @@ use super::remote_file::RemoteFile;
 use crate::{Error, Result};
 
 const MAX_REDIRECTS: usize = 10;
-const MILLISECONDS_BEFORE_RETRIES: [u64; 3] = [500, 1000, 2000];
 
 pub(super) enum Failure {
     NotFound,
     /// Another try may succeed.
     Transient(String),
+    /// The server has said when to try again.
+    Postponed(String, Duration),
     Permanent(String),
-}
-
-pub(super) fn with_retries<T>(
-    mut attempt: impl FnMut() -> Result<T, Failure>,
-) -> Result<T, Failure> {
-    for milliseconds in MILLISECONDS_BEFORE_RETRIES {
-        match attempt() {
-            Err(Failure::Transient(_)) => thread::sleep(Duration::from_millis(milliseconds)),
-            outcome => return outcome,
-        }
-    }
-    attempt()
 }
 
 pub(super) struct Client {
@@ -45,9 +34,9 @@ pub(super) struct Client {
 }
 
 impl Client {
-    pub(super) fn new(model: &str) -> Result<Self> {
+    pub(super) fn new(owner: &str, name: &str) -> Result<Self> {
         let endpoint = environment::endpoint();
-        let address = Uri::try_from(format!("{endpoint}/{model}")).ok();
+        let address = Uri::try_from(format!("{endpoint}/{owner}/{name}")).ok();
         let model = address.filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
         let model = model.ok_or_else(|| {
             Error::argument(format!("HF_ENDPOINT is {endpoint:?}, which is not a web address"))
@@ -75,9 +64,9 @@ impl Client {
         })
     }
 
-    /// What the Hub says of the file `name` at `revision`, a branch or a commit.
+    /// What the Hub says of the file `name` at `revision`, a branch, a tag or a commit.
     pub(super) fn describe(&self, revision: &str, name: &str) -> Result<RemoteFile, Failure> {
-        let answers = with_retries(|| self.follow(Method::HEAD, revision, name, 0))?;
+        let answers = self.follow(Method::HEAD, &revision.replace('/', "%2F"), name, 0)?;
         let first = |name| answers.iter().find_map(|answer| header(answer, name));
         let last = |name| header(answers.last()?, name);
 
@@ -194,7 +183,10 @@ fn refusal(answer: &Response<Body>, uri: &Uri) -> Failure {
         401 | 403 => Failure::Permanent(format!(
             "{cause}; check the name, and set HF_TOKEN if the model is gated or private"
         )),
-        408 | 429 | 500.. => Failure::Transient(cause),
+        408 | 429 | 500.. => match header(answer, "retry-after").and_then(|it| it.parse().ok()) {
+            Some(seconds) => Failure::Postponed(cause, Duration::from_secs(seconds)),
+            None => Failure::Transient(cause),
+        },
         _ => Failure::Permanent(cause),
     }
 }
@@ -227,11 +219,23 @@ impl From<io::Error> for Failure {
     }
 }
 
+/// The host has ended the download.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Permanent(error.to_string())
+    }
+}
+
 impl fmt::Display for Failure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NotFound => out.write_str("there is no such model or file (404 Not Found)"),
+            Self::NotFound => {
+                out.write_str("there is no such model, revision or file (404 Not Found)")
+            }
             Self::Transient(cause) | Self::Permanent(cause) => out.write_str(cause),
+            Self::Postponed(cause, pause) => {
+                write!(out, "{cause}, and asks for a wait of {} seconds", pause.as_secs())
+            }
         }
     }
 }

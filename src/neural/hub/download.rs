@@ -5,8 +5,9 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::cache::write_at;
-use super::client::{Client, Failure, with_retries};
+use super::client::{Client, Failure};
 use super::remote_file::RemoteFile;
+use super::retries::Retries;
 
 /// How far the download of one file has come. It goes back if the file has to start again.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +30,14 @@ pub(super) fn download(
 ) -> Result<(), Failure> {
     // Not the name that Python's client uses, since that would continue it without a hash check.
     let partial = blob.with_added_extension("realrank.incomplete");
-    // A run that was killed leaves it behind, and this one goes on from there.
+    // A run that failed or was killed leaves it behind, and this one goes on from there.
     let output = write_at(&partial, |path| File::options().create(true).append(true).open(path))?;
     let mut download = Download { client, file, partial: &partial, output, on_progress };
     if let Err(failure) = download.finish() {
-        // The download's failure is the one to report.
-        let _ = fs::remove_file(&partial);
+        if download.length().is_ok_and(|length| length == 0) {
+            // The download's failure is the one to report.
+            let _ = fs::remove_file(&partial);
+        }
         return Err(failure);
     }
     Ok(write_at(blob, |blob| fs::rename(&partial, blob))?)
@@ -49,15 +52,17 @@ struct Download<'a> {
 }
 
 impl Download<'_> {
-    /// Goes on for as long as each round of retries gets further than the one before.
+    /// Goes on for as long as tries get further than any before.
     fn finish(&mut self) -> Result<(), Failure> {
-        loop {
-            let before = self.length()?;
-            match with_retries(|| self.attempt()) {
-                Err(Failure::Transient(_)) if self.length()? > before => {}
-                outcome => return outcome,
+        let (mut retries, mut furthest) = (Retries::default(), self.length()?);
+        while let Err(failure) = self.attempt() {
+            let held = self.length()?;
+            if held > furthest {
+                (retries, furthest) = (Retries::default(), held);
             }
+            retries.wait_after(failure, || self.report(held))?;
         }
+        Ok(())
     }
 
     fn attempt(&mut self) -> Result<(), Failure> {
@@ -98,8 +103,8 @@ impl Download<'_> {
         Ok(self.output.metadata()?.len())
     }
 
-    fn report(&mut self, bytes: u64) -> Result<(), Failure> {
+    fn report(&mut self, bytes: u64) -> crate::Result<()> {
         let progress = Progress { file: &self.file.name, bytes, total_bytes: self.file.length };
-        (self.on_progress)(progress).map_err(|error| Failure::Permanent(error.to_string()))
+        (self.on_progress)(progress)
     }
 }

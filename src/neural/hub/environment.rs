@@ -24,8 +24,9 @@ pub(super) fn endpoint() -> String {
     address.as_deref().unwrap_or("https://huggingface.co").trim_end_matches('/').to_owned()
 }
 
-pub(super) fn is_offline() -> bool {
-    is_on("HF_HUB_OFFLINE")
+/// The variable that forbids downloads, if one does.
+pub(super) fn offline_variable() -> Option<&'static str> {
+    ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"].into_iter().find(|variable| is_on(variable))
 }
 
 pub(super) fn token() -> Option<String> {

@@ -7,17 +7,21 @@ mod client;
 mod contents;
 mod download;
 mod environment;
+mod name;
 mod remote_file;
+mod retries;
 
 use std::path::{Path, PathBuf};
 
-use super::config::Config;
+use super::architectures::read_config;
 use super::folder::{self, CONFIG_FILE, INDEX_FILE, TOKENIZER_FILE, WEIGHTS_FILE};
 use crate::{Error, ErrorKind, Result};
 use cache::ModelCache;
 use client::{Client, Failure};
 pub use download::Progress;
+use name::Name;
 use remote_file::RemoteFile;
+use retries::Retries;
 
 /// The folder of a model: `name_or_folder` itself if it exists, and otherwise the cached copy of
 /// the Hub's model of that name. Files that the copy lacks, or that are damaged, are downloaded.
@@ -37,13 +41,10 @@ fn resolve_name(
     model: &str,
     on_progress: &mut dyn FnMut(Progress<'_>) -> Result<()>,
 ) -> Result<PathBuf> {
-    let parts = model.split_once('/').filter(|(owner, name)| is_name(owner) && is_name(name));
-    let Some((owner, name)) = parts else {
-        return Err(no_such_folder());
-    };
+    let Name { owner, name, revision } = Name::parse(model).ok_or_else(no_such_folder)?;
     let cache = ModelCache::new(&environment::cache_folder()?, owner, name);
     let mut lack = "no such folder or cached model".to_owned();
-    if let Some(snapshot) = cache.main_snapshot() {
+    if let Some(snapshot) = cache.snapshot_at(revision) {
         match first_unusable_file(&snapshot) {
             Some(file) => lack = format!("the cached model's {file} is missing or damaged"),
             None => return Ok(snapshot),
@@ -52,16 +53,11 @@ fn resolve_name(
         // With a folder `models` here, `models/smol` is a mistyped path and not the Hub's business.
         return Err(no_such_folder());
     }
-    if environment::is_offline() {
-        let cause = format!("{lack}, and HF_HUB_OFFLINE forbids a download");
+    if let Some(variable) = environment::offline_variable() {
+        let cause = format!("{lack}, and {variable} forbids a download");
         return Err(Error::new(ErrorKind::Io, cause));
     }
-    Fetcher { client: Client::new(model)?, cache, on_progress }.fetch_model()
-}
-
-fn is_name(part: &str) -> bool {
-    part.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+    Fetcher { client: Client::new(owner, name)?, cache, on_progress }.fetch_model(revision)
 }
 
 fn no_such_folder() -> Error {
@@ -84,14 +80,14 @@ struct Fetcher<'a> {
 }
 
 impl Fetcher<'_> {
-    fn fetch_model(&mut self) -> Result<PathBuf> {
-        let config = self.client.describe("main", CONFIG_FILE).map_err(failed(CONFIG_FILE))?;
+    fn fetch_model(&mut self, revision: &str) -> Result<PathBuf> {
+        let config = self.describe(revision, CONFIG_FILE).map_err(failed(CONFIG_FILE))?;
         // The other files must be of the same commit, even if the branch moves meanwhile.
         let commit = &config.commit;
         let snapshot = self.cache.snapshot(commit);
         self.store(&config).map_err(failed(CONFIG_FILE))?;
         // Refuses an unsupported model before its weights are fetched in vain.
-        Config::read(&snapshot)?;
+        read_config(&snapshot)?;
 
         self.fetch(commit, TOKENIZER_FILE).map_err(failed(TOKENIZER_FILE))?;
         match self.fetch(commit, WEIGHTS_FILE) {
@@ -99,7 +95,7 @@ impl Fetcher<'_> {
             fetched => fetched.map_err(failed(WEIGHTS_FILE))?,
         }
         // Last, so that an earlier snapshot stays in use until this one is whole.
-        self.cache.set_main(commit)?;
+        self.cache.set_commit(revision, commit)?;
         Ok(snapshot)
     }
 
@@ -118,8 +114,20 @@ impl Fetcher<'_> {
         if self.cache.has(commit, name) {
             return Ok(());
         }
-        let file = self.client.describe(commit, name)?;
+        let file = self.describe(commit, name)?;
         self.store(&RemoteFile { commit: commit.to_owned(), ..file })
+    }
+
+    fn describe(&mut self, revision: &str, name: &str) -> Result<RemoteFile, Failure> {
+        let mut retries = Retries::default();
+        loop {
+            let failure = match self.client.describe(revision, name) {
+                Ok(file) => return Ok(file),
+                Err(failure) => failure,
+            };
+            let progress = Progress { file: name, bytes: 0, total_bytes: None };
+            retries.wait_after(failure, || (self.on_progress)(progress))?;
+        }
     }
 
     fn store(&mut self, file: &RemoteFile) -> Result<(), Failure> {
@@ -138,6 +146,7 @@ impl Fetcher<'_> {
 fn failed(name: &str) -> impl Fn(Failure) -> Error {
     move |failure| {
         let cause = format!("the download of {name} from the Hugging Face Hub failed: {failure}");
-        Error::new(ErrorKind::Io, format!("no such folder, and {cause}"))
+        let error = Error::new(ErrorKind::Io, format!("no such folder, and {cause}"));
+        if matches!(failure, Failure::NotFound) { error.with_remedy(folder::REMEDY) } else { error }
     }
 }

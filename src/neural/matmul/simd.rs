@@ -71,6 +71,11 @@ impl<S: Simd> Vector<S> {
         self.apply(Operation::Max, other)
     }
 
+    #[inline(always)]
+    pub(in crate::neural) fn min(self, other: Self) -> Self {
+        self.apply(Operation::Min, other)
+    }
+
     /// `eˣ` to five digits or more, but exactly 0 from -88 down, and no greater than at 60.
     #[inline(always)]
     pub(in crate::neural) fn exp(self) -> Self {
@@ -78,7 +83,7 @@ impl<S: Simd> Vector<S> {
         const ROUNDER: f32 = (3 << 22) as f32 + 127.0;
 
         let simd = self.0;
-        let x = simd.splat(60.0).apply(Operation::Min, simd.splat(-88.0).max(self));
+        let x = simd.splat(60.0).min(simd.splat(-88.0).max(self));
         let rounded = x.mul_add(simd.splat(LOG2_E), simd.splat(ROUNDER));
         let rest = (rounded - simd.splat(ROUNDER)).mul_add(simd.splat(-LN_2), x);
         let mut series = simd.splat(1.0 / 720.0);

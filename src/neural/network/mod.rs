@@ -1,61 +1,58 @@
-//! The Llama decoder (Touvron et al. 2023), run on many nodes of a forest of prefixes at once.
+//! The one transformer (Vaswani et al. 2017), which each architecture describes.
+
+mod encoding;
+mod predicting;
 
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::activations::{Activations, MAX_PANELS};
-use super::attention::Attention;
-use super::config::Config;
+use rayon::prelude::*;
+
+use super::activations::MAX_PANELS;
+use super::config::{Config, Task};
+use super::embeddings::Embeddings;
 use super::identity::hash_of;
 use super::lanes::LANES;
-use super::layer::{Layer, Workspace};
+use super::layer::Layer;
 use super::matmul::{AnyKernel, Kernel, with_kernel};
-use super::matrix::{Matrix, Rows};
+use super::matrix::Matrix;
 use super::norm::Norm;
-use super::output::{self, Prediction};
-use super::store::Store;
 use super::tensors::Tensors;
-use super::vocabulary::Token;
 use super::workers::Workers;
 use crate::Result;
-use crate::base::Stop;
+pub(super) use predicting::Node;
 
-/// A prefix to compute: a shorter one, and one more token.
-pub(super) struct Node<'a> {
-    pub(super) token: Token,
-    /// A node of the store, which may be one that is being added. `None` starts a text.
-    pub(super) parent: Option<usize>,
-    /// The tokens whose probability after this prefix is wanted.
-    pub(super) next: &'a [Token],
-}
+const OUTPUT: &str = "lm_head.weight";
 
 pub(super) struct Network {
-    config: Config,
+    pub(super) config: Config,
     tensors: Tensors,
     weights_identity: OnceLock<u64>,
     kernel: AnyKernel,
-    embeddings: Matrix,
+    embeddings: Embeddings,
     layers: Vec<Layer>,
-    output_norm: Norm,
-    output: Matrix,
+    outer_norm: Norm,
+    /// An encoder has none.
+    output: Option<Matrix>,
 }
 
 impl Network {
-    /// Maps the weights and checks their shapes. No matrix is read before it is needed.
+    /// Maps the weights and checks their shapes.
     pub(super) fn open(folder: &Path, config: &Config) -> Result<Self> {
-        Self::new(Tensors::open(folder)?, config.clone()).map_err(|error| error.in_file(folder))
+        let tensors = Tensors::open(folder, config.names.prefixes)?;
+        Self::new(tensors, config.clone()).map_err(|error| error.in_file(folder))
     }
 
     fn new(tensors: Tensors, config: Config) -> Result<Self> {
-        let table = |name| tensors.matrix(name, config.vocabulary, config.hidden);
-        let embeddings = table("model.embed_tokens.weight")?;
-        let layers = (0..config.layers).map(|index| Layer::open(&tensors, &config, index));
-        let layers: Vec<Layer> = layers.collect::<Result<_>>()?;
-        let weights = tensors.vector("model.norm.weight", config.hidden)?;
-        let output_norm = Norm { weights, epsilon: config.norm_epsilon };
-        let output = if config.tied_output { embeddings.clone() } else { table("lm_head.weight")? };
-        let matrices = layers.iter().flat_map(Layer::matrices).chain([&output]);
-        let kernel = AnyKernel::available(matrices.map(Matrix::all).all(Rows::are_bf16_pairs))[0];
+        let (tokens, mut output) = tables(&tensors, &config)?;
+        let embeddings = Embeddings::open(&tensors, &config, tokens)?;
+        let layers = (0..config.layers).into_par_iter();
+        // Collected in order, so that the error does not depend on which thread was first.
+        let layers: Vec<_> = layers.map(|index| Layer::open(&tensors, &config, index)).collect();
+        let mut layers: Vec<Layer> = layers.into_iter().collect::<Result<_>>()?;
+        let outer_norm = Norm::open(&tensors, &config, config.names.outer_norm, config.hidden)?;
+        let matrices = layers.iter_mut().flat_map(Layer::matrices).chain(&mut output);
+        let kernel = prepare(matrices.collect(), config.task)?;
         let weights_identity = OnceLock::new();
         Ok(Self {
             config,
@@ -64,15 +61,9 @@ impl Network {
             kernel,
             embeddings,
             layers,
-            output_norm,
+            outer_norm,
             output,
         })
-    }
-
-    /// Maps the pages that every pass reads.
-    pub(super) fn read_in(&self) {
-        let matrices = self.layers.iter().flat_map(Layer::matrices);
-        matrices.chain([&self.output]).for_each(Matrix::read_in);
     }
 
     /// The identity of this network with a tokenizer. The first call reads all the weights.
@@ -81,77 +72,49 @@ impl Network {
         let known = self.weights_identity.get().copied();
         let weights = known.unwrap_or_else(|| self.tensors.identity(workers));
         self.weights_identity.get_or_init(|| weights);
-        hash_of([self.config.identity(), tokenizer_identity, weights])
+        hash_of([self.config.identity, tokenizer_identity, weights])
     }
 
     /// Fails if a file of weights has been written to since it was opened.
     pub(super) fn check_unchanged(&self) -> Result<()> {
         self.tensors.check_unchanged()
     }
+}
 
-    pub(super) fn new_store(&self) -> Store {
-        Store::new(&self.config)
-    }
+/// The tokens' embeddings, and the output layer. If they are tied, either stands in for the other
+/// where that is missing, as in `transformers`.
+fn tables(tensors: &Tensors, config: &Config) -> Result<(Matrix, Option<Matrix>)> {
+    let table = |name: &str| tensors.matrix(name, config.vocabulary, config.hidden);
+    let input = format!("{}.weight", config.names.tokens);
+    let Task::Predicting { is_tied } = config.task else { return Ok((table(&input)?, None)) };
+    let either = |own, other| table(if is_tied && !tensors.has(own) { other } else { own });
+    Ok((either(&input, OUTPUT)?, Some(either(OUTPUT, &input)?)))
+}
 
-    /// Adds `nodes` to `store`, and returns the log-probability of each of their next tokens, in
-    /// order. Each depends on the tokens of its own prefix alone, to the last bit.
-    pub(super) fn extend(
-        &self,
-        store: &mut Store,
-        nodes: &[Node<'_>],
-        stop: &Stop,
-    ) -> Result<Vec<f64>> {
-        // Passes of equal size, since a small one at the end would wait for the weights.
-        let panels = nodes.len().div_ceil(LANES).max(1);
-        let panels_per_pass = panels.div_ceil(panels.div_ceil(MAX_PANELS));
-        let mut ln_probs = Vec::new();
-        for nodes in nodes.chunks(panels_per_pass * LANES) {
-            stop.check()?;
-            ln_probs.extend(with_kernel!(self.kernel, |kernel| self.pass(kernel, store, nodes)));
+/// Chooses the kernel, and readies the matrices for it. A probability should be the one that the
+/// weights give, but an encoder's states are only features, and bear being computed in BF16.
+fn prepare(mut matrices: Vec<&mut Matrix>, task: Task) -> Result<AnyKernel> {
+    let may_round = task == Task::Encoding;
+    let suits_bf16 = |matrix: &&mut Matrix| {
+        matrix.all().are_bf16_pairs() || may_round && matrix.columns.is_multiple_of(2)
+    };
+    let kernel = AnyKernel::available(matrices.iter().all(suits_bf16))[0];
+    let needs_bf16 = with_kernel!(kernel, |kernel| kernel.packing() == 2);
+    matrices.par_iter_mut().try_for_each(|matrix| -> Result<()> {
+        matrix.read_in();
+        if needs_bf16 {
+            **matrix = matrix.to_bf16()?;
         }
-        Ok(ln_probs)
-    }
+        Ok(())
+    })?;
+    Ok(kernel)
+}
 
-    fn pass(&self, kernel: impl Kernel, store: &mut Store, nodes: &[Node<'_>]) -> Vec<f64> {
-        let config = &self.config;
-        let first = store.len();
-        let added = nodes.iter().map(|node| store.push(node.parent)).collect();
-        let mut attention = Attention::new(config, store, added);
-        let mut space = Workspace::new(kernel, config, self.embed(nodes));
-        let last = self.layers.len() - 1;
-        for (layer, stored) in self.layers[..last].iter().zip(&mut store.layers) {
-            layer.start(kernel, &attention, stored, &mut space);
-            layer.finish(kernel, &attention, stored, &mut space);
-        }
-        self.layers[last].start(kernel, &attention, &mut store.layers[last], &mut space);
-
-        // The rest matters only to the nodes that predict something.
-        let asking: Vec<usize> =
-            (0..nodes.len()).filter(|&at| !nodes[at].next.is_empty()).collect();
-        if asking.is_empty() {
-            return Vec::new();
-        }
-        if asking.len() < nodes.len() {
-            space = space.select(kernel, config, &asking);
-            attention = Attention::new(config, store, asking.iter().map(|at| first + at).collect());
-        }
-        self.layers[last].finish(kernel, &attention, &store.layers[last], &mut space);
-        self.output_norm.pack(kernel, &space.states, &mut space.normalized);
-        let mut predictions = Vec::new();
-        for (column, &at) in asking.iter().enumerate() {
-            let tokens = nodes[at].next.iter().map(|&token| token as usize);
-            predictions.extend(tokens.map(|token| Prediction { column, token }));
-        }
-        output::ln_probs(kernel, &self.output, &space.normalized, &predictions)
-    }
-
-    fn embed(&self, nodes: &[Node<'_>]) -> Activations {
-        let mut states = Activations::zeros(self.config.hidden, nodes.len().div_ceil(LANES));
-        for (column, node) in nodes.iter().enumerate() {
-            states.set_column(column, self.embeddings.block(node.token as usize, 1).to_vec());
-        }
-        states
-    }
+/// How many of `count` tokens a pass takes. Passes are of equal size, since a small one at the end
+/// would wait for the weights.
+fn tokens_per_pass(count: usize) -> usize {
+    let panels = count.div_ceil(LANES).max(1);
+    panels.div_ceil(panels.div_ceil(MAX_PANELS)) * LANES
 }
 
 #[cfg(test)]

@@ -7,6 +7,10 @@ use safetensors::tensor::TensorView;
 use serde_json::json;
 
 use super::*;
+use crate::base::Stop;
+use crate::neural::architectures::read_config;
+use crate::neural::store::Store;
+use crate::neural::tokenizer::Token;
 
 /// None of these fills its last tile.
 const VOCABULARY: usize = 203;
@@ -54,7 +58,7 @@ fn network() -> Network {
     let folder = folder.path();
     fs::write(folder.join("config.json"), config.to_string()).unwrap();
     safetensors::serialize_to_file(views, None, &folder.join("model.safetensors")).unwrap();
-    Network::open(folder, &Config::read(folder).unwrap()).unwrap()
+    Network::open(folder, &read_config(folder).unwrap()).unwrap()
 }
 
 /// More than one pass, with several roots, and none, one or two next tokens for each node.
