@@ -22,6 +22,11 @@ pub(crate) trait StringScorer: std::fmt::Debug + Send + Sync {
         None
     }
 
+    /// Whether it may take two letters of a script without spaces for parts of one word.
+    fn may_join(&self, _letters: [char; 2]) -> bool {
+        true
+    }
+
     /// Whether the text that it was built from plainly had `sentence`.
     #[cfg(feature = "train")]
     fn has_seen(&self, _sentence: &str, _tokenized: bool) -> bool {

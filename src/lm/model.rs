@@ -13,6 +13,7 @@ use crate::base::{Container, FileKind, Pool};
 use crate::words::case::Case;
 use crate::words::characters::words;
 use crate::words::known::{Known, KnownWords};
+use crate::words::reach::JoinedPairs;
 use crate::words::splitting::Splitting;
 use crate::words::tokenizer::{Tokenizer, TokenizerScratch};
 
@@ -29,6 +30,7 @@ struct Shared {
     /// For a file of format version 1, which has none, under a model that was trained with the
     /// same n-grams from a later file.
     late_respellings: OnceLock<Vec<Respelling>>,
+    joined_pairs: OnceLock<JoinedPairs>,
     pool: Pool<LmScratch>,
 }
 
@@ -56,6 +58,7 @@ impl LanguageModel {
             tokenizer: Tokenizer::new(tokenizer, splitting.as_ref()),
             splitting,
             late_respellings: OnceLock::new(),
+            joined_pairs: OnceLock::new(),
             pool: Pool::new(),
         })))
     }
@@ -144,13 +147,21 @@ impl LanguageModel {
         self.score_with(&self.scoring(tokenized), sentences, &mut |batch| out.extend(batch));
     }
 
-    /// The model's own way to read and score text.
     /// A known word's place among all, the most probable first.
     pub(crate) fn frequency_rank(&self, word: &str) -> Option<usize> {
         let id = self.sections().vocabulary().id(word.as_bytes());
         (id as usize).checked_sub(super::vocabulary::MARKERS.len())
     }
 
+    /// Those of its vocabulary, which is read through the first time.
+    pub(super) fn joined_pairs(&self) -> &JoinedPairs {
+        let ids = 0..self.sections().unigrams().len() as WordId;
+        self.0
+            .joined_pairs
+            .get_or_init(|| JoinedPairs::of(ids.filter_map(|id| self.0.spelling(id))))
+    }
+
+    /// The model's own way to read and score text.
     pub(super) fn scoring(&self, tokenized: bool) -> Scoring<'_> {
         let (sections, tokenizer) = (self.sections(), self.tokenizer());
         Scoring { sections, known: &*self.0, tokenizer, tokenized, unknown_log10_prob: None }

@@ -90,6 +90,10 @@ impl StringScorer for NgramScorer {
         (!deletes_words).then(|| self.lm.ngram_counts().len() - 1)
     }
 
+    fn may_join(&self, letters: [char; 2]) -> bool {
+        !self.tokenizer.splits_unspaced_text() || self.lm.joined_pairs().contains(letters)
+    }
+
     #[cfg(feature = "train")]
     fn has_seen(&self, sentence: &str, tokenized: bool) -> bool {
         super::recognition::has_seen(&self.scoring(tokenized), self.lm.ngram_counts(), sentence)

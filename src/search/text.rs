@@ -135,6 +135,8 @@ struct Ngrams<'a> {
     scoring: Scoring<'a>,
     /// How many words they see from outside a phrase.
     reach: usize,
+    /// Whether they may take a run of letters without spaces for one word, whatever is known.
+    sees_whole_runs: bool,
     lm_scores: Vec<StringScore>,
     templates: Option<Counter<'a>>,
     word_counter: Option<WordSplitter>,
@@ -152,6 +154,8 @@ impl<'a> Ngrams<'a> {
             scoring,
             // A word that a neighbour changes needs a whole context of its own.
             reach: context_words.saturating_add(words_of(forest).any(joins).into()),
+            sees_whole_runs: scoring.tokenized
+                || templates.contains(&StringTemplate::Typography) && has_name_or_tag(forest),
             lm_scores: vec![StringScore::default(); scoring.extractor.lms.len()],
             templates: (!templates.is_empty()).then(|| Counter::new(scoring, templates)),
             word_counter: scoring.per_word.then(WordSplitter::default),
@@ -168,6 +172,20 @@ fn words_of(forest: &Forest) -> impl Iterator<Item = &ForestWord> {
 
 fn texts_of(forest: &Forest) -> impl Iterator<Item = &str> {
     words_of(forest).flat_map(|word| [true, false].map(|is_first| word.spelt(is_first).text))
+}
+
+/// Whether a capital may follow a space, or a tag may open. Typography reads all the letters after it.
+fn has_name_or_tag(forest: &Forest) -> bool {
+    let may_be_spaced = words_of(forest).any(|word| !word.no_space_after);
+    let has_own_spaces = texts_of(forest).any(|text| text.contains(' '));
+    let is_name = |word: &ForestWord| {
+        word.spelt(false).text.contains(char::is_uppercase)
+            && may_be_spaced
+            && !word.no_space_before
+    };
+    words_of(forest).any(is_name)
+        || texts_of(forest)
+            .any(|text| text.contains('<') || has_own_spaces && text.contains(char::is_uppercase))
 }
 
 fn joins(word: &ForestWord) -> bool {
@@ -194,7 +212,9 @@ impl PieceScorer for Ngrams<'_> {
     }
 
     fn push_seen(&mut self, text: &str, end: End, out: &mut String) -> bool {
-        let seen = reach::seen_from(end, text, self.reach);
+        let lms = &self.scoring.extractor.lms;
+        let may_join = |letters| self.sees_whole_runs || lms.iter().any(|lm| lm.may_join(letters));
+        let seen = reach::seen_from(end, text, self.reach, may_join);
         out.push_str(seen);
         seen.len() < text.len()
     }

@@ -8,7 +8,7 @@
 use super::splitter::WordSplitter;
 use super::vocabulary::is_mark;
 use super::walker::FAR;
-use crate::words::reach::End;
+use crate::words::reach::{End, unspaced_pair};
 
 const ANY_WORD: &str = "x";
 /// A mark with fewer words after it may be near the end. The distance counts the mark and `$`.
@@ -33,7 +33,7 @@ impl Skeletons {
     /// end is hidden from there.
     pub(crate) fn push(&mut self, text: &str, end: End, out: &mut String) -> bool {
         let [first, inside, last] =
-            if self.keeps_outer_words { outer_words_apart(text) } else { ["", text, ""] };
+            if self.keeps_outer_words { self.outer_words_apart(text) } else { ["", text, ""] };
         if inside.is_empty() {
             out.push_str(text);
             return false;
@@ -57,14 +57,19 @@ impl Skeletons {
         out.extend([" ", last]);
         is_cut
     }
-}
 
-/// The first word, what lies between, and the last word.
-fn outer_words_apart(text: &str) -> [&str; 3] {
-    let is_gap = |character: char| character.is_ascii_whitespace();
-    let after_first = text.trim_start_matches(is_gap).trim_start_matches(|it| !is_gap(it));
-    let inside = after_first.trim_end_matches(is_gap).trim_end_matches(|it| !is_gap(it));
-    [&text[..text.len() - after_first.len()], inside, &after_first[inside.len()..]]
+    /// The first word, what lies between, and the last word.
+    fn outer_words_apart<'a>(&self, text: &'a str) -> [&'a str; 3] {
+        let is_gap = |at: usize| text.as_bytes()[at].is_ascii_whitespace();
+        let parts_letters = |at| !self.tokenized && unspaced_pair(text, at).is_some();
+        let (first, last) =
+            (text.len() - text.trim_ascii_start().len(), text.trim_ascii_end().len());
+        let start = (first + 1..text.len()).find(|&at| is_gap(at) || parts_letters(at));
+        let start = start.unwrap_or(text.len());
+        let end = (start + 1..last).rfind(|&at| is_gap(at - 1) || parts_letters(at));
+        let end = end.unwrap_or(start);
+        [&text[..start], &text[start..end], &text[end..]]
+    }
 }
 
 /// Returns whether that is all of the other end.

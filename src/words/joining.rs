@@ -28,7 +28,8 @@ struct Cut {
 struct Cost {
     unknown_words: u32,
     words: u32,
-    minus_log10_prob: f32,
+    /// Wide enough for exact sums, so that earlier words have no say in a tie.
+    minus_log10_prob: f64,
 }
 
 impl Cost {
@@ -37,7 +38,7 @@ impl Cost {
         Self {
             unknown_words: self.unknown_words + u32::from(log10_prob.is_none()),
             words: self.words + 1,
-            minus_log10_prob: self.minus_log10_prob - log10_prob.unwrap_or(0.0),
+            minus_log10_prob: self.minus_log10_prob - f64::from(log10_prob.unwrap_or(0.0)),
         }
     }
 }

@@ -65,6 +65,11 @@ impl Tokenizer {
         self.splitter.is_some() && (tokenized || self.settings.tokenized)
     }
 
+    /// Whether it looks for words inside a run of a script without spaces.
+    pub fn splits_unspaced_text(&self) -> bool {
+        self.splitter.is_some() && !self.settings.tokenized
+    }
+
     /// Replaces `out` by the words of `sentence`, with separators between them.
     #[inline]
     pub fn tokenize(

@@ -134,3 +134,22 @@ fn a_model_of_derivations_refuses_a_forest_of_words() {
     let forest = Forest::new(vec![vec![Alternative::Word(word)]]).unwrap();
     assert_fails(with_both().build().unwrap().search(&forest, false), "has only words");
 }
+
+#[test]
+fn text_without_spaces_is_searched_within_the_usual_limit() {
+    let joined = |surface: &str| {
+        let surface = Some(surface.into());
+        Alternative::Word(ForestWord { surface, no_space_before: true, ..ForestWord::default() })
+    };
+    let words = vec![vec![joined("狗"), joined("猫咪"), joined("叫")]; CHOICES];
+    let sentence = vec![Alternative::Rule { name: None, daughters: (0..CHOICES).collect() }];
+    let forest = Forest::new([words, vec![sentence]].concat()).unwrap();
+    let arpa = "\\data\\\nngram 1=6\n\n\\1-grams:\n-1\t<s>\n-1\t</s>\n-5\t<unk>\n\
+                -2\t狗\n-1\t猫咪\n-3\t叫\n\n\\end\\\n";
+    let strings =
+        Ranker::builder().model(import("0.5 marks closes 狗 。\n").unwrap()).lm_weight(1.0);
+    for builder in [Ranker::builder(), strings] {
+        let ranker = builder.lm(lm(arpa)).build().unwrap();
+        assert_eq!(best(&ranker, &forest, 1, false)[0].tree.string, "猫咪".repeat(CHOICES));
+    }
+}

@@ -42,6 +42,23 @@ const AWKWARD: &[&str] = &[
     "ΟΔΟΣ",
     "-LRB-",
 ];
+/// Words of scripts without spaces, and what is written among them.
+const UNSPACED: &[&str] = &[
+    "犬",
+    "犬犬",
+    "猫",
+    "猫が",
+    "か",
+    "\u{3099}",
+    "吠えた",
+    "，",
+    "。",
+    "「",
+    "น้ำ",
+    "Kim",
+    "5",
+    ",",
+];
 
 pub(super) fn with_derivations(rng: &mut Rng) -> Forest {
     small(rng, |rng| {
@@ -65,9 +82,17 @@ pub(super) fn with_derivations(rng: &mut Rng) -> Forest {
 
 /// Sentences long enough for marks to be far apart, bracketed at random.
 pub(super) fn of_words(rng: &mut Rng) -> Forest {
+    sentences(rng, Language::new)
+}
+
+pub(super) fn without_spaces(rng: &mut Rng) -> Forest {
+    sentences(rng, Language::without_spaces)
+}
+
+fn sentences(rng: &mut Rng, language: fn(&mut Rng) -> Language) -> Forest {
     small(rng, |rng| {
-        let (language, length) = (Language::new(rng), rng.usize(1..50));
-        let has_few_marks = rng.bool();
+        let (language, length) = (language(rng), rng.usize(1..50));
+        let has_few_marks = rng.bool() && language.joining < 0.5;
         let mut nodes: Vec<Vec<Alternative>> = Vec::new();
         for _ in 0..length {
             let count = if rng.usize(..length) < 5 { 2 } else { 1 };
@@ -109,6 +134,11 @@ impl Language {
         let mut words: Vec<_> = (0..rng.usize(1..8)).map(|_| pick(rng, PLAIN)).collect();
         words.extend((0..rng.usize(..5)).map(|_| pick(rng, AWKWARD)));
         Self { words, joining: pick(rng, &[0.0, 0.0, 0.03, 0.2]) }
+    }
+
+    fn without_spaces(rng: &mut Rng) -> Self {
+        let words = (0..rng.usize(2..9)).map(|_| pick(rng, UNSPACED)).collect();
+        Self { words, joining: pick(rng, &[0.7, 1.0, 1.0]) }
     }
 
     fn word(&self, rng: &mut Rng) -> ForestWord {

@@ -71,3 +71,8 @@ fn every_tree_of_a_random_forest_comes_once_in_order_with_its_score_in_a_list() 
 fn so_does_every_string_of_a_long_forest_of_words() {
     seeds().for_each(|seed| check(seed, forests::of_words));
 }
+
+#[test]
+fn and_of_one_without_spaces() {
+    seeds().for_each(|seed| check(seed, forests::without_spaces));
+}

@@ -15,9 +15,10 @@ use crate::{
     Templates,
 };
 
-const VOCABULARY: &str = "a dog kim do barks loudly at least , . away the - 4 ) \"";
+const VOCABULARY: &str = "a dog kim do barks loudly at least , . away the - 4 ) \" 犬 猫 が 。";
 /// Each changes how the tokenizer treats some neighbours.
-const COMPOUNDS: &str = "don't n't 's kim's dog's etc. night. night away. well-known 4.5 犬犬 (";
+const COMPOUNDS: &str =
+    "don't n't 's kim's dog's etc. night. night away. well-known 4.5 犬犬 ( 犬猫 猫が 吠えた";
 
 pub(super) fn random_ranker(rng: &mut Rng, list: &[Candidate<'_>]) -> Ranker {
     let mut builder = Ranker::builder().model(random_model(rng, list));
