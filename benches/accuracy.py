@@ -1,7 +1,7 @@
 """Trains every system of docs/accuracy.md and prints its tables: accuracy.py [SECTION]...
 
-The sections are starter, models, english, neural, features, strings, german and translation.
-It needs ../shared and a release build. Its files stay in target/accuracy.
+The sections are starter, models, english, neural, features, strings, german, encoder and
+translation. It needs ../shared and a release build. Its files stay in target/accuracy.
 """
 
 import json
@@ -20,6 +20,7 @@ DATA = ROOT.parent / "shared/data"
 ERG, ERG_2025, GERMAN = DATA / "erg-generation", DATA / "erg-2025", DATA / "german"
 WORK = ROOT / "target/accuracy"
 NEURAL = "HuggingFaceTB/SmolLM2-135M"
+ENCODER = "FacebookAI/xlm-roberta-base"
 
 TESTS = [ERG_2025 / "test.jsonl.xz", ERG / "test.jsonl.xz", ERG / "other-domains.jsonl.xz"]
 NO_SHORTCUTS = ["--neural-margin", "inf"]
@@ -209,6 +210,29 @@ def german() -> None:
     table(heading, [[row["features"], row["exact_match"], row["bleu"]] for row in rows])
 
 
+def encoder() -> None:
+    def exact_match(*arguments: str | Path) -> float:
+        return float(json.loads(realrank(*arguments, "--json"))["exact_match"])
+
+    def german_row(count: int) -> list[object]:
+        some = WORK / "some.jsonl"
+        some.write_text("\n".join(items[:count]))
+        rankers = (trained("de-encoder", [some], *ngrams, *parts) for parts in without_and_with)
+        return [count, *(exact_match("eval", GERMAN / "test.jsonl.xz", *it) for it in rankers)]
+
+    def row(language: str) -> list[object]:
+        text, listed = (DATA / f"languages/{language}.{kind}.xz" for kind in ("txt", "jsonl"))
+        ngrams = made(f"{language}.lm", "lm", "build", text, "--order", "3")
+        training: Arguments = ["train", listed, "--by-entry", "--lm", ngrams, "--cross-validate"]
+        return [language, *(exact_match(*training, *parts) for parts in without_and_with)]
+
+    without_and_with, heading = [[], ["--neural", ENCODER]], ["First stage", "With the encoder"]
+    ngrams = lm(GERMAN / "lm-text.txt.xz")
+    items = realrank("convert", GERMAN / "train.jsonl.xz").splitlines()
+    table(["German training items", *heading], map(german_row, [50, 200, 1000, len(items)]))
+    table(["Ten folds", *heading], map(row, ["mandarin", "indonesian"]))
+
+
 def translation() -> None:
     def split(corpus: str, name: str) -> Arguments:
         folder = DATA / "mt" / corpus
@@ -236,6 +260,7 @@ SECTIONS: dict[str, Callable[[], None]] = {
     "features": features,
     "strings": strings,
     "german": german,
+    "encoder": encoder,
     "translation": translation,
 }
 

@@ -22,8 +22,15 @@ def main(folder: str) -> None:
     model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32).eval()
     opening = tokenizer.encode("\n")
 
+    def after_newline(sentence: str) -> list[int]:
+        """As one text, unless the sentence's first token would take in the newline."""
+        both: list[int] = tokenizer.encode("\n" + sentence)
+        if both[: len(opening)] != opening:
+            both = opening + tokenizer.encode(sentence, add_special_tokens=False)
+        return both
+
     def ln_probs(sentences: list[str]) -> list[float]:
-        rows = [opening + own for own in tokenizer(sentences, add_special_tokens=False).input_ids]
+        rows = [after_newline(sentence) for sentence in sentences]
         width = max(map(len, rows))
         # Padding on the right needs no attention mask, and a last token need not be read.
         tokens = torch.tensor([row + [0] * (width - len(row)) for row in rows])

@@ -112,8 +112,51 @@ fn a_mistyped_path_does_not_reach_the_hub() {
     for path in ["tiny", "./tiny", "../tiny", "hub/tiny", "no/such/tiny", "~/tiny", "/no-tiny"] {
         setup.assert_fails(path, &[], &format!("{path}: no such folder;"));
     }
-    setup.assert_fails(NAME, &[("HF_HUB_OFFLINE", "1")], "HF_HUB_OFFLINE");
+    setup.assert_fails(&format!("{NAME}@../../main"), &[], "no such folder;");
+    for variable in ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"] {
+        setup.assert_fails(NAME, &[(variable, "1")], variable);
+    }
     assert!(setup.hub.requests().is_empty());
+}
+
+#[test]
+fn a_revision_is_downloaded_and_then_found_in_the_cache() {
+    for revision in ["v1.0", "refs/pr/2", COMMIT] {
+        let (setup, pinned) = (Setup::serving(&Tiny::llama()), format!("{NAME}@{revision}"));
+        let downloaded = setup.rank(&pinned, &[]).unwrap().out;
+        assert_eq!(setup.rank(&pinned, &[("HF_HUB_OFFLINE", "1")]).unwrap().out, downloaded);
+        assert!(!setup.cached("refs/main").exists());
+        setup.assert_fails(&format!("{NAME}@v2"), &[], "no such model, revision or file");
+    }
+}
+
+#[test]
+fn a_model_in_another_format_is_told_which_is_needed() {
+    for file in [WEIGHTS, "config.json"] {
+        let setup = Setup::serving(&Tiny::llama());
+        fs::remove_file(setup.scratch.path(&format!("hub/{NAME}/{file}"))).unwrap();
+        setup.assert_fails(NAME, &[], ".bin or GGUF files must be converted to safetensors");
+    }
+}
+
+#[test]
+fn the_wait_that_the_hub_asks_for_is_kept_unless_it_is_too_long() {
+    let setup = Setup::serving(&Tiny::llama());
+    setup.hub.spoil(WEIGHTS, vec![Fault::RetryAfter(86_400), Fault::RetryAfter(4)]);
+    setup.assert_fails(NAME, &[], "a wait of 86400 seconds");
+    let start = std::time::Instant::now();
+    setup.rank(NAME, &[]).unwrap();
+    assert!(start.elapsed().as_secs() >= 4);
+}
+
+#[test]
+fn what_arrived_before_an_outage_is_kept() {
+    let setup = Setup::serving(&Tiny::llama());
+    setup.hub.spoil(WEIGHTS, [&[Fault::CutAfter(900)][..], &[Fault::Status(503); 9]].concat());
+    setup.assert_fails(NAME, &[], "503");
+    setup.hub.spoil(WEIGHTS, Vec::new());
+    setup.assert_ranks(&[]);
+    assert_eq!(setup.downloads().last().unwrap(), "GET model.safetensors from 900");
 }
 
 #[test]

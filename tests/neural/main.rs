@@ -1,10 +1,12 @@
-//! The neural language model, its cache of scores and its download.
+//! Neural language models and encoders, their caches and their download.
 #![cfg(feature = "cli")]
 
+mod architectures;
 mod cache;
 mod cascade;
 #[path = "../common/mod.rs"]
 mod common;
+mod encoders;
 mod evaluation;
 mod folders;
 mod forests;

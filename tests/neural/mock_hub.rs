@@ -13,12 +13,16 @@ use std::{mem, thread};
 use ring::digest::{SHA1_FOR_LEGACY_USE_ONLY, SHA256, digest};
 
 pub const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
+/// All name that commit.
+const REVISIONS: [&str; 4] = ["main", "v1.0", "refs%2Fpr%2F2", COMMIT];
 
 /// A way in which a GET goes wrong after a good HEAD.
 #[derive(Clone, Copy)]
 pub enum Fault {
     /// A web page with this status.
     Status(u16),
+    /// 429, with a wait of so many seconds.
+    RetryAfter(u32),
     ChangedByte,
     CutAfter(usize),
     Endless,
@@ -104,7 +108,7 @@ impl Server {
         let lines = BufReader::new(&stream).lines().map_while(Result::ok);
         let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
         let parts: Vec<&str> = head[0].split([' ', '/']).collect();
-        let [method, "", owner, name, route, _revision, file, ..] = parts[..] else {
+        let [method, "", owner, name, route, revision, file, ..] = parts[..] else {
             panic!("unexpected request {}", head[0]);
         };
         let header = |prefix| head.iter().find_map(|line| line.strip_prefix(prefix));
@@ -116,7 +120,8 @@ impl Server {
             let from = offset.map(|offset| format!(" from {offset}")).unwrap_or_default();
             state.requests.push(format!("{method} {file}{from}"));
         }
-        let Ok(contents) = std::fs::read(self.root.join(owner).join(name).join(file)) else {
+        let contents = std::fs::read(self.root.join(owner).join(name).join(file)).ok();
+        let Some(contents) = contents.filter(|_| REVISIONS.contains(&revision)) else {
             return write_head(&mut stream, 404, "", 0);
         };
         if route == "resolve" {
@@ -147,6 +152,9 @@ fn send(
     offset: Option<usize>,
     fault: Option<Fault>,
 ) -> io::Result<()> {
+    if let Some(Fault::RetryAfter(seconds)) = fault {
+        return write_head(stream, 429, &format!("Retry-After: {seconds}\r\n"), 0);
+    }
     let (status, mut body) = match (fault, offset) {
         (Some(Fault::Status(status)), _) => (status, b"<html>Sorry</html>".to_vec()),
         (Some(Fault::IgnoredRange), _) | (_, None) => (200, contents),

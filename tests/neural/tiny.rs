@@ -15,8 +15,8 @@ use crate::common::Scratch;
 
 pub const CONTEXT: usize = 400;
 /// More than one block of the output layer.
-const VOCABULARY: usize = 900;
-const HIDDEN: usize = 72;
+pub const VOCABULARY: usize = 900;
+pub const HIDDEN: usize = 72;
 const INTERMEDIATE: usize = 80;
 const HEAD_SIZE: usize = 12;
 const LAYERS: usize = 2;
@@ -80,11 +80,16 @@ impl Tiny {
             "rms_norm_eps": 0.01, "tie_word_embeddings": false,
         });
         config.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+        let shapes = shapes(&config);
+        Self::with_shapes(config, shapes, dtype)
+    }
+
+    pub fn with_shapes(config: Value, shapes: Vec<(String, Vec<usize>)>, dtype: Dtype) -> Self {
         let tensor = |(name, shape): (String, Vec<usize>)| {
             let tensor = random(&name, &shape);
             (name, tensor)
         };
-        let tensors = shapes(&config).into_iter().map(tensor).collect();
+        let tensors = shapes.into_iter().map(tensor).collect();
         Self { config, tokenizer: tokenizer(), tensors, dtype, shards: 1 }
     }
 
@@ -187,7 +192,9 @@ fn shapes(config: &Value) -> Vec<(String, Vec<usize>)> {
 
 /// Multiples of a power of two, which every number type holds exactly.
 fn random(name: &str, shape: &[usize]) -> Tensor {
-    let middle = if name.contains("norm") { 1.0 } else { 0.0 };
+    let is_norm = name.to_lowercase().contains("norm") || name.contains("ln_");
+    let middle =
+        if is_norm && !name.ends_with("bias") && !name.ends_with("beta") { 1.0 } else { 0.0 };
     let value = |index| (xxh3_64_with_seed(name.as_bytes(), index) % 65) as f32 / 128.0 - 0.25;
     let count = shape.iter().product::<usize>() as u64;
     let values = (0..count).map(|index| middle + value(index)).collect();

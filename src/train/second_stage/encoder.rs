@@ -1,7 +1,7 @@
 //! Fits weights to a frozen encoder's states, and weighs the result against the first stage.
 //!
 //! Cross-validation chooses the layers and the prior, by the loss of both stages together. The
-//! encoder is left out unless it lowers that loss by more than chance would.
+//! encoder is left out unless it both lowers that loss and picks better winners than chance would.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::probe_problem::{ProbeProblem, add_scaled};
 use super::state_cache::StateCache;
 use super::weights::{ShortItem, StageWeights, gaps_of_winners, too_few_items};
 use super::{Fitted, Fitting};
-use crate::eval::{format_p_value, t_test};
+use crate::eval::t_test;
 use crate::features::{Encoder, Probe};
 use crate::rank::shortlist::{Passing, Shortlist};
 use crate::train::fit_options::FitOptions;
@@ -32,7 +32,9 @@ const VARIANCES: [f64; 3] = [1.0, 0.1, 10.0];
 /// The dense problem is well conditioned, and its last digits decide nothing.
 const TOLERANCE: f64 = 1e-4;
 /// The encoder must lower the loss at this two-tailed level.
-const SIGNIFICANCE: f64 = 0.1;
+const SIGNIFICANCE_OF_LOSS: f64 = 0.1;
+/// Few winners change, so they need be better by only one standard error.
+const SIGNIFICANCE_OF_WINNERS: f64 = 0.32;
 /// At most this many items' states are lost when a run is killed.
 const ITEMS_PER_BATCH: usize = 32;
 /// The margin may keep the winner from the encoder in one of this many items. With fewer items,
@@ -58,6 +60,8 @@ struct Trial {
     items: Vec<ShortItem>,
     weights: StageWeights,
     losses: Vec<f64>,
+    /// The quality of each item's winner.
+    winners: Vec<f64>,
 }
 
 struct Learner<'a> {
@@ -70,9 +74,8 @@ struct Learner<'a> {
 pub(super) fn fit(fitting: Fitting<'_>, cache: &StateCache) -> Result<Fitted> {
     let learner = Learner::new(&fitting, cache)?;
     let best = learner.best_trial()?;
-    let unaided = learner.weigh(|example| vec![0.0; example.1.strings.len()], 0..0, 0.0)?;
-    let p_value = t_test(&best.losses, &unaided.losses);
-    let helps = best.weights.neural > 0.0 && best.loss() < unaided.loss() && p_value < SIGNIFICANCE;
+    let unaided = learner.weigh(|_, example| vec![0.0; example.strings.len()], 0..0, 0.0)?;
+    let helps = best.beats(&unaided);
     let probe = if helps { learner.probe(&best)? } else { Probe::default() };
     let count = learner.examples.len();
 
@@ -87,15 +90,16 @@ pub(super) fn fit(fitting: Fitting<'_>, cache: &StateCache) -> Result<Fitted> {
             best.variance, best.weights.first_stage
         )
     } else {
-        "that may be chance, so the model does not use it".to_owned()
+        "that is no sure gain, so the model does not use it".to_owned()
     };
     notes.push(format!(
-        "on the {} best strings of {count} items, the encoder takes the loss from {:.3} to {:.3} \
-         (p = {}): {verdict}",
+        "on the {} best strings of {count} items, the encoder takes the loss from {:.3} to {:.3}, \
+         and the winners' score from {:.2} to {:.2}: {verdict}",
         settings.best,
-        unaided.loss(),
-        best.loss(),
-        format_p_value(p_value)
+        mean(&unaided.losses),
+        mean(&best.losses),
+        100.0 * mean(&unaided.winners),
+        100.0 * mean(&best.winners),
     ));
     settings.probe = Some(probe);
     Ok(Fitted { settings, weight: None })
@@ -182,25 +186,26 @@ impl<'a> Learner<'a> {
             parameters
         };
         let fitted = (0..FOLDS).into_par_iter().map(fit_without).collect::<Result<Vec<_>>>()?;
-        self.weigh(|(at, example)| problem.scores(at, &fitted[example.fold]), layers, variance)
+        self.weigh(|at, example| problem.scores(at, &fitted[example.fold]), layers, variance)
     }
 
     /// Weighs the `scores` of each example's strings against the first stage.
     fn weigh(
         &self,
-        scores: impl Fn((usize, &Example)) -> Vec<f64>,
+        scores: impl Fn(usize, &Example) -> Vec<f64>,
         layers: Range<usize>,
         variance: f64,
     ) -> Result<Trial> {
-        let scored = |example: (usize, &Example)| {
-            let mut item = example.1.passed.clone();
-            item.neural = scores(example)[..item.neural.len()].to_vec();
+        let scored = |(at, example): (usize, &Example)| {
+            let mut item = example.passed.clone();
+            item.neural = scores(at, example)[..item.neural.len()].to_vec();
             item.event.is_informative().then_some(item)
         };
         let items: Vec<ShortItem> = self.examples.iter().enumerate().filter_map(scored).collect();
         let weights = StageWeights::fit(&items, self.fitting.first)?;
         let losses = items.iter().map(|item| item.loss(&weights)).collect();
-        Ok(Trial { layers, variance, items, weights, losses })
+        let winners = items.iter().map(|item| item.quality_of_winner(&weights)).collect();
+        Ok(Trial { layers, variance, items, weights, losses, winners })
     }
 
     fn probe(&self, trial: &Trial) -> Result<Probe> {
@@ -212,15 +217,24 @@ impl<'a> Learner<'a> {
 }
 
 impl Trial {
-    fn loss(&self) -> f64 {
-        self.losses.iter().sum::<f64>() / self.losses.len() as f64
+    fn beats(&self, other: &Self) -> bool {
+        let exceeds = |one: &[f64], other: &[f64], level| {
+            mean(one) > mean(other) && t_test(one, other) < level
+        };
+        self.weights.neural > 0.0
+            && exceeds(&other.losses, &self.losses, SIGNIFICANCE_OF_LOSS)
+            && exceeds(&self.winners, &other.winners, SIGNIFICANCE_OF_WINNERS)
     }
 
     /// Puts it first.
     fn best(trials: &mut [Self]) -> &Self {
-        trials.sort_by(|one, other| one.loss().total_cmp(&other.loss()));
+        trials.sort_by(|one, other| mean(&one.losses).total_cmp(&mean(&other.losses)));
         &trials[0]
     }
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
 }
 
 impl Example {

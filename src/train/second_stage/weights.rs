@@ -94,6 +94,19 @@ impl ShortItem {
         self.event.loss(&mut Vec::from_iter(totals))
     }
 
+    /// How good the candidate is that wins: 1 if it is gold, or its gain.
+    pub(super) fn quality_of_winner(&self, weights: &StageWeights) -> f64 {
+        let (winner, Event { gold, gains, .. }) = (self.winner(weights), &self.event);
+        gains.as_ref().map_or(u8::from(gold[winner]).into(), |gains| gains[winner])
+    }
+
+    fn winner(&self, weights: &StageWeights) -> usize {
+        let total = |index: usize| self.total(index, weights);
+        (0..self.neural.len())
+            .max_by(|&one, &other| total(one).total_cmp(&total(other)))
+            .unwrap_or(0)
+    }
+
     fn adjusted_first_stage(&self, index: usize, weights: &StageWeights) -> f64 {
         let corrected = self.corrected.iter().zip(&weights.corrections);
         let correction: f64 = corrected.map(|(values, weight)| weight * values[index]).sum();
@@ -106,11 +119,8 @@ impl ShortItem {
 
     fn gap_of_winner(&self, weights: &StageWeights) -> f64 {
         let first_stage = |index: usize| self.adjusted_first_stage(index, weights);
-        let total = |index: usize| self.total(index, weights);
-        let candidates = 0..self.neural.len();
-        let best = candidates.clone().map(first_stage).fold(f64::MIN, f64::max);
-        let winner = candidates.max_by(|&one, &other| total(one).total_cmp(&total(other)));
-        winner.map_or(0.0, |winner| best - first_stage(winner))
+        let best = (0..self.neural.len()).map(first_stage).fold(f64::MIN, f64::max);
+        best - first_stage(self.winner(weights))
     }
 
     /// Its features are the first stage's score, the neural score and the corrected features.
