@@ -306,6 +306,10 @@ realrank_options *realrank_options_new(void);
 //   "lm"             adds the path of an LM file or an ARPA file
 //   "lm-weight"      weights ln P from each LM that the model was not trained with. Such an LM
 //                    needs it; without a model it is 1
+//   "consensus"      a flag: ranks by each candidate's expected chrF against its list, from 0 to
+//                    100. It needs no model. realrank_ranker_score() and forests refuse it
+//   "consensus-weight"  adds that chrF with this weight, in place of the trained one
+//   "base-weight"    weights the base scores, in place of the trained weight or 1
 //   "tokenized"      a flag: strings are split at white space only, not as each LM's file says
 //   "per-word"       a flag: ranks by the score per word, for candidates that differ in content
 //   "search-limit"   the most steps for the search of one forest; 10000000 by default
@@ -371,6 +375,7 @@ realrank_status realrank_ranker_rank(const realrank_ranker *ranker,
 
 // Writes one candidate's score, which has the same bits in any list that the same model ranks,
 // unless there is a neural model. That always runs here, so these scores are comparable.
+// A ranker with consensus refuses.
 realrank_status realrank_ranker_score(const realrank_ranker *ranker,
                                       const realrank_candidate *candidate,
                                       size_t candidate_size,
@@ -836,7 +841,8 @@ void realrank_job_free(realrank_job *job);
 // `realrank train --help` describes the options:
 //
 //   features   "lexicon", "encoding", "lm", "tokenized", "features", "with", "without", "by-entry",
-//              "keep-case", "lfg-grammar", "min-items", "min-count", "no-base", "for"
+//              "keep-case", "lfg-grammar", "min-items", "min-count", "no-base",
+//              "base-weight", "for"
 //   templates  "grandparenting", "ngram", "active-edges", "constituent-weight"
 //   fitting    "objective", "variance", "l1", "standardize", "graft", "max-features", "folds",
 //              "seed", "max-iterations", "tolerance", "threads"

@@ -48,7 +48,6 @@
 //! | `cli` (default) | the `realrank` command, with all of these |
 
 mod base;
-#[cfg(feature = "train")]
 mod consensus;
 #[doc(hidden)]
 pub mod data;

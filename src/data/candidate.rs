@@ -18,7 +18,7 @@ pub struct Candidate<'a> {
     pub structure: Option<Structure<'a>>,
     /// The caller's own numbers, weighted by name.
     pub features: &'a [NamedValue<'a>],
-    /// A natural-log score that is added as it is. All candidates of a list have one, or none.
+    /// A natural-log score that is added. All candidates of a list have one, or none.
     pub base: Option<f64>,
     /// Whether `string` was made from its tree, with a space between each two words.
     pub(crate) is_spaced: bool,
@@ -69,18 +69,25 @@ impl<'a> Candidate<'a> {
         self.string.is_some_and(|string| string.trim_start().is_empty())
     }
 
-    /// Refuses a list that is too long, has a number that is not finite, or has base scores on
-    /// only some candidates.
+    /// Whether one of its numbers says that it is impossible.
+    #[inline]
+    pub(crate) fn is_ruled_out(&self) -> bool {
+        self.features.iter().map(|feature| feature.value).chain(self.base).any(rules_out)
+    }
+
+    /// Refuses a list that is too long, has NaN or +∞ as a number, or has base scores on only some
+    /// candidates.
     pub(crate) fn check_list(candidates: &[Self], stop: &Stop) -> Result<()> {
         check_candidate_count(candidates.len())?;
+        let is_refused = |value: f64| value.is_nan() || value == f64::INFINITY;
         for (index, candidate) in candidates.iter().enumerate() {
             stop.check_at(index)?;
-            let infinite = candidate.features.iter().find(|feature| !feature.value.is_finite());
-            let cause = match (infinite, candidate.base, candidates[0].base) {
+            let refused = candidate.features.iter().find(|feature| is_refused(feature.value));
+            let cause = match (refused, candidate.base, candidates[0].base) {
                 (Some(NamedValue { name, value }), ..) => {
                     format!("the feature {name:?} is {value}")
                 }
-                (_, Some(base), _) if !base.is_finite() => format!("the base score is {base}"),
+                (_, Some(base), _) if is_refused(base) => format!("the base score is {base}"),
                 (_, None, Some(_)) => "it has no base score, but candidate 0 has one".to_owned(),
                 (_, Some(_), None) => "it has a base score, but candidate 0 has none".to_owned(),
                 _ => continue,
@@ -106,11 +113,17 @@ impl<'a> Candidate<'a> {
     }
 }
 
+/// Whether a number is −∞, or the lowest finite one, which stands for that in JSON.
+#[inline]
+pub(crate) fn rules_out(value: f64) -> bool {
+    value <= f64::MIN
+}
+
 /// A numeric feature from the caller.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamedValue<'a> {
     /// The name that the model knows it by.
     pub name: Cow<'a, str>,
-    /// A finite number.
+    /// A finite number, or −∞, which like a base score of −∞ puts the candidate last.
     pub value: f64,
 }

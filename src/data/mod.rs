@@ -13,6 +13,7 @@ mod structure;
 #[cfg(feature = "formats")]
 mod wording;
 
+pub(crate) use candidate::rules_out;
 pub use candidate::{Candidate, NamedValue};
 pub use forest::{Alternative, Forest, ForestTree, ForestWord, Subtree};
 #[cfg(feature = "formats")]

@@ -20,6 +20,9 @@ pub(crate) enum FeatureKind {
     UnknownWords(usize),
     WordCount,
     NeuralLnProb,
+    Consensus,
+    /// In training, what is added to the weight that the base score starts with.
+    Base,
     /// A number that the caller gave with the candidate.
     Caller,
 }

@@ -5,6 +5,8 @@ use super::key::Key;
 use crate::base::{hash_text, mix};
 
 const NEURAL_LN_PROB: &str = "neural ln-prob";
+const CONSENSUS: &str = "consensus";
+const BASE: &str = "base";
 const CALLER_PREFIX: &str = "feature ";
 
 /// Language models are numbered from 0, in the order of the model's settings.
@@ -14,6 +16,10 @@ pub(crate) enum NumericFeature<'a> {
     UnknownWords(usize),
     WordCount,
     NeuralLnProb,
+    /// The expected chrF against the list.
+    Consensus,
+    /// Its weight is 1 in a model that has none for it.
+    Base,
     Caller(&'a str),
 }
 
@@ -53,11 +59,13 @@ impl<'a> NumericFeature<'a> {
     /// The numeric feature that a user's text names, in any model's spelling.
     pub(crate) fn parse(name: &'a str) -> Option<Self> {
         if let Some(callers_name) = name.strip_prefix(CALLER_PREFIX) {
-            Some(Self::Caller(callers_name))
-        } else if name == NEURAL_LN_PROB {
-            Some(Self::NeuralLnProb)
-        } else {
-            NumericNames::USUAL.parse(name).or_else(|| NumericNames::XLE.parse(name))
+            return Some(Self::Caller(callers_name));
+        }
+        match name {
+            NEURAL_LN_PROB => Some(Self::NeuralLnProb),
+            CONSENSUS => Some(Self::Consensus),
+            BASE => Some(Self::Base),
+            _ => NumericNames::USUAL.parse(name).or_else(|| NumericNames::XLE.parse(name)),
         }
     }
 
@@ -73,6 +81,8 @@ impl<'a> NumericFeature<'a> {
             }
             Self::WordCount => (FeatureKind::WordCount, names.word_count.to_owned()),
             Self::NeuralLnProb => (FeatureKind::NeuralLnProb, NEURAL_LN_PROB.to_owned()),
+            Self::Consensus => (FeatureKind::Consensus, CONSENSUS.to_owned()),
+            Self::Base => (FeatureKind::Base, BASE.to_owned()),
             Self::Caller(name) => (FeatureKind::Caller, format!("{CALLER_PREFIX}{name}")),
         };
         Feature { key: self.key(), kind, name }
@@ -87,6 +97,8 @@ impl<'a> NumericFeature<'a> {
             Self::WordCount => mix(3, 0),
             Self::NeuralLnProb => mix(4, 0),
             Self::Caller(name) => mix(5, hash_text(name.as_bytes())),
+            Self::Consensus => mix(7, 0),
+            Self::Base => mix(8, 0),
         })
     }
 }

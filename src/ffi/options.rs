@@ -31,6 +31,10 @@ pub extern "C" fn realrank_options_new() -> *mut realrank_options {
 ///   "lm"             adds the path of an LM file or an ARPA file
 ///   "lm-weight"      weights ln P from each LM that the model was not trained with. Such an LM
 ///                    needs it; without a model it is 1
+///   "consensus"      a flag: ranks by each candidate's expected chrF against its list, from 0 to
+///                    100. It needs no model. realrank_ranker_score() and forests refuse it
+///   "consensus-weight"  adds that chrF with this weight, in place of the trained one
+///   "base-weight"    weights the base scores, in place of the trained weight or 1
 ///   "tokenized"      a flag: strings are split at white space only, not as each LM's file says
 ///   "per-word"       a flag: ranks by the score per word, for candidates that differ in content
 ///   "search-limit"   the most steps for the search of one forest; 10000000 by default

@@ -115,6 +115,7 @@ pub unsafe extern "C" fn realrank_ranker_rank(
 
 /// Writes one candidate's score, which has the same bits in any list that the same model ranks,
 /// unless there is a neural model. That always runs here, so these scores are comparable.
+/// A ranker with consensus refuses.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_ranker_score(
     ranker: *const realrank_ranker,

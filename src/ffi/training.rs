@@ -23,7 +23,8 @@ use crate::job;
 /// `realrank train --help` describes the options:
 ///
 ///   features   "lexicon", "encoding", "lm", "tokenized", "features", "with", "without", "by-entry",
-///              "keep-case", "lfg-grammar", "min-items", "min-count", "no-base", "for"
+///              "keep-case", "lfg-grammar", "min-items", "min-count", "no-base",
+///              "base-weight", "for"
 ///   templates  "grandparenting", "ngram", "active-edges", "constituent-weight"
 ///   fitting    "objective", "variance", "l1", "standardize", "graft", "max-features", "folds",
 ///              "seed", "max-iterations", "tolerance", "threads"

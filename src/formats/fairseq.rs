@@ -10,7 +10,7 @@ use crate::base::error::excerpt;
 use crate::base::files::Lines;
 use crate::base::hash_text;
 use crate::base::memory::Room;
-use crate::data::{Item, ItemCandidate};
+use crate::data::{Item, ItemCandidate, rules_out};
 use crate::{Error, Result};
 
 /// The lines that have one id.
@@ -95,7 +95,8 @@ impl Sentence {
             _ => &mut self.detokenized,
         };
         let (log2_score, words) = first_field(text);
-        let base = Some(score(log2_score)? * LN_2);
+        let log2_score = score(log2_score)?;
+        let base = Some(if rules_out(log2_score) { log2_score } else { log2_score * LN_2 });
         candidates.push(ItemCandidate { base, ..sentence(words.split_whitespace()).into() });
         check_candidate_count(candidates.len())
     }

@@ -25,9 +25,11 @@ pub(super) fn sentence<'a>(tokens: impl Iterator<Item = &'a str>) -> String {
     sentence.trim().to_owned()
 }
 
+/// A number, in which the lowest finite one stands for −∞, so that JSON can hold it.
 pub(super) fn score(text: &str) -> Result<f64> {
     let text = text.trim();
-    text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| {
+    let value = text.parse().ok().filter(|&value: &f64| value < f64::INFINITY);
+    value.map(|value| value.max(f64::MIN)).ok_or_else(|| {
         Error::syntax(format!("expected a finite number as a score, found {:?}", excerpt(text)))
     })
 }

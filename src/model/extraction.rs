@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::base::cancellation::STEPS_PER_CHECK;
 use crate::base::limits::check_text_bytes;
 use crate::base::{Stop, memory};
+use crate::data::rules_out;
 use crate::features::{
     AnyTally, AnyWalker, LexicalTypes, NumericFeature, StringScore, StringScorer, Tally,
     TemplateSet,
@@ -18,6 +19,9 @@ use crate::{Candidate, Error, Result};
 /// otherwise win. This is more than the longest sentence can cost, and yet a fixed amount, so that
 /// a score does not depend on the list.
 pub(crate) const EMPTY_STRING_PENALTY: f64 = -1e10;
+/// What a candidate with a number of −∞ loses in place of that number, so that scores stay finite.
+/// It comes after an empty string too.
+pub(crate) const RULED_OUT_PENALTY: f64 = 1e4 * EMPTY_STRING_PENALTY;
 
 /// Shared work is forgotten once this much is stored, so that it stays in the processor's cache
 /// and memory does not grow with the list.
@@ -237,7 +241,7 @@ impl<'list, const NAMES: bool> Chunk<'_, 'list, NAMES> {
     /// The base score of a candidate of the list, if it has one and that counts.
     #[inline]
     pub(crate) fn base(&self, index: usize) -> Option<f64> {
-        self.list[index].base.filter(|_| self.extractor.uses_base)
+        self.list[index].base.filter(|&base| self.extractor.uses_base && !rules_out(base))
     }
 
     /// What language model `lm` makes of a candidate of the list.
@@ -256,7 +260,7 @@ impl<'list, const NAMES: bool> Chunk<'_, 'list, NAMES> {
         let candidate = &self.list[index];
         let string = candidate.string.unwrap_or_default();
         self.extractor.for_each_number_of(string, |lm| self.string_score(lm, index), &mut visit);
-        for feature in candidate.features {
+        for feature in candidate.features.iter().filter(|feature| !rules_out(feature.value)) {
             visit(NumericFeature::Caller(&feature.name), feature.value);
         }
     }

@@ -18,7 +18,9 @@ mod version1;
 #[cfg(feature = "formats")]
 mod weight_list;
 
-pub(crate) use extraction::{Chunk, EMPTY_STRING_PENALTY, Extractor, WordCount, Workspace};
+pub(crate) use extraction::{
+    Chunk, EMPTY_STRING_PENALTY, Extractor, RULED_OUT_PENALTY, WordCount, Workspace,
+};
 pub use file::Model;
 #[cfg(feature = "formats")]
 pub use import::ImportOptions;

@@ -7,6 +7,7 @@ use std::{panic, thread};
 
 use super::cascade::{Call, Cascade};
 use super::choice::Choice;
+use super::consensus::{Consensus, ConsensusOptions};
 use super::first_stage::FirstStage;
 use super::ranker::{Ranker, Shared};
 use super::required::Required;
@@ -20,7 +21,7 @@ use crate::lm::LanguageModel;
 use crate::model::{BaseScore, Extractor, Model, Settings, TrainedLm, WordCount};
 use crate::{Error, Result, Warning, scorers};
 
-/// The parts of a [`Ranker`]: a model, language models, or both.
+/// The parts of a [`Ranker`]: a model, language models, consensus, or several of these.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct RankerBuilder {
@@ -33,6 +34,8 @@ pub struct RankerBuilder {
     pub(super) encoding: Option<String>,
     pub(super) lms: Vec<Source<LanguageModel>>,
     pub(super) lm_weight: Option<f64>,
+    pub(super) consensus: ConsensusOptions,
+    pub(super) base_weight: Option<f64>,
     pub(super) tokenized: bool,
     pub(super) per_word: bool,
     pub(super) search_limit: Option<u64>,
@@ -78,6 +81,24 @@ impl RankerBuilder {
     /// with. Such a language model needs it; without a model it is 1.
     pub fn lm_weight(self, weight: f64) -> Self {
         Self { lm_weight: Some(weight), ..self }
+    }
+
+    /// Ranks by each candidate's expected chrF against its list, from 0 to 100. Without a model,
+    /// base scores then weight the list, in place of being added.
+    pub fn consensus(mut self, consensus: bool) -> Self {
+        self.consensus.is_asked_for = consensus;
+        self
+    }
+
+    /// Adds consensus with this weight, in place of the trained one. Without a model it is 1.
+    pub fn consensus_weight(mut self, weight: f64) -> Self {
+        self.consensus.weight = Some(weight);
+        self
+    }
+
+    /// Weights the base scores, in place of the trained weight or 1.
+    pub fn base_weight(self, weight: f64) -> Self {
+        Self { base_weight: Some(weight), ..self }
     }
 
     /// Splits strings at white space only, rather than as each language model's file says.
@@ -135,14 +156,18 @@ impl RankerBuilder {
     }
 
     fn has_parts(&self) -> bool {
-        self.is_starter || self.model.is_some() || !self.lms.is_empty() || self.neural.is_some()
+        self.is_starter
+            || self.model.is_some()
+            || !self.lms.is_empty()
+            || self.neural.is_some()
+            || self.consensus.is_on()
     }
 
     /// Opens what was named by its path. Fails if a language model is missing, left over or not
     /// the one from training.
     pub fn build(self) -> Result<Ranker> {
         if !self.has_parts() {
-            return Err(Error::argument("a ranker needs a model, a language model or both"));
+            return Err(Error::argument("a ranker needs a model, a language model or consensus"));
         }
         let model = self.open_model()?;
         let (lms, warnings) = self.open_lms()?;
@@ -238,24 +263,41 @@ impl RankerBuilder {
         let counts_words = model
             .as_ref()
             .is_some_and(|model| model.numeric_weight(NumericFeature::WordCount).is_some());
+        let base_weight = self.checked_base_weight(model.as_ref())?;
+        let consensus = Consensus::new(self.consensus, model.as_ref(), base_weight)?;
+        let is_base_in_votes = consensus.is_some_and(|it| it.base_weight_in_votes.is_some());
+        let is_base_ignored = settings.base == BaseScore::Ignored && self.base_weight.is_none();
         let extractor = Extractor {
             templates: settings.templates.clone(),
             string_templates: settings.string_templates.clone(),
             lms,
             word_count: WordCount::new(counts_words, settings.lms.len()),
-            uses_base: settings.base != BaseScore::Ignored,
+            uses_base: !is_base_ignored && !is_base_in_votes,
         };
         let first = FirstStage {
             required: Required::of(settings),
-            reads_strings: extractor.reads_strings() || self.per_word || second.is_some(),
+            reads_strings: extractor.reads_strings()
+                || self.per_word
+                || consensus.is_some()
+                || second.is_some(),
             model,
             extractor,
             added_lm_weight,
+            base_weight,
+            consensus,
             per_word: self.per_word,
             search_limit: self.search_limit.unwrap_or(MAX_SEARCH_STEPS),
             workspaces: Pool::new(),
         };
         Ok(Arc::new(Cascade { first, second }))
+    }
+
+    fn checked_base_weight(&self, model: Option<&Model>) -> Result<f64> {
+        let trained = || model?.numeric_weight(NumericFeature::Base);
+        match self.base_weight.or_else(trained).unwrap_or(1.0) {
+            weight if weight.is_finite() => Ok(weight),
+            weight => Err(Error::argument(format!("the weight of the base scores is {weight}"))),
+        }
     }
 
     fn added_lm_weight(&self, has_model: bool, has_added_lm: bool) -> Result<f64> {

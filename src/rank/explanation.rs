@@ -10,7 +10,7 @@ use super::ranker::Ranker;
 use super::ranking::{Ranking, Rescoring};
 use super::second_stage::Precision;
 use crate::features::NumericFeature;
-use crate::model::{Chunk, EMPTY_STRING_PENALTY, Workspace};
+use crate::model::{Chunk, EMPTY_STRING_PENALTY, RULED_OUT_PENALTY, Workspace};
 use crate::{Candidate, Error, Result};
 
 /// A score as a sum of contributions, or the gap between two scores.
@@ -123,6 +123,7 @@ impl FirstStage {
     ) -> Result<Vec<Explanation>> {
         self.check_unchanged()?;
         let chosen: Vec<Candidate<'_>> = indices.iter().map(|&index| candidates[index]).collect();
+        let consensus = self.consensus.map(|it| it.values(candidates, &call.stop)).transpose()?;
         let mut explanations = Vec::new();
         let explain_chunk = |chunk: &Chunk<'_, '_, true>| {
             for place in chunk.candidates.clone() {
@@ -130,7 +131,14 @@ impl FirstStage {
                 if self.penalises(&chosen[place]) {
                     terms.add("empty string".to_owned(), 1.0, EMPTY_STRING_PENALTY);
                 }
+                if chosen[place].is_ruled_out() {
+                    terms.add("a score of -inf".to_owned(), 1.0, RULED_OUT_PENALTY);
+                }
                 terms.divide_values(ranking.divisors.of(indices[place]));
+                if let Some((values, consensus)) = consensus.as_ref().zip(self.consensus) {
+                    let name = self.name_of(NumericFeature::Consensus);
+                    terms.add(name, values[indices[place]], consensus.weight);
+                }
                 match ranking.rescorings.get(indices[place]) {
                     Some(&Rescoring::Passed { neural, lm, estimated_tokens }) => {
                         terms.add(self.name_of_neural_score(), neural.value, neural.weight);
@@ -163,7 +171,7 @@ impl FirstStage {
     fn terms(&self, chunk: &Chunk<'_, '_, true>, index: usize) -> Terms {
         let mut terms = Terms::default();
         if let Some(base) = chunk.base(index) {
-            terms.add("base".to_owned(), base, 1.0);
+            terms.add(self.name_of(NumericFeature::Base), base, self.base_weight);
         }
         for place in chunk.tally.ranges(index - chunk.candidates.start).flatten() {
             let (key, value) = chunk.tally.counts()[place];

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::cascade::Call;
+use super::consensus::Consensus;
 use super::coverage::{self, Coverage};
 use super::per_word::Divisors;
 use super::ranking::{Ranking, Words};
 use super::required::Required;
 use crate::base::{Pool, Stop, memory};
 use crate::features::{AnyWalker, KnownFeatures, LexicalTypes, NumericFeature, Sums};
-use crate::model::{Chunk, EMPTY_STRING_PENALTY, Extractor, Model, Workspace};
-use crate::{Candidate, Result, kinds};
+use crate::model::{Chunk, EMPTY_STRING_PENALTY, Extractor, Model, RULED_OUT_PENALTY, Workspace};
+use crate::{Candidate, Error, Result, kinds};
 
 pub(super) struct FirstStage {
     pub(super) model: Option<Model>,
@@ -18,6 +19,8 @@ pub(super) struct FirstStage {
     pub(super) extractor: Extractor,
     /// The weight of each of the others.
     pub(super) added_lm_weight: f64,
+    pub(super) base_weight: f64,
+    pub(super) consensus: Option<Consensus>,
     pub(super) required: Required,
     pub(super) per_word: bool,
     /// Whether this stage or the next does.
@@ -44,14 +47,32 @@ impl FirstStage {
         if candidates.len() > 1 {
             self.check_unchanged()?;
         }
-        ranking.check_finite()?;
         if self.per_word {
             ranking.divisors = Divisors::of_words(candidates, call)?;
             for (index, score) in ranking.scores.iter_mut().enumerate() {
                 *score /= ranking.divisors.of(index);
             }
         }
+        // It is a mean already, and so is not divided by the words.
+        if let Some(consensus) = self.consensus {
+            let values = consensus.values(candidates, &call.stop)?;
+            for (score, value) in ranking.scores.iter_mut().zip(values) {
+                *score += consensus.weight * value;
+            }
+        }
+        ranking.check_finite()?;
         Ok(ranking)
+    }
+
+    /// Fails if a candidate's score depends on the rest of its list, which `input` does not give.
+    #[inline]
+    pub(super) fn check_needs_no_list(&self, input: &str) -> Result<()> {
+        if self.consensus.is_none() {
+            return Ok(());
+        }
+        let cause =
+            format!("consensus compares the candidates of a list, and cannot score {input}");
+        Err(Error::argument(cause).with_remedy("rank them together, as a list"))
     }
 
     /// Gives `work` the list, with a tree's words for each string that is needed and missing.
@@ -136,7 +157,7 @@ impl FirstStage {
                 }
             }
             for (place, index) in chunk.candidates.clone().enumerate() {
-                let mut score = chunk.base(index).unwrap_or(0.0);
+                let mut score = chunk.base(index).map_or(0.0, |base| self.base_weight * base);
                 if let Some(model) = weighed_by {
                     score += chunk.tally.total(chunk.earlier_candidates + place, sums) as f64
                         * model.header().weight_unit;
@@ -153,6 +174,9 @@ impl FirstStage {
                 if self.penalises(&candidates[index]) {
                     score += EMPTY_STRING_PENALTY;
                     ranking.coverage.empty_strings += 1;
+                }
+                if candidates[index].is_ruled_out() {
+                    score += RULED_OUT_PENALTY;
                 }
                 ranking.scores.push(score);
             }
@@ -174,7 +198,10 @@ impl FirstStage {
         ranking.coverage.features = coverage.features;
         ranking.coverage.knows_a_rule = coverage.knows_a_rule();
         ranking.unknown_entries = coverage.untyped_entries.into_iter().collect();
-        ranking.unknown_features = unknown_features.into_iter().collect();
+        // Who ranks by consensus without a model does not expect a decoder's features to count.
+        if self.model.is_some() || self.consensus.is_none() {
+            ranking.unknown_features = unknown_features.into_iter().collect();
+        }
         Ok(ranking)
     }
 }

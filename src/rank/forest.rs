@@ -60,6 +60,7 @@ impl Ranker {
     /// With `distinct_strings`, only the best tree of each string comes. The search fails with
     /// [`ErrorKind::Limit`] when its work passes the [limit](crate::RankerBuilder::search_limit).
     pub fn search(&self, forest: &Forest, distinct_strings: bool) -> Result<Search> {
+        self.main().first.check_needs_no_list("a forest")?;
         if self.main().first.is_empty() {
             let search = self.proposer()?.search(forest, distinct_strings)?;
             if search.starter_model == Some(StarterModel::NoneForTheLanguage) {
@@ -78,6 +79,7 @@ impl Ranker {
     }
 
     pub(super) fn first_pass_over(&self, forest: &Forest, wanted: Wanted) -> Result<FirstPass> {
+        self.main().first.check_needs_no_list("a forest")?;
         let (top, has_no_first_stage) =
             (wanted.top.unwrap_or(DEFAULT_TOP), self.main().first.is_empty());
         forest.check_listable(top).map_err(|it| it.with_remedy("ask for fewer of the best"))?;

@@ -11,7 +11,7 @@ use super::input::{Input, Wanted};
 use super::ranker::Ranker;
 use super::ranking::Ranking;
 use super::warnings::WarningLog;
-use crate::data::Item;
+use crate::data::{Item, rules_out};
 use crate::formats::packing::ReadyItem;
 use crate::{Error, Model, Result, Warning};
 
@@ -82,8 +82,11 @@ impl ItemRanker {
 
     /// The scores of the item's `ranking`, without the share of the base scores.
     pub fn scores_without_base(&self, item: &Item, ranking: &Ranking) -> Vec<f64> {
-        let uses_base = self.ranker.main().first.extractor.uses_base;
-        let base = |index: usize| item.candidates[index].base.filter(|_| uses_base).unwrap_or(0.0);
+        let first = &self.ranker.shared.choice.cascade(ranking.starter_model).first;
+        let is_added = |&base: &f64| first.extractor.uses_base && !rules_out(base);
+        let base = |index: usize| {
+            item.candidates[index].base.filter(is_added).map_or(0.0, |it| first.base_weight * it)
+        };
         let scores = ranking.scores.iter().enumerate();
         scores.map(|(index, score)| score - base(index) / ranking.divisors.of(index)).collect()
     }
@@ -130,7 +133,7 @@ impl ItemRanker {
                 }
                 StarterModel::NoneForBaseScores => {
                     "by their base scores alone; to improve on those, run `realrank train ITEMS \
-                     --lm LM -o MODEL`, or try --model starter"
+                     --lm LM -o MODEL`, or try --consensus or --model starter"
                 }
                 // That has a warning.
                 StarterModel::NoneForTheLanguage => return,

@@ -8,6 +8,7 @@ pub(crate) mod batches;
 mod builder;
 mod cascade;
 mod choice;
+mod consensus;
 mod coverage;
 mod explanation;
 mod first_stage;

@@ -53,6 +53,24 @@ pub const RANKER_OPTIONS: &[RankerOption] = &[
         set: |builder, weight| set(&mut builder.lm_weight, parse(weight, "a number")?),
     },
     RankerOption {
+        name: "consensus",
+        value: OptionValue::Flag,
+        help: "Rank by each candidate's expected chrF against its list (minimum Bayes risk)",
+        set: |builder, flag| set_flag(&mut builder.consensus.is_asked_for, flag),
+    },
+    RankerOption {
+        name: "consensus-weight",
+        value: OptionValue::One("W"),
+        help: "The weight of that chrF, from 0 to 100 [default: as trained, or 1 without a model]",
+        set: |builder, weight| set(&mut builder.consensus.weight, parse(weight, "a number")?),
+    },
+    RankerOption {
+        name: "base-weight",
+        value: OptionValue::One("W"),
+        help: "The weight of the base scores, such as a decoder's totals [default: as trained, else 1]",
+        set: |builder, weight| set(&mut builder.base_weight, parse(weight, "a number")?),
+    },
+    RankerOption {
         name: "tokenized",
         value: OptionValue::Flag,
         help: "Split strings at white space only",

@@ -101,7 +101,7 @@ impl Ranker {
     }
 
     /// One candidate's score, as in a list of its own. A neural model always runs here, so these
-    /// scores are comparable with each other.
+    /// scores are comparable with each other. A ranker with consensus refuses.
     /// It is fastest if the candidates for one input follow each other.
     pub fn score(&self, candidate: &Candidate<'_>) -> Result<f64> {
         Ok(self.score_list(std::slice::from_ref(candidate), Precision::Full)?.scores[0])
@@ -114,6 +114,9 @@ impl Ranker {
         list: &[Candidate<'_>],
         precision: Precision,
     ) -> Result<Ranking> {
+        if precision == Precision::Full {
+            self.main().first.check_needs_no_list("one alone")?;
+        }
         match self.first_pass_over_list(list, &self.call, precision)? {
             FirstPass { ranking, pending: None } => Ok(ranking),
             pass => {

@@ -138,7 +138,8 @@ impl Corpus {
         0..self.first_held_out.unwrap_or(self.events.len())
     }
 
-    pub(super) fn is_for_bleu(&self) -> bool {
+    /// Whether the objective is BLEU or chrF.
+    pub(super) fn has_gains(&self) -> bool {
         self.events.first().is_some_and(|event| event.gains.is_some())
     }
 
@@ -155,7 +156,7 @@ impl Corpus {
     /// The groups that have a feature which tells some candidates apart.
     pub(super) fn groups_in_use(&self) -> Vec<&'static str> {
         let kinds = self.kinds_in(&self.extractor.features);
-        let in_use: BTreeSet<&str> = kinds.into_iter().flatten().map(group_of).collect();
+        let in_use: BTreeSet<&str> = kinds.into_iter().flatten().filter_map(group_of).collect();
         group_names().into_iter().filter(|group| in_use.contains(group)).collect()
     }
 
@@ -221,7 +222,7 @@ impl Corpus {
     }
 
     fn check_items(&self) -> Result<()> {
-        if !self.is_for_bleu() {
+        if !self.has_gains() {
             let mut census = Census::default();
             for item in &self.items[self.training()] {
                 census.add(item);

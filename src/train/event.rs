@@ -1,7 +1,7 @@
 //! One item as the optimiser sees it, and its share of the objective.
 
 use super::columns::Patterns;
-use crate::eval::BleuCounts;
+use crate::eval::{BleuCounts, ChrfCounts};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Event {
@@ -12,13 +12,15 @@ pub(super) struct Event {
     /// The keys of its references and gold strings.
     pub(super) sentences: Vec<u64>,
     pub(super) patterns: Patterns,
-    /// One for each candidate; zeros if the item has none.
+    /// One for each candidate, times the weight that it starts with; zeros if the item has none.
     pub(super) base: Vec<f64>,
     pub(super) gold: Vec<bool>,
-    /// Each candidate's sentence BLEU, if that is the objective.
+    /// Each candidate's sentence BLEU or chrF, if that is the objective.
     pub(super) gains: Option<Vec<f64>>,
     /// Empty unless BLEU is to be reported or optimised.
     pub(super) bleu: Vec<BleuCounts>,
+    /// Empty unless chrF is the objective.
+    pub(super) chrf: Vec<ChrfCounts>,
 }
 
 impl Event {
@@ -37,7 +39,8 @@ impl Event {
 
     /// Roughly the memory that it takes.
     pub(super) fn bytes(&self) -> usize {
-        let per_candidate = 3 * size_of_val(&self.base[..]) + size_of_val(&self.bleu[..]);
+        let counts = size_of_val(&self.bleu[..]) + size_of_val(&self.chrf[..]);
+        let per_candidate = 3 * size_of_val(&self.base[..]) + counts;
         self.patterns.changes.bytes() + self.patterns.members.bytes() + per_candidate
     }
 

@@ -12,9 +12,10 @@ use super::options::{Objective, TrainingOptions};
 use crate::base::error::excerpt;
 use crate::base::limits::MAX_TRAINED_SYMBOL_BYTES;
 use crate::base::{Pool, hash_text, mix};
-use crate::data::{Item, sentence_key};
-use crate::eval::{GivenLm, bleu_counts};
-use crate::features::{AnyWalker, Feature, FeatureKind, Key};
+use crate::consensus::expected_chrf;
+use crate::data::{Item, ItemCandidate, rules_out, sentence_key};
+use crate::eval::{Counts, GivenLm, Measure, bleu_counts, chrf_counts};
+use crate::features::{AnyWalker, Feature, FeatureKind, Key, NumericFeature};
 use crate::model::{
     Chunk, EMPTY_STRING_PENALTY, Extractor, Lexicon, StoredLexicon, TrainedLm, WordCount, Workspace,
 };
@@ -144,6 +145,11 @@ impl EventExtractor {
 
     pub(super) fn extract(&self, mut item: Item) -> Result<ItemEvent> {
         self.options.fit.stop.check()?;
+        // They come last whatever the weights are, and would only distort the features' scales.
+        let is_possible = |candidate: &ItemCandidate| !candidate.borrowed().is_ruled_out();
+        if item.candidates.iter().any(is_possible) {
+            item.candidates.retain(is_possible);
+        }
         let mut found = self.extract_features(&item).map_err(|error| item.locate(error))?;
         for candidate in &mut item.candidates {
             candidate.structure = None;
@@ -170,8 +176,12 @@ impl EventExtractor {
         let KindExtractor { extractor, lexicon, workspaces, .. } = of_kind;
         extractor.check_unchanged()?;
         let tokenized = self.options.tokenized || item.tokenized;
-        let add_chunk =
-            |chunk: &Chunk<'_, '_, true>| found.add_chunk(chunk, &list, extractor, &mut columns);
+        let consensus = self.features.has_consensus(kind).then(|| expected_chrf(&list, 0.0, stop));
+        let consensus = consensus.transpose()?;
+        let add_chunk = |chunk: &Chunk<'_, '_, true>| {
+            let consensus = consensus.as_deref();
+            found.add_chunk(chunk, &list, consensus, extractor, &self.options, &mut columns)
+        };
         workspaces.with(
             |workspace| {
                 extractor.extract(&list, lexicon.types(), tokenized, stop, workspace, add_chunk)
@@ -184,15 +194,26 @@ impl EventExtractor {
 
     /// An event with the item's right answers, and nothing else yet.
     fn labels(&self, item: &Item) -> Result<Event> {
-        let objective = self.options.objective;
-        let by_bleu = objective.map_or(item.is_nbest, |objective| objective == Objective::Bleu);
-        if by_bleu && item.references.is_empty() {
-            return Err(Error::argument("training for BLEU needs references").with_option_remedy(
-                "put them in the items, or name their file with {references}",
-            ));
+        let usual = if item.is_nbest { Objective::Bleu } else { Objective::Likelihood };
+        let objective = self.options.objective.unwrap_or(usual);
+        if objective != Objective::Likelihood && item.references.is_empty() {
+            let measure = if objective == Objective::Bleu { Measure::Bleu } else { Measure::Chrf };
+            return Err(Error::argument(format!("training for {measure} needs references"))
+                .with_option_remedy(
+                    "put them in the items, or name their file with {references}",
+                ));
         }
-        let bleu =
-            if by_bleu || self.options.reports_bleu { bleu_counts(item) } else { Vec::new() };
+        let needs_bleu = objective == Objective::Bleu || self.options.reports_bleu;
+        let bleu = if needs_bleu { bleu_counts(item) } else { Vec::new() };
+        let chrf = match objective {
+            Objective::Chrf => chrf_counts(item, &self.options.fit.stop)?,
+            _ => Vec::new(),
+        };
+        let gains = match objective {
+            Objective::Likelihood => None,
+            Objective::Bleu => Some(bleu.iter().map(Counts::sentence_score).collect()),
+            Objective::Chrf => Some(chrf.iter().map(Counts::sentence_score).collect()),
+        };
         let mut sentences = BTreeSet::new();
         for sentence in item.right_sentences() {
             self.options.fit.stop.check()?;
@@ -202,8 +223,9 @@ impl EventExtractor {
             group: item.group.as_ref().map(|group| hash_text(group.as_bytes())),
             sentences: sentences.into_iter().collect(),
             gold: item.candidates.iter().map(|candidate| candidate.gold).collect(),
-            gains: by_bleu.then(|| bleu.iter().map(|counts| counts.sentence_bleu()).collect()),
+            gains,
             bleu,
+            chrf,
             ..Event::default()
         })
     }
@@ -214,7 +236,9 @@ impl ItemEvent {
         &mut self,
         chunk: &Chunk<'_, '_, true>,
         list: &[Candidate<'_>],
+        consensus: Option<&[f64]>,
         extractor: &Extractor,
+        options: &TrainingOptions,
         columns: &mut Columns,
     ) -> Result<()> {
         let tally = chunk.tally;
@@ -239,7 +263,7 @@ impl ItemEvent {
                     content = content.wrapping_add(key.0.wrapping_mul(value as u64));
                 }
             }
-            chunk.for_each_numeric(index, |numeric, value| {
+            let mut add_numeric = |numeric: NumericFeature<'_>, value: f64| {
                 let number = self.features.number(numeric.key(), columns, |names| {
                     let feature = numeric.to_feature(extractor.templates.numeric_names());
                     names.push_str(&feature.name);
@@ -247,13 +271,20 @@ impl ItemEvent {
                 });
                 columns.add(number, value);
                 content = content.wrapping_add(mix(numeric.key().0, value.to_bits()));
-            });
+            };
+            chunk.for_each_numeric(index, &mut add_numeric);
+            if let Some(values) = consensus {
+                add_numeric(NumericFeature::Consensus, values[index]);
+            }
+            if let Some(base) = chunk.base(index).filter(|_| options.fits_base_weight()) {
+                add_numeric(NumericFeature::Base, base);
+            }
             columns.end_candidate();
 
-            let base = chunk.base(index).unwrap_or(0.0);
+            let base = options.base_weight.unwrap_or(1.0) * chunk.base(index).unwrap_or(0.0);
+            let reads_strings = extractor.reads_strings() || consensus.is_some();
             // No weight could make up for the penalty, so a gold candidate must not pay it.
-            let is_penalised =
-                extractor.reads_strings() && list[index].is_blank() && !self.event.gold[index];
+            let is_penalised = reads_strings && list[index].is_blank() && !self.event.gold[index];
             self.event.base.push(if is_penalised { base + EMPTY_STRING_PENALTY } else { base });
             self.event.content = self.event.content.wrapping_add(mix(content, base.to_bits()));
         }
@@ -281,7 +312,8 @@ impl Grammar {
 fn check_magnitudes(candidate: &Candidate<'_>) -> Result<()> {
     let features = candidate.features.iter().map(|feature| (&*feature.name, feature.value));
     let mut numbers = features.chain(candidate.base.map(|base| ("base", base)));
-    match numbers.find(|(_, value)| value.is_finite() && value.abs() > MAX_MAGNITUDE) {
+    let is_weighted = |value: f64| value.is_finite() && !rules_out(value);
+    match numbers.find(|&(_, value)| is_weighted(value) && value.abs() > MAX_MAGNITUDE) {
         Some((name, value)) => Err(Error::limit(format!(
             "{:?} is {value:e}, which is beyond the limit of ±{MAX_MAGNITUDE:e} in training",
             excerpt(name)

@@ -44,7 +44,7 @@ pub struct Row {
     pub name: String,
     /// How it did.
     pub result: Validated,
-    /// From a Wilcoxon test of the items' exact match or BLEU.
+    /// From a Wilcoxon test of the items' exact match, BLEU or chrF.
     pub p_value: f64,
     /// From a paired t-test of their loss.
     pub loss_p_value: f64,

@@ -12,6 +12,7 @@ use crate::{Error, LfgGrammar, Result, StructureKind};
 pub(super) const LM: &str = "lm";
 pub(super) const UNKNOWN_WORDS: &str = "unknown-words";
 pub(super) const WORD_COUNT: &str = "word-count";
+const CONSENSUS: &str = "consensus";
 const CALLER: &str = "caller";
 /// Stands for the usual groups of the string alone.
 pub(super) const STRINGS: &str = "strings";
@@ -45,7 +46,7 @@ pub enum Preset {
     Default,
     /// Velldal (2008) for derivations; Cahill, Forst and Rohrer (2007) for XLE.
     Published,
-    /// No structure: only language models, the word count and the caller's features.
+    /// No structure: only language models, the word count, consensus and the caller's features.
     None,
 }
 
@@ -78,7 +79,7 @@ pub fn group_names() -> Vec<&'static str> {
     let of_strings = StringTemplate::ALL.map(StringTemplate::name);
     of_structures
         .chain(of_strings)
-        .chain([STRINGS, LM, UNKNOWN_WORDS, WORD_COUNT, CALLER])
+        .chain([STRINGS, LM, UNKNOWN_WORDS, WORD_COUNT, CONSENSUS, CALLER])
         .collect()
 }
 
@@ -116,6 +117,8 @@ pub(super) struct FeatureSet {
     unknown_words: bool,
     /// By default words are counted along with a language model, and where there is no structure.
     word_count: Option<bool>,
+    /// By default it is for lists of translations.
+    consensus: Option<bool>,
     pub(super) caller: bool,
 }
 
@@ -135,6 +138,7 @@ impl FeatureSet {
             lm: true,
             unknown_words: true,
             word_count: None,
+            consensus: None,
             caller: true,
         };
         if options.preset == Preset::None {
@@ -168,6 +172,7 @@ impl FeatureSet {
             lm: false,
             unknown_words: false,
             word_count: Some(false),
+            consensus: Some(false),
             caller: false,
         }
     }
@@ -177,6 +182,7 @@ impl FeatureSet {
             LM => self.lm = on,
             UNKNOWN_WORDS => self.unknown_words = on,
             WORD_COUNT => self.word_count = Some(on),
+            CONSENSUS => self.consensus = Some(on),
             CALLER => self.caller = on,
             STRINGS => self.string_templates.extend(StringTemplate::USUAL.map(|it| (it, on))),
             _ if group_names().contains(&group) => {
@@ -220,6 +226,10 @@ impl FeatureSet {
         self.word_count.unwrap_or(if has_lms { self.lm } else { kind.is_none() })
     }
 
+    pub(super) fn has_consensus(&self, items: ItemKind) -> bool {
+        self.consensus.unwrap_or(items.is_translation)
+    }
+
     /// A test of whether a feature that a wider set found in items of this kind is in this set.
     pub(super) fn filter(&self, items: ItemKind, has_lms: bool) -> impl Fn(FeatureKind) -> bool {
         let kind = items.structure;
@@ -232,20 +242,24 @@ impl FeatureSet {
             FeatureKind::LnProb(_) | FeatureKind::NeuralLnProb => self.lm,
             FeatureKind::UnknownWords(_) => self.lm && self.unknown_words,
             FeatureKind::WordCount => self.counts_words(kind, has_lms),
+            FeatureKind::Consensus => self.has_consensus(items),
+            FeatureKind::Base => true,
             FeatureKind::Caller => self.caller,
         }
     }
 }
 
-/// The group that switches a feature.
-pub(super) fn group_of(feature: FeatureKind) -> &'static str {
-    match feature {
+/// The group that switches a feature, if one does.
+pub(super) fn group_of(feature: FeatureKind) -> Option<&'static str> {
+    Some(match feature {
         FeatureKind::Count(template) => template.group,
         FeatureKind::LnProb(_) | FeatureKind::NeuralLnProb => LM,
         FeatureKind::UnknownWords(_) => UNKNOWN_WORDS,
         FeatureKind::WordCount => WORD_COUNT,
+        FeatureKind::Consensus => CONSENSUS,
         FeatureKind::Caller => CALLER,
-    }
+        FeatureKind::Base => return None,
+    })
 }
 
 fn adjust(templates: &mut DerivationTemplates, options: &FeatureOptions) {

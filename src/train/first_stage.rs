@@ -1,5 +1,6 @@
 //! Chooses a penalty, and fits the weights of the log-linear model.
 
+use super::baseline::Baseline;
 use super::corpus::Corpus;
 use super::fit_options::Penalty;
 use super::fitting::fit;
@@ -7,10 +8,6 @@ use super::folds;
 use super::problem::Problem;
 use super::validation::{Validated, validate};
 use crate::Result;
-use crate::eval::{format_p_value, wilcoxon};
-
-/// A reranker must beat the decoder on unseen sentences at this two-tailed level.
-const SIGNIFICANCE: f64 = 0.1;
 
 pub(super) struct FirstStage {
     pub(super) penalty: Penalty,
@@ -24,9 +21,9 @@ pub(super) fn fit_first_stage(
     progress: &(dyn Fn() + Sync),
     notes: &mut Vec<String>,
 ) -> Result<FirstStage> {
-    let (penalty, beats_base) = choose_penalty(corpus, progress, notes)?;
-    if !beats_base {
-        return Ok(FirstStage { penalty, weights: None });
+    let (penalty, unbeaten) = choose_penalty(corpus, progress, notes)?;
+    if let Some(baseline) = unbeaten {
+        return Ok(FirstStage { penalty, weights: baseline.weights(corpus) });
     }
     let (options, events) = (&corpus.extractor.options.fit, &corpus.events[corpus.training()]);
     let problem =
@@ -48,16 +45,16 @@ pub(super) fn fit_first_stage(
     Ok(FirstStage { penalty, weights: Some(weights) })
 }
 
-/// The penalty, and whether weights fitted with it are better than the base score alone.
-fn choose_penalty(
-    corpus: &Corpus,
+/// The penalty, and the baseline if weights fitted with it are no better.
+fn choose_penalty<'a>(
+    corpus: &'a Corpus,
     progress: &(dyn Fn() + Sync),
     notes: &mut Vec<String>,
-) -> Result<(Penalty, bool)> {
+) -> Result<(Penalty, Option<Baseline<'a>>)> {
     let options = &corpus.extractor.options.fit;
     let penalties = options.penalties()?;
     if let [only] = penalties[..] {
-        return Ok((only, true));
+        return Ok((only, None));
     }
     let splits = folds::splits(corpus, options.folds(), options.seed);
     if splits.is_empty() {
@@ -69,7 +66,7 @@ fn choose_penalty(
         let moderate = penalties
             .iter()
             .min_by(|one, other| distance_from_one(one).total_cmp(&distance_from_one(other)));
-        return Ok((*moderate.unwrap_or(&penalties[0]), true));
+        return Ok((*moderate.unwrap_or(&penalties[0]), None));
     }
     let results = validate(corpus, &corpus.extractor.features, &splits, progress)?;
     let best = Validated::best(&results).unwrap_or(&results[0]);
@@ -77,30 +74,8 @@ fn choose_penalty(
         Some(_) => "the held-out items".to_owned(),
         None => format!("{}-fold cross-validation", splits.len()),
     };
-    let figure = match best.bleu.filter(|_| corpus.is_for_bleu()) {
-        Some(bleu) => format!("BLEU {bleu:.2}"),
-        None => format!("exact match {:.2}", best.exact_match.unwrap_or(0.0)),
-    };
-    notes.push(format!("{method} chose {}: {figure}", best.penalty));
-    let has_decoder = corpus.is_for_bleu() && corpus.has_base(&corpus.items[0]);
-    Ok((best.penalty, !has_decoder || beats_decoder(corpus, best, notes)))
-}
-
-fn beats_decoder(corpus: &Corpus, best: &Validated, notes: &mut Vec<String>) -> bool {
-    let tested = corpus.first_held_out.unwrap_or(0)..corpus.events.len();
-    let scored: Vec<_> = tested.map(|index| (index, corpus.events[index].base.clone())).collect();
-    let decoder = Validated::of(corpus, best.penalty, &scored, 0);
-    let p_value = wilcoxon(&best.per_item, &decoder.per_item);
-    let is_better = best.bleu > decoder.bleu && p_value < SIGNIFICANCE;
-    let verdict = if is_better {
-        "reranking is better"
-    } else {
-        "nothing better was found, so the model keeps the decoder's order"
-    };
-    notes.push(format!(
-        "the decoder's own choices have BLEU {:.2} (p = {}): {verdict}",
-        decoder.bleu.unwrap_or(0.0),
-        format_p_value(p_value)
-    ));
-    is_better
+    let (measure, figure) = best.figure();
+    notes.push(format!("{method} chose {}: {measure} {figure:.2}", best.penalty));
+    let baseline = Baseline::of(corpus, best.penalty);
+    Ok((best.penalty, baseline.filter(|it| !it.is_beaten_by(best, corpus, notes))))
 }

@@ -3,6 +3,7 @@
 //! A [`Trainer`] turns each item into an event and fits weights to the events. Results have the
 //! same bits at any number of threads.
 
+mod baseline;
 mod clusters;
 mod columns;
 mod corpus;

@@ -100,6 +100,12 @@ pub const FEATURE_OPTIONS: &[TrainingOption] = &[
         help: "Ignore the candidates' base scores, now and in ranking",
         set: |options, flag| set_flag(&mut options.ignores_base, flag),
     },
+    NamedOption {
+        name: "base-weight",
+        value: OptionValue::One("W"),
+        help: "The weight of the base scores [default: fitted]",
+        set: |options, weight| set(&mut options.base_weight, parse(weight, "a number")?),
+    },
 ];
 
 /// The templates for derivations, which an experiment varies by itself.
@@ -285,7 +291,11 @@ impl Choice for Preset {
             "published",
             "Velldal (2008), or Cahill, Forst and Rohrer (2007) for XLE",
         ),
-        (Self::None, "none", "Only language models, the word count and the caller's features"),
+        (
+            Self::None,
+            "none",
+            "Only language models, the word count, consensus and the caller's features",
+        ),
     ];
 }
 
@@ -300,5 +310,6 @@ impl Choice for Objective {
     const CHOICES: &[(Self, &str, &str)] = &[
         (Self::Likelihood, "likelihood", "The summed probability of each item's gold candidates"),
         (Self::Bleu, "bleu", "The expected sentence BLEU against each item's references"),
+        (Self::Chrf, "chrf", "The expected sentence chrF against them"),
     ];
 }

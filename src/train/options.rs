@@ -23,6 +23,8 @@ pub struct TrainingOptions {
     pub tokenized: bool,
     /// Whether the candidates' base scores are ignored, in training and in ranking.
     pub ignores_base: bool,
+    /// Their weight, unless it is to be fitted.
+    pub base_weight: Option<f64>,
     /// By default, BLEU for translation lists and likelihood for all else.
     pub objective: Option<Objective>,
     /// Whether validation is to report BLEU whatever the objective.
@@ -36,6 +38,11 @@ pub struct TrainingOptions {
 }
 
 impl TrainingOptions {
+    /// A generator that applies the model by itself has no base scores to weight.
+    pub(super) fn fits_base_weight(&self) -> bool {
+        self.base_weight.is_none() && self.features.generator.is_none()
+    }
+
     /// Refuses what does not go with held-out items, unless cross-validation needs its folds.
     pub(crate) fn check_for_held_out(&self) -> Result<()> {
         if self.fit.folds.is_some() {
@@ -51,6 +58,16 @@ impl TrainingOptions {
         if self.neural.as_ref().is_some_and(|neural| neural.folder.as_os_str().is_empty()) {
             return Err(Error::argument("there are options for a neural model, but no such model")
                 .with_option_remedy("name it with {neural}"));
+        }
+        match self.base_weight {
+            Some(weight) if !weight.is_finite() => {
+                return Err(Error::argument(format!("the weight of the base scores is {weight}")));
+            }
+            Some(_) if self.ignores_base => {
+                return Err(Error::argument("base scores that are ignored have no weight")
+                    .with_option_remedy("{no-base} cannot be used with {base-weight}"));
+            }
+            _ => {}
         }
         let features = &self.features;
         let Sizes { grandparenting, ngram, active_edges, constituent_weight } = features.sizes;
@@ -110,6 +127,8 @@ pub enum Objective {
     Likelihood,
     /// The expected sentence BLEU against each item's references.
     Bleu,
+    /// The expected sentence chrF against them.
+    Chrf,
 }
 
 /// A neural model that rescores the best strings.

@@ -13,7 +13,7 @@ use crate::base::parallel::for_each_in_order;
 use crate::base::threads::Threads;
 use crate::data::Item;
 use crate::eval::LeakCheck;
-use crate::features::{Feature, NumericFeature};
+use crate::features::{Feature, FeatureKind, NumericFeature};
 use crate::{Error, Model, Ranker, RankerBuilder, Result, Warning, WarningKind};
 
 /// The most that finding an item's features takes, for each of its bytes.
@@ -169,6 +169,12 @@ impl Trainer {
             }
             None => settings.required_features.clear(),
         }
+        // What was fitted is the change from a weight of 1.
+        for (_, weight) in features.iter_mut().filter(|(it, _)| it.kind == FeatureKind::Base) {
+            *weight += 1.0;
+        }
+        let given_base_weight = corpus.extractor.options.base_weight;
+        features.extend(given_base_weight.map(|it| (NumericFeature::Base.to_feature(names), it)));
         if let Some(second) = second {
             let ln_prob = NumericFeature::NeuralLnProb.to_feature(names);
             features.extend(second.weight.map(|weight| (ln_prob, weight)));

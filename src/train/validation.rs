@@ -3,13 +3,14 @@
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
+use super::event::Event;
 use super::feature_set::FeatureSet;
 use super::fit_options::{FitOptions, Penalty};
 use super::fitting::fit;
 use super::folds::Split;
 use super::problem::Problem;
 use crate::Result;
-use crate::eval::{BleuCounts, Counts, exact_match};
+use crate::eval::{Counts, Measure, exact_match};
 
 /// The index of an event, and its candidates' scores.
 pub(super) type Scored = (usize, Vec<f64>);
@@ -23,12 +24,16 @@ const PATIENCE: usize = 2;
 pub struct Validated {
     /// What was tried.
     pub penalty: Penalty,
-    /// For each item, its exact match from 0 to 1; for the BLEU objective, its sentence BLEU.
+    /// For each item, its exact match from 0 to 1; or its sentence BLEU or chrF as an objective.
     pub per_item: Vec<f64>,
     /// In percent, if any candidate is gold.
     pub exact_match: Option<f64>,
     /// Corpus BLEU, if it was asked for or is the objective.
     pub bleu: Option<f64>,
+    /// Corpus chrF, if it is the objective.
+    pub chrf: Option<f64>,
+    /// The measure that goes with the objective.
+    measure: Measure,
     /// The mean loss of an item, without the penalty. Lower is better.
     pub loss: f64,
     /// That loss for each item that has better and worse candidates.
@@ -43,39 +48,65 @@ impl Validated {
         results.into_iter().min_by(|one, other| one.loss.total_cmp(&other.loss))
     }
 
+    /// The result by the measure that goes with the objective.
+    pub(super) fn figure(&self) -> (Measure, f64) {
+        let figure = match self.measure {
+            Measure::Bleu => self.bleu,
+            Measure::Chrf => self.chrf,
+            _ => self.exact_match,
+        };
+        (self.measure, figure.unwrap_or(0.0))
+    }
+
     pub(super) fn of(
         corpus: &Corpus,
         penalty: Penalty,
         scored: &[Scored],
         features: usize,
     ) -> Self {
+        let (bleu, sentence_bleus) = measured(corpus, scored, |event| &event.bleu);
+        let (chrf, sentence_chrfs) = measured(corpus, scored, |event| &event.chrf);
         let scored = || scored.iter().map(|(index, scores)| (&corpus.events[*index], scores));
         let matches: Vec<f64> =
             scored().map(|(event, scores)| exact_match(scores, &event.gold)).collect();
-        let with_bleu = scored().filter(|(event, _)| !event.bleu.is_empty());
-        let bleu: Vec<BleuCounts> =
-            with_bleu.map(|(event, scores)| BleuCounts::of_best(scores, &event.bleu)).collect();
         let informative = scored().filter(|(event, _)| event.is_informative());
         let losses: Vec<f64> =
             informative.map(|(event, scores)| event.loss(&mut scores.clone())).collect();
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
+        let has_gold = scored().any(|(event, _)| event.gold.contains(&true));
+        let exact_match = has_gold.then(|| 100.0 * mean(&matches));
+        let (measure, per_item) = match (corpus.has_gains(), chrf) {
+            (false, _) => (Measure::ExactMatch, matches),
+            (true, None) => (Measure::Bleu, sentence_bleus),
+            (true, Some(_)) => (Measure::Chrf, sentence_chrfs),
+        };
         Self {
             penalty,
-            exact_match: scored()
-                .any(|(event, _)| event.gold.contains(&true))
-                .then(|| 100.0 * mean(&matches)),
-            bleu: (!bleu.is_empty())
-                .then(|| bleu.iter().copied().sum::<BleuCounts>().corpus_bleu()),
+            exact_match,
+            bleu,
+            chrf,
+            measure,
             loss: mean(&losses),
             losses,
-            per_item: if corpus.is_for_bleu() {
-                bleu.iter().map(BleuCounts::sentence_bleu).collect()
-            } else {
-                matches
-            },
+            per_item,
             features,
         }
     }
+}
+
+/// The winners' figure as a corpus, if the events have such `counts`, and that of each sentence.
+fn measured<Of: Counts>(
+    corpus: &Corpus,
+    scored: &[Scored],
+    counts: fn(&Event) -> &[Of],
+) -> (Option<f64>, Vec<f64>) {
+    let of_winner = |(index, scores): &Scored| {
+        let counts = counts(&corpus.events[*index]);
+        (!counts.is_empty()).then(|| Of::of_best(scores, counts))
+    };
+    let winners: Vec<Of> = scored.iter().filter_map(of_winner).collect();
+    let figure = (!winners.is_empty()).then(|| Of::total(winners.iter().copied()).corpus_score());
+    (figure, winners.iter().map(Of::sentence_score).collect())
 }
 
 /// Tries each penalty with `features`, which the corpus's own set must include. `progress` is

@@ -65,6 +65,16 @@ static realrank_candidate tree(const char *brackets) {
     return made;
 }
 
+static void consensus(void) {
+    realrank_candidate list[] = {candidate("a", NULL), candidate("b", NULL), candidate("b", NULL), candidate("b", NULL)};
+    double found[4];
+    realrank_ranker *ranker = new_ranker(OPTIONS("consensus", "true"));
+    SUCCEEDS(realrank_ranker_rank(ranker, list, 4, SIZE, found, NULL, NULL, &error));
+    REQUIRE(found[0] == 25 && found[3] == 75);
+    FAILS(realrank_ranker_score(ranker, list, SIZE, found, &error), REALRANK_ERROR_ARGUMENT, "consensus");
+    realrank_ranker_free(ranker);
+}
+
 static void trees(void) {
     realrank_candidate dogs = tree("(S (N dogs) (V bark))"), broken = tree("(S (N dogs)");
     REQUIRE(scores(new_ranker(OPTIONS("model", "brackets.weights")), dogs, 1.5));
@@ -151,6 +161,7 @@ int main(void) {
     language_models();
     models_and_lexicons();
     trees();
+    consensus();
     the_starter();
     a_model_as_a_handle();
     bad_options();

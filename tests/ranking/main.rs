@@ -4,6 +4,7 @@ mod allocation;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
+mod consensus;
 #[path = "../common/counting_allocator.rs"]
 mod counting_allocator;
 mod earlier_calls;

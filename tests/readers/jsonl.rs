@@ -56,7 +56,7 @@ fn errors_name_the_place_and_the_cause() {
         (second(r#""a""#), &["candidate 1", "an object such as"]),
         (second(r#"{"string": "a", "gold": "no"}"#), &["candidate 1", "true or false"]),
         (second(r#"{"string": "a", "features": {"f": NaN}}"#), &["candidate 1", "not finite"]),
-        (second(r#"{"string": "a", "base": -Infinity}"#), &["candidate 1", "not finite"]),
+        (second(r#"{"string": "a", "base": Infinity}"#), &["candidate 1", "not finite"]),
         (second(r#"{"derivation": "a", "xle": "b"}"#), &["candidate 1", "both"]),
         (second(r#"{"string": "a", "string": "b"}"#), &["candidate 1", "occurs twice"]),
         (second(r#"{"derivaton": "(a)"}"#), &["candidate 1", r#"is it "derivation"?"#]),

@@ -1,3 +1,5 @@
+use realrank::Model;
+
 use crate::common::fails;
 use crate::*;
 
@@ -34,7 +36,7 @@ fn a_reranker_overrules_the_decoder_and_then_needs_its_features() {
     let (model, _) =
         train(&scratch, "model", &[&lists, "--format", "moses", "--references", &references]);
     assert_eq!(best(&lists, &model), all_translations(1));
-    assert_eq!(feature_names(&model), ["feature hint"]);
+    assert!(feature_names(&model).contains(&"feature hint".to_owned()));
     let reordered = run(&["rank", &lists, "--format", "moses", "--model", &model]).out;
     assert!(reordered.starts_with("0 ||| v w x y z 0 ||| hint= 1 ||| -2\n0 ||| a b"));
     let renamed = scratch.write("renamed", "0 ||| a ||| clue= 0 ||| -1\n");
@@ -73,6 +75,64 @@ fn cross_validation_sets_a_reranker_beside_the_decoder() {
     let ([reranker, decoder], notes) = validate(|id| id % 2 == 0);
     assert_eq!(reranker, decoder);
     assert!(notes.contains("for 10 of 10 folds, training found nothing better"), "{notes}");
+}
+
+#[test]
+fn the_weight_of_the_base_score_is_fitted_unless_it_is_given() {
+    let scratch = Scratch::new();
+    let [lists, references] = lists(&scratch, |_| true);
+    let text = std::fs::read_to_string(&lists).unwrap().replace("hint= 1", "hint= 0");
+    let lists = scratch.write("plain.nbest", text + "39 ||| ruled out ||| hint= 0 ||| -inf\n");
+    let (model, _) = train(&scratch, "fitted", &[&lists, "--references", &references]);
+    assert!(Model::open(&model).unwrap().weight("base").unwrap() < 0.0);
+    assert_eq!(best(&lists, &model), all_translations(1));
+
+    let [lists, _] = self::lists(&scratch, |_| true);
+    let fixed = [&lists, "--references", &references, "--base-weight", "0.5"];
+    let (model, _) = train(&scratch, "fixed", &fixed);
+    assert_eq!(Model::open(&model).unwrap().weight("base"), Some(0.5));
+    fails(&[&["train", "-o", &model, "--no-base"], &fixed[..]].concat(), &["--base-weight"]);
+}
+
+/// Trains on three systems, each of which gives the reference where `is_right` says so. Returns the
+/// model's features, the notes, and its BLEU on the same sentences under other paths.
+fn combine(is_right: fn(usize, usize) -> bool, options: &[&str]) -> (Vec<String>, String, f64) {
+    let scratch = Scratch::new();
+    let references = format!("--references={}", scratch.write("references", all_translations(0)));
+    let [dev, test] = ["dev", "test"].map(|set| {
+        [0, 1, 2].map(|system| {
+            let line = |id| match is_right(system, id) {
+                true => format!("{}\n", translations(id)[0]),
+                false => format!("{}\n", ["p ", "q ", "r "][system].repeat(6)),
+            };
+            scratch.write(&format!("{set}.{system}"), (0..40).map(line).collect::<String>())
+        })
+    });
+    let (model, notes) = {
+        let items = [&dev[0], &dev[1], &dev[2], "--format=parallel", &references];
+        train(&scratch, "model", &[&items, options].concat())
+    };
+    let items = [&test[0], &test[1], &test[2], "--format=parallel", &references, "--model", &model];
+    (feature_names(&model), notes, evaluate(&items)["bleu"].as_f64().unwrap())
+}
+
+#[test]
+fn consensus_is_a_feature_of_translations_under_either_objective() {
+    let majority = |system, id| id % 3 != system;
+    for (objective, measure) in [("bleu", "BLEU 100.00"), ("chrf", "chrF 100.00")] {
+        let (features, notes, bleu) = combine(majority, &["--objective", objective]);
+        assert!(features.contains(&"consensus".to_owned()) && notes.contains(measure), "{notes}");
+        assert_eq!(bleu, 100.0);
+    }
+    let (features, _, bleu) = combine(majority, &["--without", "consensus"]);
+    assert!(!features.contains(&"consensus".to_owned()) && bleu < 80.0, "{bleu}");
+}
+
+#[test]
+fn the_best_system_is_kept_when_nothing_is_better() {
+    let (features, notes, bleu) = combine(|system, id| system == 1 || id % 4 == 0, &[]);
+    assert!(notes.contains("the best system, 1, has BLEU 100.00"), "{notes}");
+    assert!(!features.contains(&"consensus".to_owned()) && bleu == 100.0, "{features:?}, {bleu}");
 }
 
 #[test]

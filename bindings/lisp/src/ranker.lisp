@@ -81,7 +81,8 @@ so BODY should do the encoding."
              (open-handle #'make-ranker (lambda () (new-ranker model lms texts)) #'%ranker-free))
         (mapc #'close-handle opened)))))
 
-(defun open-ranker (&rest options &key model lm starter tokenized per-word &allow-other-keys)
+(defun open-ranker (&rest options &key model lm starter tokenized per-word consensus
+                    &allow-other-keys)
   "Makes a ranker of MODEL, LM or both. Each is a handle, which may then be closed at once, or a
 source as for OPEN-MODEL and OPEN-LM. LM may also be a list of those.
 :STARTER ranks English with the built-in starter, in place of MODEL. So does the MODEL \"starter\",
@@ -89,6 +90,8 @@ unless a file has that name.
 OPTIONS are those of `realrank rank', and the library checks them. A list repeats an option.
 :LEXICON and :ENCODING are for a MODEL that names a .mem file or a list of weights.
 :LM-WEIGHT weights each LM that the model was not trained with.
+:CONSENSUS ranks by each candidate's expected chrF against its list, and needs no MODEL or LM.
+:CONSENSUS-WEIGHT and :BASE-WEIGHT weight that and the base scores, in place of the trained weights.
 :TOKENIZED splits strings at white space only.
 :PER-WORD ranks by the score per word, for candidates that differ in content.
 :NEURAL is the folder of a Llama-style model, which rescores the :NEURAL-BEST best strings with
@@ -104,6 +107,7 @@ OPTIONS are those of `realrank rank', and the library checks them. A list repeat
                                      :starter (and starter t)
                                      :tokenized (and tokenized t)
                                      :per-word (and per-word t)
+                                     :consensus (and consensus t)
                                      options)))
          (ranker (open-ranker-of-parts (and (not (file-name-p model)) model)
                                        (remove-if #'file-name-p lms)

@@ -33,6 +33,14 @@
                    (score starter "( dogs ) a\\")))
         (signalled syntax-error (score starter (make-candidate :tree "(S (N Dogs)")))))))
 
+(deftest consensus-weights-its-votes-and-needs-a-list (:interface)
+  (with-ranker (ranker :consensus t :base-weight 2)
+    (let ((likely (make-candidate :string "a" :base (log 3d0))))
+      (assert (close-to (ranked-score (first (rank ranker (list (make-candidate :string "b" :base 0)
+                                                                likely))))
+                        90))
+      (signalled argument-error (score ranker likely)))))
+
 (deftest trees-are-scored-by-their-rules-unless-there-is-a-derivation (:interface)
   (alexandria:write-string-into-file "1.5 1 (0) S N V" (fixture "brackets.weights"))
   (with-ranker (ranker :model (fixture "brackets.weights"))

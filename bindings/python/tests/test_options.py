@@ -68,6 +68,7 @@ def test_any_keyword_reaches_the_library_by_name(lm_path, monkeypatch):
     lm = realrank.LanguageModel(lm_path)
     realrank.Ranker(lm=lm, a_flag=True, a_b_c=[3, 0.1, "x"], folder=Path("here"), unset=None)
     assert options == {
+        "consensus": ["false"],
         "tokenized": ["false"],
         "per-word": ["false"],
         "a-flag": ["true"],

@@ -24,7 +24,7 @@ impl RankerArgs {
         let has = |option| self.0.iter().any(|&(name, _)| name == option);
         if has("neural") {
             self.0.insert(0, ("neural-margin", "inf".into()));
-        } else if !has("model") && !has("lm") {
+        } else if !["model", "lm", "consensus", "consensus-weight"].into_iter().any(has) {
             self.name_the_starter();
         }
     }

@@ -56,24 +56,28 @@ pub fn run(args: Args) -> Result<()> {
     if args.json {
         return console::print_table(&rows.iter().map(json_line).collect::<String>());
     }
-    let heading = "features\tpenalty\tsize\texact match\tBLEU\tp\tloss\tp";
-    console::print_table(&table(heading.to_owned(), rows.iter().map(cells)))
+    let chrf = if rows.iter().any(|row| row.result.chrf.is_some()) { "\tchrF" } else { "" };
+    let heading = format!("features\tpenalty\tsize\texact match\tBLEU{chrf}\tp\tloss\tp");
+    console::print_table(&table(heading, rows.iter().map(cells)))
 }
 
 fn json_line(row: &Row) -> String {
-    let Validated { penalty, exact_match, bleu, loss, features, .. } = &row.result;
+    let Validated { penalty, exact_match, bleu, chrf, loss, features, .. } = &row.result;
     let line = json!({
         "features": row.name, "variance": penalty.variance, "l1": penalty.l1, "size": features,
         "exact_match": exact_match, "bleu": bleu, "p": row.p_value, "loss": loss,
-        "loss_p": row.loss_p_value, "best": row.is_best,
+        "chrf": chrf, "loss_p": row.loss_p_value, "best": row.is_best,
     });
     format!("{line}\n")
 }
 
 fn cells(row: &Row) -> String {
-    let Validated { penalty, exact_match, bleu, loss, features, .. } = &row.result;
+    let Validated { penalty, exact_match, bleu, chrf, loss, features, .. } = &row.result;
     let (exact_match, bleu) = (figure(exact_match.as_ref()), figure(bleu.as_ref()));
+    let chrf = chrf.map(|chrf| format!("\t{}", figure(Some(&chrf)))).unwrap_or_default();
     let (p, loss_p) = (format_p_value(row.p_value), format_p_value(row.loss_p_value));
     let (name, mark) = (&row.name, if row.is_best { "  least loss" } else { "" });
-    format!("{name}\t{penalty}\t{features}\t{exact_match}\t{bleu}\t{p}\t{loss:.4}\t{loss_p}{mark}")
+    format!(
+        "{name}\t{penalty}\t{features}\t{exact_match}\t{bleu}{chrf}\t{p}\t{loss:.4}\t{loss_p}{mark}"
+    )
 }

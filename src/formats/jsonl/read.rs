@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::forest::{ForestDraft, Nodes};
 use super::keys::{Key, Misspelling, Object, ObjectKeys, UnknownKeys};
-use super::values::{Features, Flag, Name, Sentences};
+use super::values::{Features, Flag, Name, Sentences, without_minus_infinity};
 use crate::base::error::excerpt;
 use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
 use crate::formats::limits::{check_candidate_count, check_texts};
@@ -43,7 +43,10 @@ pub(in crate::formats) fn parse_line(
     let mut parser = serde_json::Deserializer::from_str(line);
     let checked = match parser.deserialize_map(&mut draft).and_then(|()| parser.end()) {
         Ok(()) => draft.finish().map_err(|error| draft.with_misspelling(error)),
-        Err(error) => Err(draft.explain(&error, line)),
+        Err(error) => match without_minus_infinity(line) {
+            Some(mended) => return parse_line(&mended, position, keeps_own_keys),
+            None => Err(draft.explain(&error, line)),
+        },
     };
     match (checked, draft.id) {
         (Ok(forest), id) => {

@@ -181,3 +181,20 @@ impl<'de> Visitor<'de> for Features {
         Ok(self)
     }
 }
+
+/// The line with the lowest finite number for each `-Infinity`, if it has one outside its strings.
+/// That is no JSON, but it is how Python writes a score that rules a candidate out.
+pub(super) fn without_minus_infinity(line: &str) -> Option<String> {
+    const MINUS_INFINITY: &str = "-Infinity";
+    let (mut mended, mut copied) = (String::new(), 0);
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    for (at, byte) in line.bytes().enumerate() {
+        if byte == b'-' && !is_in_string && line[at..].starts_with(MINUS_INFINITY) {
+            mended += &format!("{}{:e}", &line[copied..at], f64::MIN);
+            copied = at + MINUS_INFINITY.len();
+        }
+        is_in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    (copied > 0).then(|| mended + &line[copied..])
+}

@@ -39,7 +39,12 @@ impl<'a> Fields<'a> {
     }
 
     pub(super) fn total(&self) -> Result<Option<f64>> {
-        self.total.map(|index| score(self.all[index])).transpose()
+        let total = |index: usize| match self.all[index].trim().parse() {
+            // As a cost it rules the line out.
+            Ok(f64::INFINITY) => Ok(f64::MAX),
+            _ => score(self.all[index]),
+        };
+        self.total.map(total).transpose()
     }
 
     /// What a field after the total says of it.

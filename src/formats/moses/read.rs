@@ -137,7 +137,14 @@ impl Reader {
                 candidate.base = candidate.base.map(|cost| -cost);
             }
         }
-        Ok(())
+        match item.candidates.iter().position(|candidate| candidate.base == Some(f64::MAX)) {
+            Some(index) => Err(Error::syntax("its total is infinitely good")
+                .with_option_remedy(
+                    "check whether the totals are `scores` or `costs`, as {totals} says",
+                )
+                .in_candidate(index)),
+            None => Ok(()),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
@@ -179,11 +180,16 @@ def _finite(value: Any) -> float:
     return converted
 
 
+def _score(value: Any) -> float:
+    """The lowest finite number stands for -inf, which JSON lacks."""
+    return _finite(max(number(value), -sys.float_info.max))
+
+
 def _features(value: Any) -> dict[str, float]:
     if not hasattr(value, "items"):
         raise TypeError(f"expected a mapping from names to numbers, not {type_name(value)}")
     # Parquet gives each candidate every name, with None for those that it lacks.
-    return {_string(name): _finite(one) for name, one in value.items() if one is not None}
+    return {_string(name): _score(one) for name, one in value.items() if one is not None}
 
 
 def _sentences(value: Any) -> list[str]:
@@ -214,7 +220,7 @@ ITEM_KEYS: dict[str, Callable[[Any], Any]] = {
 CANDIDATE_KEYS: dict[str, Callable[[Any], Any]] = {
     **{field: _text_of(field) for field in FIELDS},
     "features": _features,
-    "base": _finite,
+    "base": _score,
     "name": _name,
     "gold": _flag,
 }

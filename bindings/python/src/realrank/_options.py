@@ -12,7 +12,15 @@ from ._models import InMemory, LanguageModel, MappedFile, Model, reopen
 from ._origin import Origin
 
 _FILE_OPTIONS = ("model", "lm", "lexicon")
-_SCORING_OPTIONS = ("per_word", "tokenized", "neural_weight", "neural_best", "neural_margin")
+_SCORING_OPTIONS = (
+    "per_word",
+    "tokenized",
+    "neural_weight",
+    "neural_best",
+    "neural_margin",
+    "consensus_weight",
+    "base_weight",
+)
 _OPEN_PARTS: dict[str, type[MappedFile]] = {"model": Model, "lm": LanguageModel}
 
 

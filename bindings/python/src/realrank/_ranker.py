@@ -29,7 +29,7 @@ _Context = str | Iterable[str] | None
 
 
 class Ranker(Resource):
-    """Scores candidates with a model, language models or both.
+    """Scores candidates with a model, language models, consensus, or several of these.
 
     Any number of threads may use one at once. It pickles as its paths and options, so that worker
     processes map the same files and share their memory. A part that has no file, such as a model
@@ -47,6 +47,9 @@ class Ranker(Resource):
         lexicon: StrPath | Iterable[StrPath] | None = None,
         encoding: str | None = None,
         lm_weight: float | None = None,
+        consensus: bool = False,
+        consensus_weight: float | None = None,
+        base_weight: float | None = None,
         tokenized: bool = False,
         per_word: bool = False,
         neural: StrPath | None = None,
@@ -68,6 +71,10 @@ class Ranker(Resource):
             encoding: The encoding of such a model and its lexicon, such as "latin1".
             lm_weight: The weight of ln P from each language model that the model was not trained
                 with. Such a language model needs it; without a model it is 1.
+            consensus: Rank by each candidate's expected chrF against its list, from 0 to 100.
+                Without a model, base scores then weight the list, in place of being added.
+            consensus_weight: Adds that chrF with this weight, in place of the trained one.
+            base_weight: The weight of the base scores, in place of the trained weight or 1.
             tokenized: Split strings at white space only, not as each language model's file says.
             per_word: Divide each score by the number of words and punctuation marks, for
                 candidates that differ in content.
@@ -86,6 +93,9 @@ class Ranker(Resource):
             "model": model,
             "encoding": encoding,
             "lm_weight": lm_weight,
+            "consensus": bool(consensus),
+            "consensus_weight": consensus_weight,
+            "base_weight": base_weight,
             "tokenized": bool(tokenized),
             "per_word": bool(per_word),
             "neural": None if neural is None else neural_folder(neural),
@@ -268,7 +278,10 @@ class Ranker(Resource):
         timeout: float | None = None,
         cancellation: Cancellation | None = None,
     ) -> float:
-        """One candidate's score, as in any list that the same model ranks without a neural one."""
+        """One candidate's score, as in any list that the same model ranks without a neural one.
+
+        A ranker with consensus refuses.
+        """
         with Call(self._live(), timeout, cancellation) as call:
             given = in_context([candidate], context)
             structs, score = CandidateArray(1, columns(given)), c_double()

@@ -62,6 +62,24 @@ public final class RankerBuilder {
         return option("lm-weight", weight);
     }
 
+    /**
+     * Whether to rank by each candidate's expected chrF against its list, from 0 to 100. It needs no
+     * model. {@link Ranker#score} and forests refuse it.
+     */
+    public RankerBuilder consensus(boolean consensus) {
+        return option("consensus", consensus);
+    }
+
+    /** Adds consensus with this weight, in place of the trained one; without a model it is 1. */
+    public RankerBuilder consensusWeight(double weight) {
+        return option("consensus-weight", weight);
+    }
+
+    /** Weights the base scores, in place of the trained weight or 1. */
+    public RankerBuilder baseWeight(double weight) {
+        return option("base-weight", weight);
+    }
+
     /** Whether strings are split at white space only, rather than as each LM's file says. */
     public RankerBuilder tokenized(boolean tokenized) {
         return option("tokenized", tokenized);

@@ -57,6 +57,15 @@ final class Interface {
         }
     }
 
+    public static void consensusWeightsItsVotesAndNeedsAList() {
+        try (Ranker ranker =
+                Ranker.builder().consensus(true).consensusWeight(0.5).baseWeight(2).build()) {
+            Candidate likely = Candidate.of("a").withBase(Math.log(3));
+            assert near(ranker.rank(List.of(Candidate.of("b").withBase(0), likely)).get(0).score(), 45);
+            refused(ARGUMENT, () -> ranker.score(likely));
+        }
+    }
+
     public static void treesAreScoredByTheirRules() throws IOException {
         Path weights = Files.writeString(Path.of("brackets.weights"), "1.5 1 (0) S N V\n");
         try (Ranker ranker = Ranker.builder().model(weights).build()) {
