@@ -749,7 +749,7 @@ realrank_status realrank_items_add(realrank_items *items,
 
 // Says more of the item that was added last. `key` ends in NUL, and means what it does in JSON
 // Lines: "id", "group", "context", "reference" (which may be repeated) or "reference_derivation";
-// or "tokenized", "nbest" or "references_tokenized", whose value is "true" or "false".
+// or "tokenized", "nbest", "references_tokenized" or "complete", whose value is "true" or "false".
 realrank_status realrank_items_set(realrank_items *items,
                                    const char *key,
                                    const char *value,
@@ -804,7 +804,8 @@ realrank_status realrank_job_set(realrank_job *job,
                                  realrank_error **error);
 
 // Checks the options now, which spares you making items in vain. `work` ends in NUL, and is the
-// end of a function's name: "train", "cross_validate", "evaluate", "label" or "build_lm".
+// end of a function's name: "train", "cross_validate", "evaluate", "label", "generate" or
+// "build_lm".
 realrank_status realrank_job_check(const realrank_job *job,
                                    const char *work,
                                    realrank_error **error);
@@ -862,6 +863,16 @@ realrank_status realrank_job_label(realrank_job *job,
                                    realrank_items **labelled,
                                    realrank_error **error);
 
+// Runs ACE as `realrank treebank generate` does, on the text file or profile at `sentences`, and
+// writes the items to `path`. Both end in NUL. `items` then names that file. The options are
+// "grammar", which is required, "ace", "timeout", "max-megabytes", "max-results", "failures",
+// "keep-all", "threads" and "encoding".
+realrank_status realrank_job_generate(realrank_job *job,
+                                      const char *sentences,
+                                      const char *path,
+                                      realrank_items **items,
+                                      realrank_error **error);
+
 // Reads the files that `items` names, and gives their items in memory. It ignores the job's options.
 realrank_status realrank_job_read(realrank_job *job,
                                   const realrank_items *items,
@@ -890,6 +901,18 @@ realrank_status realrank_job_build_lm_without(realrank_job *job,
                                               const realrank_items *left_out,
                                               realrank_lm **lm,
                                               realrank_error **error);
+
+// The LM of `realrank train --corpus`, for realrank_job_add_lm(): as realrank_job_build_lm(), without
+// the sentences of `items` and of `held_out`, which may be NULL. The job has the options of training.
+realrank_status realrank_job_build_training_lm(realrank_job *job,
+                                               const char *text,
+                                               size_t text_len,
+                                               const char *const *paths,
+                                               size_t path_count,
+                                               const realrank_items *items,
+                                               const realrank_items *held_out,
+                                               realrank_lm **lm,
+                                               realrank_error **error);
 
 // Adds a system for realrank_job_evaluate(), under a name that ends in NUL. The job keeps the
 // ranker open.

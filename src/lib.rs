@@ -61,6 +61,9 @@ mod ffi;
 pub mod formats;
 #[cfg(feature = "train")]
 #[doc(hidden)]
+pub mod generation;
+#[cfg(feature = "train")]
+#[doc(hidden)]
 pub mod job;
 mod kinds;
 #[doc(hidden)]

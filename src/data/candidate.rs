@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::print::as_in_print;
+use super::print::{as_in_print, without_token_spaces};
 use super::structure::Structure;
 use crate::base::limits::{check_candidate_count, check_text_bytes};
 use crate::base::{Stop, memory};
@@ -53,10 +53,15 @@ impl<'a> Candidate<'a> {
         Self { base: Some(base), ..self }
     }
 
-    /// Its string as people and neural models read it.
+    /// Its string as people read it.
     pub(crate) fn printed(&self) -> Option<Cow<'a, str>> {
         let string = self.string?;
         Some(if self.is_spaced { as_in_print(string).into() } else { string.into() })
+    }
+
+    /// Its string as a neural model reads it.
+    pub(crate) fn running_text(&self) -> Option<Cow<'a, str>> {
+        self.printed().map(without_token_spaces)
     }
 
     pub(crate) fn has_derivation(&self) -> bool {

@@ -60,6 +60,8 @@ pub struct Item {
     /// Whether the candidates are translations. They are judged by how close they come to the
     /// references, and none is expected to equal one.
     pub is_nbest: bool,
+    /// Whether the search for its candidates stopped at a limit, so that some may be missing.
+    pub is_incomplete: bool,
     /// Whether its source says which candidates are gold, even if it says that none is.
     pub has_gold_marks: bool,
     /// The candidates, in the input's order.
@@ -102,6 +104,8 @@ pub struct ItemCandidate {
     pub is_spaced: bool,
     /// Its analysis.
     pub structure: Option<ItemStructure>,
+    /// The meaning that a parser found for it.
+    pub mrs: Option<String>,
     /// Whether it is a right answer.
     pub gold: bool,
     /// The caller's own numbers.
@@ -158,6 +162,12 @@ impl ItemCandidate {
         self.borrowed().printed()
     }
 
+    /// Its string as a neural model reads it.
+    #[cfg(feature = "train")]
+    pub(crate) fn running_text(&self) -> Option<Cow<'_, str>> {
+        self.borrowed().running_text()
+    }
+
     /// The text of its structure, if that is of this kind.
     pub fn structure_text(&self, kind: StructureKind) -> Option<&str> {
         let structure = self.structure.as_ref()?;
@@ -192,7 +202,7 @@ impl Item {
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |it: &ItemCandidate| {
             let structure = it.structure.as_ref().map_or(0, |structure| structure.text.len());
-            let texts = it.string.as_ref().map_or(0, String::len) + structure;
+            let texts = it.string.iter().chain(&it.mrs).map(String::len).sum::<usize>() + structure;
             2 * (size_of_val(it) + size_of_val(&it.features[..])) + texts
         };
         self.candidates.iter().map(bytes).sum()

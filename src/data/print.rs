@@ -1,5 +1,7 @@
 //! Spells a treebank's words as print does: `Kim does n't ( yet ) .` as "Kim doesn't (yet)."
 
+use std::borrow::Cow;
+
 const CLITICS: [&str; 7] = ["n't", "'s", "'re", "'ve", "'ll", "'d", "'m"];
 /// French and Italian words, without the apostrophe that joins them to the next.
 const ELISIONS: [&str; 18] = [
@@ -79,13 +81,48 @@ fn touch(left: &str, right: &str) -> bool {
     let (Some(last), Some(first)) = (left.chars().next_back(), right.chars().next()) else {
         return false;
     };
-    let is_wide = |it| matches!(it, '\u{3000}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '！'..='ﾟ');
     is_wide(last) || is_wide(first) || matches!(last, '$' | '£' | '#') && first.is_ascii_digit()
+}
+
+fn is_wide(character: char) -> bool {
+    matches!(character, '\u{3000}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '！'..='ﾟ')
+}
+
+/// `text` without the spaces that a generator puts between words of Chinese or Japanese. Those
+/// beside a word in another script stay, since the sentence may be in that script.
+pub(crate) fn without_token_spaces(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.is_ascii() || !text.contains(is_wide) {
+        return text;
+    }
+    let closes_up =
+        |one: char, other: char| is_wide(one) && (is_wide(other) || !other.is_alphabetic());
+    let mut joined = String::with_capacity(text.len());
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        if let Some((last, first)) = joined.chars().next_back().zip(word.chars().next())
+            && !(closes_up(last, first) || closes_up(first, last))
+        {
+            joined.push(' ');
+        }
+        joined.push_str(word);
+    }
+    joined.into()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::as_in_print;
+    use super::{as_in_print, without_token_spaces};
+
+    #[test]
+    fn only_chinese_and_japanese_lose_their_spaces() {
+        for (spaced, joined) in [
+            ("犬 が 3 回 吠え た 。", "犬が3回吠えた。"),
+            ("你 姓 什么 ?", "你姓什么?"),
+            ("The sign 狗 means a dog .", "The sign 狗 means a dog ."),
+            ("개가 짖는다", "개가 짖는다"),
+        ] {
+            assert_eq!(without_token_spaces(spaced.into()), joined);
+        }
+    }
 
     #[test]
     fn marks_and_clitics_join_their_words() {

@@ -53,7 +53,7 @@ pub unsafe extern "C" fn realrank_items_add(
 
 /// Says more of the item that was added last. `key` ends in NUL, and means what it does in JSON
 /// Lines: "id", "group", "context", "reference" (which may be repeated) or "reference_derivation";
-/// or "tokenized", "nbest" or "references_tokenized", whose value is "true" or "false".
+/// or "tokenized", "nbest", "references_tokenized" or "complete", whose value is "true" or "false".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_items_set(
     items: *mut realrank_items,

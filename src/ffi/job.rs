@@ -108,7 +108,8 @@ pub unsafe extern "C" fn realrank_job_set(
 }
 
 /// Checks the options now, which spares you making items in vain. `work` ends in NUL, and is the
-/// end of a function's name: "train", "cross_validate", "evaluate", "label" or "build_lm".
+/// end of a function's name: "train", "cross_validate", "evaluate", "label", "generate" or
+/// "build_lm".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_job_check(
     job: *const realrank_job,

@@ -46,7 +46,7 @@ pub unsafe extern "C" fn realrank_model_bytes(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_model_lm_count(model: *const realrank_model) -> usize {
     // SAFETY: the header requires a handle to be NULL or live.
-    unsafe { model.as_ref() }.map_or(0, |model| model.0.settings().lms.len())
+    unsafe { model.as_ref() }.map_or(0, |model| model.0.lm_count())
 }
 
 /// As realrank_model_save().

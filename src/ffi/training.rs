@@ -77,6 +77,35 @@ pub unsafe extern "C" fn realrank_job_label(
     }
 }
 
+/// Runs ACE as `realrank treebank generate` does, on the text file or profile at `sentences`, and
+/// writes the items to `path`. Both end in NUL. `items` then names that file. The options are
+/// "grammar", which is required, "ace", "timeout", "max-megabytes", "max-results", "failures",
+/// "keep-all", "threads" and "encoding".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_job_generate(
+    job: *mut realrank_job,
+    sentences: *const c_char,
+    path: *const c_char,
+    items: *mut *mut realrank_items,
+    error: *mut *mut realrank_error,
+) -> realrank_status {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    unsafe {
+        boundary(error, || {
+            with_training!({
+                let sentences = Path::new(terminated(sentences, "sentences")?);
+                let (path, out) = (Path::new(terminated(path, "path")?), output(items, "items")?);
+                borrow_mut(job, "job")?
+                    .run(|options, monitor| job::generate(options, sentences, path, monitor))?;
+                let mut written = job::Items::default();
+                written.add_path(path)?;
+                out.write(handle(realrank_items(written)));
+                Ok(())
+            })
+        })
+    }
+}
+
 /// Reads the files that `items` names, and gives their items in memory. It ignores the job's options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn realrank_job_read(
@@ -145,10 +174,7 @@ pub unsafe extern "C" fn realrank_job_build_lm_without(
         boundary(error, || {
             with_training!({
                 let (text, out) = (array(text.cast(), text_len, "text")?, output(lm, "lm")?);
-                let mut files = Vec::new();
-                for &path in array(paths, path_count, "paths")? {
-                    files.push(Path::new(terminated(path, "paths[i]")?));
-                }
+                let files = files(paths, path_count)?;
                 let left_out = left_out.as_ref().map(|items| &items.0);
                 let lm = borrow_mut(job, "job")?.run(|options, monitor| {
                     job::build_lm(options, text, &files, left_out, monitor)
@@ -157,5 +183,46 @@ pub unsafe extern "C" fn realrank_job_build_lm_without(
                 Ok(())
             })
         })
+    }
+}
+
+/// The LM of `realrank train --corpus`, for realrank_job_add_lm(): as realrank_job_build_lm(), without
+/// the sentences of `items` and of `held_out`, which may be NULL. The job has the options of training.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn realrank_job_build_training_lm(
+    job: *mut realrank_job,
+    text: *const c_char,
+    text_len: usize,
+    paths: *const *const c_char,
+    path_count: usize,
+    items: *const realrank_items,
+    held_out: *const realrank_items,
+    lm: *mut *mut realrank_lm,
+    error: *mut *mut realrank_error,
+) -> realrank_status {
+    // SAFETY: the header requires each pointer to be NULL or valid for this call.
+    unsafe {
+        boundary(error, || {
+            with_training!({
+                let (text, out) = (array(text.cast(), text_len, "text")?, output(lm, "lm")?);
+                let (files, items) = (files(paths, path_count)?, &borrow(items, "items")?.0);
+                let held_out = held_out.as_ref().map(|items| &items.0);
+                let lm = borrow_mut(job, "job")?.run(|options, monitor| {
+                    job::build_training_lm(options, text, &files, items, held_out, monitor)
+                })?;
+                out.write(handle(realrank_lm { lm, warnings: Vec::new() }));
+                Ok(())
+            })
+        })
+    }
+}
+
+/// # Safety
+/// `paths` has `count` pointers, each to text that ends in NUL, and all outlive the result.
+unsafe fn files<'a>(paths: *const *const c_char, count: usize) -> crate::Result<Vec<&'a Path>> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let paths = array(paths, count, "paths")?.iter();
+        paths.map(|&path| terminated(path, "paths[i]").map(Path::new)).collect()
     }
 }

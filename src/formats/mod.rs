@@ -17,5 +17,5 @@ mod translations;
 mod warnings;
 pub mod xle;
 
-pub use best::write_best;
+pub use best::{write_best, write_best_mrs};
 pub use warnings::Warnings;

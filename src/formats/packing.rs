@@ -3,6 +3,7 @@
 use crate::base::{Stop, memory};
 use crate::data::{Item, ItemCandidate, gold};
 use crate::lfg::packed_string;
+use crate::tree::parses;
 use crate::{Error, ErrorKind, Forest, Result};
 
 /// The most that a subtree takes in the table of their ids, while that grows.
@@ -53,7 +54,7 @@ impl PackedItem {
     /// marks when they are unpacked.
     pub(crate) fn marked(mut self, stop: &Stop) -> Result<Self> {
         if self.packing.is_none() {
-            gold::mark_if_unmarked(&mut self.item, stop)?;
+            mark(&mut self.item, stop)?;
         }
         Ok(self)
     }
@@ -88,10 +89,45 @@ impl PackedItem {
     }
 }
 
-/// As [`PackedItem::unpack`], without the derivations, which take most of the memory.
+/// Lets the references say what is gold, unless the item has marks. Those of a profile that
+/// chooses no tree give way to a reference derivation.
+fn mark(item: &mut Item, stop: &Stop) -> Result<()> {
+    let is_open = !item.has_gold_marks || item.source_key.is_some() && !item.has_gold();
+    if is_open && item.reference_derivation.is_some() && parses::are_parses(item) {
+        return parses::mark_reference_tree(item, stop);
+    }
+    gold::mark_if_unmarked(item, stop)
+}
+
+/// Gives the item of a profile's forest `count` random trees, and then the treebank's as gold.
+#[cfg(feature = "train")]
+pub(crate) fn sample_parses(
+    item: &mut Item,
+    forest: &Forest,
+    count: usize,
+    stop: &Stop,
+) -> Result<()> {
+    forest.check_listable(count)?;
+    memory::check_available(forest.bytes_of(count))?;
+    for tree in forest.random_trees(0).take(count) {
+        stop.check()?;
+        item.candidates.push(tree.into());
+    }
+    let gold = item.reference_derivation.clone().map(|derivation| ItemCandidate {
+        string: item.candidates[0].string.clone(),
+        structure: Some(crate::data::ItemStructure::derivation(derivation)),
+        ..ItemCandidate::default()
+    });
+    item.candidates.extend(gold);
+    parses::mark_reference_tree(item, stop)
+}
+
+/// As [`PackedItem::unpack`], but without the derivations, which take most of the memory, unless
+/// the forest is a profile's, where they say what is gold.
 pub(super) fn unpack_strings(item: Item, forest: &Forest) -> Result<Item> {
     let stop = &Stop::default();
-    with_candidates(item, trees(forest, false, stop), stop)
+    let trees = trees(forest, item.source_key.is_some(), stop);
+    with_candidates(item, trees, stop)
 }
 
 fn trees(forest: &Forest, with_derivations: bool, stop: &Stop) -> Result<Vec<ItemCandidate>> {
@@ -135,6 +171,6 @@ fn with_candidates(
     }
     };
     item.candidates = unpacked.map_err(|error| item.locate(advised(error)))?;
-    gold::mark_if_unmarked(&mut item, stop)?;
+    mark(&mut item, stop)?;
     Ok(item)
 }

@@ -3,8 +3,9 @@
 use std::ffi::OsStr;
 
 use super::options::JobOptions;
-use super::{evaluation, labelling, lm_building, training};
+use super::{evaluation, generation, labelling, lm_building, training};
 use crate::base::error::excerpt;
+use crate::generation::GENERATION_OPTIONS;
 use crate::lm::ESTIMATE_OPTIONS;
 use crate::train::treebank::LABELLING_OPTIONS;
 use crate::train::{CROSS_VALIDATION_OPTIONS, training_options};
@@ -17,6 +18,7 @@ pub fn set(options: &mut JobOptions, name: &str, value: &OsStr) -> Result<()> {
     names.extend(evaluation::table().map(|option| option.name));
     names.extend(LABELLING_OPTIONS.iter().map(|option| option.name));
     names.extend(ESTIMATE_OPTIONS.iter().map(|option| option.name));
+    names.extend(GENERATION_OPTIONS.iter().map(|option| option.name));
     if !names.contains(&name) {
         let error = Error::argument(format!("a job has no option {:?}", excerpt(name)));
         let likely =
@@ -36,6 +38,7 @@ pub fn check(options: &JobOptions, work: &str) -> Result<()> {
         "cross_validate" => training::validation_options(options).map(drop),
         "evaluate" => evaluation::options(options).map(drop),
         "label" => labelling::options(options).map(drop),
+        "generate" => generation::options(options).map(drop),
         "build_lm" => lm_building::options(options).map(drop),
         _ => Err(Error::argument(format!("no work with options is called {:?}", excerpt(work)))),
     }

@@ -2,12 +2,12 @@
 
 use std::ffi::OsStr;
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::monitor::Monitor;
 use crate::base::error::excerpt;
 use crate::base::files::write_file;
-use crate::base::options::{find, set_flag};
+use crate::base::options::{find, parse, set_flag};
 use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
 use crate::formats::items::{ItemList, ItemSource, PendingItem, PendingItems, READING_OPTIONS};
 use crate::formats::packing::PackedItem;
@@ -55,6 +55,21 @@ impl Items {
 
     pub(super) fn is_live(&self) -> bool {
         self.source.is_live()
+    }
+
+    /// Fails for a pipe, whose items can be read only once.
+    pub(super) fn check_repeatable(&self) -> Result<()> {
+        let is_pipe = |path: &&PathBuf| {
+            *path == Path::new("-") || path.exists() && !path.is_file() && !path.is_dir()
+        };
+        match self.source.paths.iter().chain(&self.source.references).find(is_pipe) {
+            Some(pipe) => Err(Error::argument(
+                "the items are read twice, to keep them out of the language model",
+            )
+            .with_remedy("give them in a file")
+            .in_file(pipe)),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -218,6 +233,7 @@ fn set_key(item: &mut Item, key: &str, value: &str) -> Result<()> {
         "references_tokenized" => set_flag(&mut item.references_tokenized, value.as_ref())?,
         "tokenized" => set_flag(&mut item.tokenized, value.as_ref())?,
         "nbest" => set_flag(&mut item.is_nbest, value.as_ref())?,
+        "complete" => item.is_incomplete = !parse::<bool>(value.as_ref(), "true or false")?,
         _ => return Err(Error::argument(format!("an item has no key {:?}", excerpt(key)))),
     }
     Ok(())

@@ -7,10 +7,12 @@ use super::monitor::Monitor;
 use super::options::JobOptions;
 use crate::base::files::utf8;
 use crate::base::limits::check_text_bytes;
+use crate::formats::items::Format;
+use crate::formats::profile;
 use crate::lm::{ESTIMATE_OPTIONS, EstimateOptions, Estimator};
 use crate::{Error, LanguageModel, Result};
 
-/// The model of `text`, which has a sentence a line, and then of the files at `paths`, without
+/// The model of `text`, which has a sentence a line, and then of the files or profiles at `paths`, without
 /// the references and gold strings of the `left_out` items.
 pub fn build_lm(
     given: &JobOptions,
@@ -19,12 +21,42 @@ pub fn build_lm(
     left_out: Option<&Items>,
     monitor: &Monitor,
 ) -> Result<LanguageModel> {
-    let mut options = options(given)?;
-    options.stop = monitor.stop.clone();
-    let mut estimator = Estimator::new(options)?;
-    if let Some(items) = left_out {
-        leave_out(&mut estimator, items, monitor)?;
+    let mut estimator = estimator(given, monitor)?;
+    left_out.map_or(Ok(()), |items| leave_out(&mut estimator, items, monitor))?;
+    estimate(estimator, given, text, paths, left_out.is_some(), monitor)
+}
+
+/// As [`build_lm`], for training with the `given` options on `items` and `held_out`, whose
+/// sentences it leaves out.
+pub fn build_training_lm(
+    given: &JobOptions,
+    text: &[u8],
+    paths: &[&Path],
+    items: &Items,
+    held_out: Option<&Items>,
+    monitor: &Monitor,
+) -> Result<LanguageModel> {
+    let given = given.only(&["encoding", "tokenized"]);
+    let mut estimator = estimator(&given, monitor)?;
+    for items in [items].into_iter().chain(held_out) {
+        items.check_repeatable()?;
+        leave_out(&mut estimator, items, &monitor.muted())?;
     }
+    estimate(estimator, &given, text, paths, true, monitor)
+}
+
+fn estimator(given: &JobOptions, monitor: &Monitor) -> Result<Estimator> {
+    Estimator::new(EstimateOptions { stop: monitor.stop.clone(), ..options(given)? })
+}
+
+fn estimate(
+    mut estimator: Estimator,
+    given: &JobOptions,
+    text: &[u8],
+    paths: &[&Path],
+    leaves_out: bool,
+    monitor: &Monitor,
+) -> Result<LanguageModel> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
         let added =
@@ -33,9 +65,16 @@ pub fn build_lm(
         monitor.count("sentences");
     }
     for path in paths {
-        estimator.add_file(path, || monitor.count("sentences"))?;
+        if Format::of(path) == Format::Profile {
+            profile::read_sentences(path, options(given)?.encoding, |_, sentence| {
+                monitor.count("sentences");
+                estimator.add(&sentence)
+            })?;
+        } else {
+            estimator.add_file(path, || monitor.count("sentences"))?;
+        }
     }
-    if left_out.is_some() {
+    if leaves_out {
         monitor.note(format!("sentences of the text that were left out: {}", estimator.left_out()));
     }
     let (lm, warnings) = estimator.finish()?;

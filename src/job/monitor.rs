@@ -86,6 +86,11 @@ impl Monitor {
         self.stop.check().and(outcome)
     }
 
+    /// One that says nothing, for a first pass over items that will be read again.
+    pub(super) fn muted(&self) -> Self {
+        Self { progress: Arc::default(), hear: Arc::new(|_| ()), ..self.clone() }
+    }
+
     pub(super) fn note(&self, note: impl AsRef<str>) {
         (self.hear)(Message::Note(printable(note.as_ref())));
     }

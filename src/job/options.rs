@@ -38,8 +38,22 @@ impl JobOptions {
         self.given.push(Setting::Option(name.to_owned(), value.to_owned()));
     }
 
-    pub(crate) fn add_lm(&mut self, lm: LanguageModel, name: &str) {
+    /// Adds a language model to train with, which the model will call `name` in messages.
+    pub fn add_lm(&mut self, lm: LanguageModel, name: &str) {
         self.given.push(Setting::Lm(TrainingLm::Open(lm, name.to_owned())));
+    }
+
+    /// The same job with only the options that have one of these `names`.
+    pub(super) fn only(&self, names: &[&str]) -> Self {
+        let mut chosen = Self::default();
+        for setting in &self.given {
+            if let Setting::Option(name, value) = setting
+                && names.contains(&name.as_str())
+            {
+                chosen.add(name, value);
+            }
+        }
+        chosen
     }
 
     /// The options of work that has one `table` of them, and takes no language model.

@@ -1,18 +1,23 @@
 //! The jobs that train: one model, cross-validation, and a comparison of templates.
 
 use std::ffi::OsStr;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::evaluation;
 use super::items::{Items, Purpose};
 use super::monitor::Monitor;
 use super::options::JobOptions;
 use crate::base::options::{NamedOption, find, no_such_option};
+use crate::data::Item;
 use crate::eval::Results;
+use crate::formats::packing::{PackedItem, Packing, sample_parses};
 use crate::train::{
     CROSS_VALIDATION_OPTIONS, CrossValidationOptions, Experiment, Row, Step, Trainer,
     TrainingOptions, training_options,
 };
-use crate::{Error, Ranker, Result, Warning};
+use crate::{Error, Ranker, Result, Stop, Warning};
+
+const SAMPLED_PARSES: usize = 1000;
 
 /// What cross-validation found. It can go on to train on all the items, without reading them again.
 pub struct Validation {
@@ -117,15 +122,38 @@ fn read(
 ) -> Result<Trainer> {
     options.fit.stop = monitor.stop.clone();
     let mut trainer = new(options)?;
+    let sampled = AtomicUsize::new(0);
     let add = |trainer: &mut Trainer, items: &Items| {
-        trainer.add_items(items.inputs(Purpose::Use, monitor)?, |input| input.unpack(monitor))
+        let inputs = items.inputs(Purpose::Use, monitor)?;
+        trainer.add_items(inputs, |input| as_list(input.read(monitor)?, &sampled, &monitor.stop))
     };
     add(&mut trainer, items)?;
     if let Some(items) = held_out {
         trainer.hold_out_the_rest();
         add(&mut trainer, items).map_err(among_held_out)?;
     }
+    if let count @ 1.. = sampled.into_inner() {
+        monitor.doubt(format!(
+            "{count} forests stand as their gold tree and {SAMPLED_PARSES} random ones, which \
+             flatters the figures of training; `realrank eval` searches them whole"
+        ));
+    }
     Ok(trainer)
+}
+
+/// A treebank's forest may have more trees than could ever be listed, so a large one is `sampled`.
+fn as_list(read: PackedItem, sampled: &AtomicUsize, stop: &Stop) -> Result<Item> {
+    match read {
+        PackedItem { mut item, packing: Some(Packing::Forest(forest)) }
+            if item.source_key.is_some() && forest.tree_count() > SAMPLED_PARSES as f64 =>
+        {
+            sampled.fetch_add(1, Ordering::Relaxed);
+            sample_parses(&mut item, &forest, SAMPLED_PARSES, stop)
+                .map_err(|it| item.locate(it))?;
+            Ok(item)
+        }
+        _ => read.unpack(stop),
+    }
 }
 
 fn fit(trainer: &mut Trainer, heard: &[Warning], monitor: &Monitor) -> Result<Ranker> {

@@ -106,6 +106,11 @@ impl Model {
         &self.settings().templates
     }
 
+    /// How many n-gram models it was trained with, and so needs.
+    pub fn lm_count(&self) -> usize {
+        self.settings().lms.len()
+    }
+
     /// Facts about the model, as labels and values.
     pub fn describe(&self) -> Vec<(&'static str, String)> {
         let (header, settings) = (self.header(), self.settings());

@@ -152,7 +152,7 @@ impl SecondStage {
                 lms[0].score(&[strings[index]], call.tokenized, &mut lm_score)?;
             }
             let first_stage = scores[index] + weights.lm * lm_score[0].ln_prob / divisors.of(index);
-            let printed = rivals[index].printed().unwrap_or_default();
+            let printed = rivals[index].running_text().unwrap_or_default();
             request.add(&printed, first_stage, weights.neural / divisors.of(index));
             lm_scores.extend(lm_score);
         }

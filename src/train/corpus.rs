@@ -32,6 +32,8 @@ pub(super) struct Corpus {
     pub(super) first_held_out: Option<usize>,
     /// The held-out items that were left out, since training gives them away.
     left_out: Vec<Item>,
+    /// The training items that have no candidates, and so no event.
+    empty: Census,
     /// Those that tell some candidates apart, by their numbers in the events.
     pub(super) features: Vec<Feature>,
     number_of: FxHashMap<Key, u32>,
@@ -49,6 +51,7 @@ impl Corpus {
             items: Vec::new(),
             first_held_out: None,
             left_out: Vec::new(),
+            empty: Census::default(),
             features: Vec::new(),
             number_of: FxHashMap::default(),
             kind: ItemKind::default(),
@@ -60,6 +63,9 @@ impl Corpus {
     /// Adds an item. Fails if it is of another kind than the earlier ones.
     pub(super) fn push(&mut self, mut new: ItemEvent) -> Result<()> {
         if new.item.candidates.is_empty() {
+            if self.first_held_out.is_none() {
+                self.empty.add(&new.item);
+            }
             return Ok(());
         }
         if self.events.is_empty() {
@@ -105,6 +111,13 @@ impl Corpus {
             "{count} of {all} held-out items are left out, since they share a right sentence, their \
              candidates or a group with a training item; the first is item {first}"
         ))
+    }
+
+    pub(super) fn note_on_incomplete(&self) -> Option<String> {
+        let count = self.events[self.training()].iter().filter(|event| event.is_incomplete).count();
+        (count > 0).then(|| {
+            format!("{count} items are not trained on, since the search for their candidates stopped at a limit")
+        })
     }
 
     fn check_like_first(&self, new: &ItemEvent) -> Result<()> {
@@ -223,14 +236,18 @@ impl Corpus {
 
     fn check_items(&self) -> Result<()> {
         if !self.has_gains() {
-            let mut census = Census::default();
+            let mut census = self.empty;
             for item in &self.items[self.training()] {
                 census.add(item);
             }
             census.check_usable()?;
         }
         let is_for_generator = self.extractor.options.features.generator.is_some();
-        let cause = if !self.events[self.training()].iter().any(Event::is_informative) {
+        let has_nothing = !self.events[self.training()].iter().any(Event::is_informative);
+        let cause = if has_nothing && self.note_on_incomplete().is_some() {
+            let cause = "every item that could teach something is marked as not complete";
+            return Err(Error::argument(cause).with_remedy("generate again with higher limits"));
+        } else if has_nothing {
             "no item has both better and worse candidates, so there is nothing to learn"
         } else if self.first_held_out == Some(self.events.len()) {
             "there are no held-out items with candidates"

@@ -15,6 +15,8 @@ pub(super) struct Event {
     /// One for each candidate, times the weight that it starts with; zeros if the item has none.
     pub(super) base: Vec<f64>,
     pub(super) gold: Vec<bool>,
+    /// Whether better candidates may be missing, so that it is tested on but teaches nothing.
+    pub(super) is_incomplete: bool,
     /// Each candidate's sentence BLEU or chrF, if that is the objective.
     pub(super) gains: Option<Vec<f64>>,
     /// Empty unless BLEU is to be reported or optimised.
@@ -24,9 +26,10 @@ pub(super) struct Event {
 }
 
 impl Event {
-    /// Whether some candidates are better than others.
+    /// Whether some candidates are known to be better than others.
     pub(super) fn is_informative(&self) -> bool {
         match &self.gains {
+            _ if self.is_incomplete => false,
             Some(gains) => gains.iter().any(|&gain| gain != gains[0]),
             None => self.gold.contains(&true) && self.gold.contains(&false),
         }

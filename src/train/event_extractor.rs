@@ -152,7 +152,7 @@ impl EventExtractor {
         }
         let mut found = self.extract_features(&item).map_err(|error| item.locate(error))?;
         for candidate in &mut item.candidates {
-            candidate.structure = None;
+            (candidate.structure, candidate.mrs) = (None, None);
         }
         found.item = item;
         Ok(found)
@@ -223,6 +223,7 @@ impl EventExtractor {
             group: item.group.as_ref().map(|group| hash_text(group.as_bytes())),
             sentences: sentences.into_iter().collect(),
             gold: item.candidates.iter().map(|candidate| candidate.gold).collect(),
+            is_incomplete: item.is_incomplete,
             gains,
             bleu,
             chrf,

@@ -4,6 +4,7 @@
 //! same bits at any number of threads.
 
 mod baseline;
+mod ceiling;
 mod clusters;
 mod columns;
 mod corpus;

@@ -1,5 +1,6 @@
 //! A training run as one value, which owns its items' events. No thread outlasts a call.
 
+use super::ceiling;
 use super::corpus::{BYTES_PER_FEATURE, Corpus};
 use super::event_extractor::EventExtractor;
 use super::experiment::{Experiment, Row};
@@ -147,7 +148,11 @@ impl Trainer {
     /// Checks the items, and returns the warnings so far.
     pub(super) fn start(&self) -> Result<Vec<Warning>> {
         self.corpus.check_trainable()?;
-        let doubts = self.corpus.idle_options().into_iter().chain(self.corpus.note_on_left_out());
+        let corpus = &self.corpus;
+        // A neural model can tell apart what ties in the first stage.
+        let ceiling = self.second_stage.is_none().then(|| ceiling::doubt(corpus)).flatten();
+        let of_items = [corpus.note_on_left_out(), corpus.note_on_incomplete(), ceiling];
+        let doubts = corpus.idle_options().into_iter().chain(of_items.into_iter().flatten());
         let doubts = doubts.map(|doubt| Warning::new(WarningKind::Job, doubt));
         Ok(self.warnings.iter().cloned().chain(doubts).collect())
     }

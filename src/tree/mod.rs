@@ -5,6 +5,8 @@ pub(crate) mod graph;
 mod labelling;
 #[cfg(feature = "formats")]
 pub mod lexicon;
+#[cfg(feature = "formats")]
+pub(crate) mod parses;
 pub(crate) mod spelling;
 #[cfg(feature = "formats")]
 pub mod tdl;

@@ -1,5 +1,6 @@
 use realrank::eval::EVALUATION_OPTIONS;
 use realrank::formats::items::READING_OPTIONS;
+use realrank::generation::GENERATION_OPTIONS;
 use realrank::lm::ESTIMATE_OPTIONS;
 use realrank::rank::RANKER_OPTIONS;
 use realrank::train::treebank::LABELLING_OPTIONS;
@@ -31,6 +32,7 @@ fn header_names_every_option() {
     names.extend(EVALUATION_OPTIONS.iter().map(|option| option.name));
     names.extend(LABELLING_OPTIONS.iter().map(|option| option.name));
     names.extend(ESTIMATE_OPTIONS.iter().map(|option| option.name));
+    names.extend(GENERATION_OPTIONS.iter().map(|option| option.name));
     names.retain(|name| !header.contains(&format!("{name:?}")));
     assert!(names.is_empty(), "{names:?}");
 }

@@ -145,3 +145,11 @@ fn a_tree_s_words_are_read_as_in_print() {
     let ranked = run_on(&["rank", "--json", "--neural", &folder], item.to_string()).out;
     assert_close(json_lines(&ranked)[0]["scores"][0].as_f64().unwrap(), expected, 1e-9);
 }
+
+#[test]
+fn chinese_is_read_without_the_spaces_between_its_tokens() {
+    let neural = Tiny::llama().open();
+    let ranker = by_feature().neural(neural.clone()).neural_weight(1.0).build().unwrap();
+    let ranking = ranker.rank(&List::new(&["狗 叫 了 。", "a 狗 b."], &[0.0; 2]).candidates());
+    assert_eq!(ranking.unwrap().scores, neural.ln_probs(&["狗叫了。", "a 狗 b."]).unwrap());
+}

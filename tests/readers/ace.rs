@@ -116,12 +116,12 @@ fn every_report_of_a_limit_is_passed_on() {
         ),
     ] {
         let printed = run_on(&["convert", "--format", "ace", "-"], output.repeat(2));
-        assert_eq!(json_lines(&printed.out).len(), 2, "{output}");
-        let warnings: Vec<_> = printed.notes.lines().collect();
-        assert_eq!(warnings.len(), 2, "{output}");
-        for (warning, item) in warnings.iter().zip(["item 1: the search", "item 2: the search"]) {
-            assert!(warning.contains(item) && warning.contains(report), "{warning}");
-        }
+        let marks = json_lines(&printed.out).into_iter().map(|item| item["complete"] == false);
+        // An item is handed on as soon as it has its results, so a later line cannot mark it.
+        assert_eq!(Vec::from_iter(marks), [!output.contains("\n(:error"); 2], "{output}");
+        let warning = printed.notes;
+        assert_eq!(warning.lines().count(), 1, "{output}");
+        assert!(warning.contains("item 1: the search") && warning.contains(report), "{warning}");
     }
     let quoted = "SKIP: out of time\nNOTE: ignoring `out of time while x'\n\n\n";
     assert_eq!(run_on(&["convert", "--format", "ace", "-"], quoted).notes, "");
@@ -287,4 +287,18 @@ fn a_pipe_needs_no_format_and_other_formats_are_not_taken_for_sentences() {
         let message = String::from_utf8(refused.stderr).unwrap();
         assert!(!refused.status.success() && message.contains("--format"), "{other}: {message}");
     }
+}
+
+#[test]
+fn results_that_the_generator_counted_and_withheld_are_an_error() {
+    let answer = |results: &str, readings| {
+        format!("(:results . ({results})) (:readings . {readings}) (:pedges . 9) \n\n")
+    };
+    let one = r#"((:surface . "A."))"#;
+    assert_eq!(items(answer(one, 1) + &answer("", 1) + &answer(one, 2)).unwrap().len(), 3);
+    let error = items(answer(one, 1) + &answer("", 3)).unwrap_err().to_string();
+    assert!(
+        error.contains("found 2 results but gave 0") && error.contains("without -n"),
+        "{error}"
+    );
 }

@@ -13,6 +13,7 @@ mod jsonl;
 mod lexicon;
 mod moses;
 mod parallel;
+mod parses;
 mod profile;
 mod references;
 mod treebank;

@@ -3,12 +3,12 @@ use std::path::Path;
 
 use realrank::files::{Encoding, read_text, write_file};
 use realrank::formats::profile::ScoreTables;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::common::{Scratch, fails, run, shared};
+use crate::common::{Printed, Scratch, fails, json_lines, run, shared};
 use crate::{column, convert, python, read};
 
-const RELATIONS: &str = "\
+pub const RELATIONS: &str = "\
 item:
   i-input :string
   i-id :integer :key   # not first
@@ -299,8 +299,48 @@ fn a_limit_in_the_parse_table_is_reported() {
     let relations = RELATIONS.replace("parse:\n", "parse:\n  error :string\n");
     profile(&scratch, "p", &GENERATED);
     let path = profile(&scratch, "p", &[("relations", &relations), ("parse", parses)]);
-    let notes = run(&["convert", &path]).notes;
-    assert_eq!(notes.lines().count(), 2, "{notes}");
+    let Printed { out, notes } = run(&["convert", &path]);
+    assert_eq!(notes.lines().count(), 1, "{notes}");
     assert!(notes.contains("item 10: the search stopped at a limit (ran out of RAM"), "{notes}");
-    assert!(notes.contains("item 20: the search stopped"), "{notes}");
+    let marks = Value::from_iter(json_lines(&out).iter().map(|item| item["complete"].clone()));
+    assert_eq!(marks, json!([false, false, null, null]));
+}
+
+#[test]
+fn results_that_the_generator_counted_and_withheld_are_an_error() {
+    let scratch = Scratch::new();
+    let relations = RELATIONS.replace("parse:\n", "parse:\n  readings :integer\n");
+    let with = |parses| {
+        profile(&scratch, "p", &GENERATED);
+        profile(&scratch, "p", &[("relations", &relations), ("parse", parses)])
+    };
+    assert_eq!(convert(&[&with("3@1@10\n5@2@20\n5@3@30\n")]).len(), 4);
+    assert_eq!(convert(&[&with("3@1@10\n2@2@20\n0@3@30\n")]).len(), 4);
+    fails(&["convert", &with("3@1@10\n5@2@20\n7@3@30\n")], &["item 30: ACE found 2", "without -n"]);
+}
+
+#[test]
+fn a_profile_without_results_says_whether_it_was_processed() {
+    let scratch = Scratch::new();
+    let (items, output) = (("item", "One.@10\n"), scratch.path("output"));
+    for (path, cause) in [
+        (profile(&scratch, "bare", &[items]), "run the generator or parser first"),
+        (profile(&scratch, "run", &[items, ("parse", "1@10"), ("result", "")]), "found nothing"),
+    ] {
+        fails(&["treebank", "label", &path, "-o", &output], &[cause]);
+        fails(&["train", &path, "-o", &output], &[cause]);
+    }
+}
+
+#[test]
+fn a_profiles_grammatical_sentences_are_text_for_a_language_model() {
+    let scratch = Scratch::new();
+    let relations = RELATIONS.replace("item:\n", "item:\n  i-wf :integer\n");
+    let items = "1@Dogs bark.@10\n0@Dogs barks.@20\n2@Cats\\shome.@30\n";
+    let path = profile(&scratch, "p", &[("relations", &relations), ("item", items)]);
+    let built = [path, scratch.write("text", "Dogs bark.\nCats@home.\n")].map(|text| {
+        run(&["lm", "build", &text, "-o", &scratch.path("lm")]);
+        fs::read(scratch.path("lm")).unwrap()
+    });
+    assert_eq!(built[0], built[1]);
 }

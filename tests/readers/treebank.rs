@@ -90,7 +90,7 @@ fn useless_input_is_explained_and_the_earlier_output_stays() {
     let unreferenced = r#"{"candidates": [{"string": "a"}, {"string": "b"}]}"#;
     let unmatched = item(["a", "b"], &[("c", ["c", "c"]), ("d", ["d", "d"])]).to_string();
     for (input, expected) in [
-        (profile(&scratch, "thin", &tables), "delphin process -g G.dat -e -s GOLD OUT"),
+        (profile(&scratch, "thin", &tables), "To rank parses, parse again"),
         (scratch.write("a", unreferenced), "--references"),
         (scratch.write("b", &unmatched), "no item with a choice has a gold candidate"),
         (scratch.write("c", unmatched.replace("(1 d 0", "((1 d 0")), "line 1, item 1, candidate 1"),

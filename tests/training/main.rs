@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod cross_validation;
+#[cfg(target_os = "linux")]
+mod generation;
 mod leaks;
 mod options;
 mod real_data;

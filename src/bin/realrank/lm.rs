@@ -34,7 +34,7 @@ enum Command {
 
 #[derive(clap::Args)]
 struct Build {
-    /// Text with one sentence a line; - is standard input
+    /// Text with one sentence a line, or a profile; - is standard input
     #[arg(required = true, value_name = "TEXT")]
     texts: Vec<PathBuf>,
     /// The language model file to write

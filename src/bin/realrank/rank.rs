@@ -5,7 +5,7 @@ use std::num::NonZero;
 
 use realrank::formats::items::Format;
 use realrank::formats::profile::ScoreTables;
-use realrank::formats::{moses, write_best};
+use realrank::formats::{moses, write_best, write_best_mrs};
 use realrank::job::{self, RankedItem, RankingOptions};
 use realrank::rank::ItemRanker;
 use realrank::{Result, Wanted};
@@ -29,6 +29,9 @@ pub struct Args {
     /// Print only each item's best sentence, or an empty line
     #[arg(long, group = "style", conflicts_with = "top")]
     best: bool,
+    /// Print only the MRS of each item's best parse, for a generator
+    #[arg(long, group = "style", conflicts_with = "top")]
+    mrs: bool,
     /// Print an n-best list in its own order, with the score as one more feature
     #[arg(long, group = "style", conflicts_with = "top")]
     add_feature: bool,
@@ -56,7 +59,7 @@ pub fn run(mut args: Args) -> Result<()> {
     let profiles = if args.write_scores { input.paths() } else { &[] };
     let mut tables = ScoreTables::new(profiles, input.encoding())?;
     let ranker = args.ranker.open(&args.items)?;
-    let top = args.top.map(NonZero::get).or(args.best.then_some(1));
+    let top = args.top.map(NonZero::get).or((args.best || args.mrs).then_some(1));
     let wanted = Wanted { top, distinct_strings: args.distinct };
     let options = RankingOptions { wanted, ids: &[], threads: args.items.threads };
     let (is_nbest, is_live) = (input.format() == Format::Moses, input.source().is_live());
@@ -100,6 +103,8 @@ impl Args {
             Ok(write_json(out, ranked, order, ranker.has_neural_model())?)
         } else if self.best {
             write_best(out, item, order)
+        } else if self.mrs {
+            write_best_mrs(out, item, order)
         } else if self.without_total {
             moses::write_with_feature(out, item, &ranker.scores_without_base(item, ranking))
         } else if self.add_feature {

@@ -6,9 +6,9 @@ use clap::{ArgGroup, Command};
 use realrank::job::{self, JobOptions, Monitor};
 use realrank::options::NamedOption;
 use realrank::train::{CROSS_VALIDATION_OPTIONS, CrossValidationOptions};
-use realrank::{Error, Ranker, Result};
+use realrank::{Error, LanguageModel, Ranker, Result};
 
-use crate::console::watch;
+use crate::console::{note, watch};
 use crate::named_options::{Given, OptionTable};
 use crate::neural_hub;
 use crate::result_args::{HEADING, ResultArgs, title};
@@ -24,6 +24,9 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     training: TrainingArgs,
+    /// Build a language model from this text, without the items' sentences, and write it beside the model; may be repeated
+    #[arg(long, value_name = "TEXT", conflicts_with = "for", help_heading = "Features")]
+    corpus: Vec<PathBuf>,
     #[command(flatten)]
     own: Given<ForOneModel>,
     /// Rank each fold by a model trained on the others, and measure that as `eval` does
@@ -53,7 +56,14 @@ impl OptionTable for Curve {
 
 impl Args {
     pub fn outputs(&self) -> Vec<PathBuf> {
-        self.output.iter().cloned().chain(self.results.outputs()).collect()
+        self.output.iter().cloned().chain(self.lm_output()).chain(self.results.outputs()).collect()
+    }
+
+    /// `indra.lm` for `indra.model`, unless that is a stream.
+    fn lm_output(&self) -> Option<PathBuf> {
+        let model = self.output.as_ref().filter(|_| !self.corpus.is_empty())?;
+        let is_stream = model == Path::new("-") || model.exists() && !model.is_file();
+        (!is_stream).then(|| model.with_extension("lm"))
     }
 }
 
@@ -69,8 +79,9 @@ pub fn run(args: Args) -> Result<()> {
         ));
     };
     check_and_download(&args, &mut options, "train")?;
+    let lm = add_corpus(&args, &mut options)?;
     let (items, held_out) = (args.training.items.items(), args.training.held_out());
-    save(output, |monitor| job::train(&options, &items, held_out.as_ref(), monitor))
+    save(output, lm.as_ref(), |monitor| job::train(&options, &items, held_out.as_ref(), monitor))
 }
 
 fn cross_validate(args: &Args, mut options: JobOptions) -> Result<()> {
@@ -80,6 +91,7 @@ fn cross_validate(args: &Args, mut options: JobOptions) -> Result<()> {
     args.curve.add_to(&mut options)?;
     args.results.add_to(&mut options)?;
     check_and_download(args, &mut options, "cross_validate")?;
+    let lm = add_corpus(args, &mut options)?;
     let (items, held_out) = (args.training.items.items(), args.training.held_out());
     let mut validation = watch("cross-validating", |monitor| {
         job::cross_validate(&options, &items, held_out.as_ref(), monitor)
@@ -88,7 +100,9 @@ fn cross_validate(args: &Args, mut options: JobOptions) -> Result<()> {
     let written = args
         .results
         .write(&validation.results, &title("Cross-validation", args.training.items.paths()));
-    args.output.iter().try_for_each(|output| save(output, |monitor| validation.train(monitor)))?;
+    args.output
+        .iter()
+        .try_for_each(|output| save(output, lm.as_ref(), |monitor| validation.train(monitor)))?;
     written
 }
 
@@ -100,6 +114,36 @@ fn check_and_download(args: &Args, options: &mut JobOptions, work: &str) -> Resu
     job::set(options, "neural-name", name)
 }
 
-fn save(output: &Path, train: impl FnOnce(&Monitor) -> Result<Ranker> + Send) -> Result<()> {
-    watch("training", train)?.model().expect("a trained ranker has one").save(output)
+/// Gives training the language model of `--corpus`. Returns it with its path, if it is to be written.
+fn add_corpus(args: &Args, options: &mut JobOptions) -> Result<Option<(LanguageModel, PathBuf)>> {
+    let Some(first) = args.corpus.first() else { return Ok(None) };
+    let path = args.lm_output();
+    if args.output.is_some() && path.is_none() {
+        return Err(Error::argument(
+            "the language model is written beside the model, so -o must name a file",
+        ));
+    }
+    let texts: Vec<&Path> = args.corpus.iter().map(PathBuf::as_path).collect();
+    let (items, held_out) = (args.training.items.items(), args.training.held_out());
+    let lm = watch("building the language model", |monitor| {
+        job::build_training_lm(options, b"", &texts, &items, held_out.as_ref(), monitor)
+    })?;
+    let name = path.as_ref().unwrap_or(first).file_name().unwrap_or_default();
+    options.add_lm(lm.clone(), &name.to_string_lossy());
+    Ok(path.map(|path| (lm, path)))
+}
+
+/// An earlier model and its language model stay as they are if training fails.
+fn save(
+    output: &Path,
+    lm: Option<&(LanguageModel, PathBuf)>,
+    train: impl FnOnce(&Monitor) -> Result<Ranker> + Send,
+) -> Result<()> {
+    let ranker = watch("training", train)?;
+    let model = ranker.model().expect("a trained ranker has one");
+    if let Some((lm, path)) = lm.filter(|_| model.lm_count() > 0) {
+        lm.save(path)?;
+        note(format_args!("wrote the language model; to rank, give --lm {}", path.display()));
+    }
+    model.save(output)
 }

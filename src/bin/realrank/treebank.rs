@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use realrank::formats::jsonl;
+use realrank::generation::{GENERATION_OPTIONS, GenerationOptions};
 use realrank::job::{self, JobOptions};
 use realrank::options::NamedOption;
 use realrank::train::treebank::{Counts, LABELLING_OPTIONS, LabellingOptions};
@@ -20,10 +21,37 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Have ACE parse sentences and generate from their meanings, and mark the originals as gold
+    Generate(GenerateArgs),
     /// Mark as gold the candidates that reproduce each item's reference
     Label(LabelArgs),
     /// Count items, words, candidates and gold, by number of candidates
     Stats(ItemArgs),
+}
+
+#[derive(clap::Args)]
+struct GenerateArgs {
+    /// Text with one sentence a line, or a profile, whose gold meanings need no parsing
+    sentences: PathBuf,
+    /// The JSON Lines file to write, compressed as its extension says; - is standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    options: Given<Generation>,
+}
+
+struct Generation;
+
+impl OptionTable for Generation {
+    type Target = GenerationOptions;
+
+    const SECTIONS: &[(&str, &[NamedOption<GenerationOptions>])] =
+        &[("Generating", GENERATION_OPTIONS)];
+
+    fn adjust(command: clap::Command) -> clap::Command {
+        command
+            .mut_args(|it| if it.get_id() == "grammar" { it.short('g').required(true) } else { it })
+    }
 }
 
 #[derive(clap::Args)]
@@ -49,6 +77,10 @@ impl OptionTable for Rules {
 impl Args {
     pub fn outputs(&self) -> Vec<PathBuf> {
         match &self.command {
+            Command::Generate(args) => {
+                let failures = args.options.value_of("failures").map(PathBuf::from);
+                [args.output.clone()].into_iter().chain(failures).collect()
+            }
             Command::Label(args) => vec![args.output.clone()],
             Command::Stats(_) => Vec::new(),
         }
@@ -57,9 +89,18 @@ impl Args {
 
 pub fn run(args: Args) -> Result<()> {
     match args.command {
+        Command::Generate(args) => generate(args),
         Command::Label(args) => label(args),
         Command::Stats(items) => stats(items),
     }
+}
+
+fn generate(args: GenerateArgs) -> Result<()> {
+    let mut options = JobOptions::default();
+    args.options.add_to(&mut options)?;
+    console::watch("generating", |monitor| {
+        job::generate(&options, &args.sentences, &args.output, monitor)
+    })
 }
 
 fn label(args: LabelArgs) -> Result<()> {

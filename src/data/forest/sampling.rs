@@ -1,11 +1,11 @@
 //! Trees of a forest at random, each as likely as any other.
 
 use super::nodes::{Alternative, Forest};
-use super::trees::TreeWriter;
+use super::trees::{ForestTree, TreeWriter};
 
 impl Forest {
-    /// The strings of an endless sample, with replacement.
-    pub(crate) fn random_strings(&self, seed: u64) -> impl Iterator<Item = String> {
+    /// An endless sample, with replacement.
+    pub(crate) fn random_trees(&self, seed: u64) -> impl Iterator<Item = ForestTree> {
         let (shares, mut random) = (self.running_shares(), fastrand::Rng::with_seed(seed));
         std::iter::repeat_with(move || {
             let choose = |node: usize| {
@@ -13,7 +13,7 @@ impl Forest {
                 let drawn = random.f64() * shares[shares.len() - 1];
                 shares.partition_point(|&share| share <= drawn).min(shares.len() - 1)
             };
-            TreeWriter::default().write(self, &self.completed_by(Vec::new(), choose)).string
+            TreeWriter::default().write(self, &self.completed_by(Vec::new(), choose))
         })
     }
 

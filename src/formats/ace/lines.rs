@@ -28,3 +28,13 @@ pub(super) fn cut_off() -> Error {
 pub(super) fn mixed_up(cause: &str) -> Error {
     Error::syntax(cause).with_remedy("do not merge ACE's standard error into its output")
 }
+
+/// The error for a packed forest, as `option` makes the parser print it.
+pub(super) fn forest_output(option: &str) -> Error {
+    Error::syntax(format!(
+        "this is a packed forest from ACE's {option}, which is read only from a profile"
+    ))
+    .with_remedy(format!(
+        "run ACE without {option}, or record it with `delphin process --full-forest`"
+    ))
+}

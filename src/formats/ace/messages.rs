@@ -57,8 +57,7 @@ impl<'a> Message<'a> {
         } else if after_number.starts_with(" readings, added ") {
             Self::Readings
         } else if text.starts_with("tsdb run:") || text.starts_with("tsdb parse:") {
-            let error = text.split_once("(:error . \"").map(|(_, rest)| rest);
-            Self::Tsdb { error: error.and_then(|rest| rest.split('"').next()) }
+            Self::Tsdb { error: reported_error(text) }
         } else if text.contains(" sentences, avg ") || text.starts_with("transfer did ") {
             Self::Summary
         } else {
@@ -74,7 +73,8 @@ pub(super) struct Notes {
     pub(super) exist: bool,
     /// Whether one was of a kind that the generator prints for every input.
     pub(super) close_input: bool,
-    pub(super) warning: Option<String>,
+    /// The first report of a limit.
+    pub(super) limit: Option<String>,
     pub(super) realisations: Option<usize>,
     /// A line with a marker inside, which may be part of the sentence or start a message.
     pub(super) doubtful_line: Option<u64>,
@@ -159,18 +159,23 @@ impl OutputLines {
         self.notes.exist |= !self.is_after_run;
         self.notes.close_input |=
             matches!(message, Message::Realisations(_) | Message::Tsdb { .. });
-        let warning = match message {
-            Message::Limit(report) => Some(search_limit::warning(report)),
-            Message::Tsdb { error } => error.and_then(search_limit::warning_for_error),
+        let limit = match message {
+            Message::Limit(report) => Some(report),
+            Message::Tsdb { error } => error.filter(|error| search_limit::is_reported_by(error)),
             Message::Realisations(count) => {
                 self.notes.realisations = self.notes.realisations.max(count);
                 None
             }
             Message::Readings | Message::Summary | Message::Other => None,
         };
-        self.notes.warning = self.notes.warning.take().or(warning);
+        self.notes.limit = self.notes.limit.take().or(limit.map(str::to_owned));
         self.last_message = Some(text);
     }
+}
+
+/// The `:error` of a line that `--tsdb-notes` adds.
+pub(crate) fn reported_error(note: &str) -> Option<&str> {
+    note.split_once("(:error . \"")?.1.split('"').next()
 }
 
 fn is_from_ace(line: &str) -> bool {

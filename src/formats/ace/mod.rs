@@ -12,3 +12,5 @@ mod text;
 mod tsdb;
 
 pub use read::read_items;
+#[cfg(feature = "train")]
+pub(crate) use {messages::reported_error, tsdb::closing_quote};

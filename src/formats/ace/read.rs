@@ -48,8 +48,8 @@ impl Reader {
             let error = mixed_up("a message may have broken into this line");
             return Err(item.locate(error.at_line(line)));
         }
-        if let Some(warning) = notes.warning {
-            self.warnings.about_item(&item, warning);
+        if let Some(report) = notes.limit {
+            search_limit::mark(&mut item, &report, &self.warnings);
         }
         let Some(candidates) = answer else { return Ok(None) };
         self.count += 1;
@@ -101,13 +101,12 @@ impl Reader {
         // Between pairs, whatever a message broke into is skipped whole.
         self.output.notes.doubtful_line = None;
         let answer = tsdb.read(line)?;
-        if let Some(warning) =
-            tsdb.take_error().as_deref().and_then(search_limit::warning_for_error)
-        {
+        if let Some(report) = tsdb.take_error().filter(|it| search_limit::is_reported_by(it)) {
             if answer.is_none() && tsdb.has_answered() {
-                self.warnings.about_item(&self.empty_item(self.count), warning);
+                // The item has gone, so only the warning is left.
+                search_limit::mark(&mut self.empty_item(self.count), &report, &self.warnings);
             } else {
-                self.output.notes.warning = Some(warning);
+                self.output.notes.limit = Some(report);
             }
         }
         Ok(answer)

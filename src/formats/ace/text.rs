@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::lines::{Answer, announced_input, cut_off, mixed_up};
+use super::lines::{Answer, announced_input, cut_off, forest_output, mixed_up};
 use super::messages::OutputLines;
 use crate::base::error::excerpt;
 use crate::data::{ItemCandidate, ItemStructure};
@@ -28,8 +28,8 @@ struct Parse {
     input: Option<String>,
     /// Whether the input was announced as one with readings.
     has_readings: bool,
-    /// Whether a reading has begun whose derivation has not come yet.
-    awaits_derivation: bool,
+    /// The MRS so far of a reading whose derivation has not come yet.
+    mrs: String,
     /// Whether a line in the block, or just before it, was passed over.
     has_other_lines: bool,
 }
@@ -41,6 +41,9 @@ impl TextReader {
             let failed = self.is_idle() && !self.follows_parse;
             return if failed { Ok(Some(Vec::new())) } else { self.end_block(output) };
         }
+        if starts_forest(line) {
+            return Err(forest_output("-O"));
+        }
         // The generator ends its blocks, so lines that run into the parser's are messages.
         if let Some(input) = announced_input(line) {
             let earlier = if self.parse.is_some() { self.end_block(output)? } else { None };
@@ -48,7 +51,7 @@ impl TextReader {
                 input: Some(input),
                 has_readings: line.starts_with("SENT:"),
                 has_other_lines: !self.candidates.is_empty(),
-                awaits_derivation: false,
+                mrs: String::new(),
             });
             self.candidates.clear();
             return Ok(earlier);
@@ -74,7 +77,9 @@ impl TextReader {
     /// The results that the end of the stream left without their empty line.
     pub(super) fn end_of_output(&mut self, output: &OutputLines) -> Result<Answer> {
         let is_cut = match (&self.parse, self.candidates.last()) {
-            (Some(parse), last) => parse.awaits_derivation || parse.has_readings && last.is_none(),
+            (Some(parse), last) => {
+                parse.awaits_derivation() || parse.has_readings && last.is_none()
+            }
             (None, Some(last)) if last.structure.is_none() => {
                 self.shows_trees || self.has_trees() || !output.lines.has_line_feed()
             }
@@ -100,7 +105,7 @@ impl TextReader {
             return Ok(None);
         }
         match self.parse.take() {
-            Some(parse) if parse.awaits_derivation => {
+            Some(parse) if parse.awaits_derivation() => {
                 let remedy = "run the ACE parser without -T";
                 return Err(Error::syntax("a reading has no derivation").with_remedy(remedy));
             }
@@ -182,21 +187,39 @@ fn starts_reading(line: &str) -> bool {
     ["probability = ", "[ LTOP:", "[ TOP:"].iter().any(|start| line.starts_with(start))
 }
 
+/// A root's id, span, edge and name, or a token's id, span, use and feature structure.
+fn starts_forest(line: &str) -> bool {
+    let Some((kind @ ("root" | "token"), rest)) = line.split_once(' ') else { return false };
+    let mut fields = rest.splitn(5, ' ');
+    fields.by_ref().take(4).all(|field| field.parse::<u32>().is_ok())
+        && fields.next().is_some_and(|last| last.contains(" [ ") == (kind == "token"))
+}
+
 impl Parse {
     /// A reading is `MRS ; derivation`, and the MRS may span lines.
     fn read(&mut self, line: &str) -> Result<Option<ItemCandidate>> {
-        let tree = line.match_indices(';').find_map(|(at, _)| {
+        let reading = line.match_indices(';').find_map(|(at, _)| {
             let (mrs, tree) = (line[..at].trim_end(), line[at + 1..].trim_start());
-            ((mrs.is_empty() || mrs.ends_with(']')) && tree.starts_with('(')).then_some(tree)
+            ((mrs.is_empty() || mrs.ends_with(']')) && tree.starts_with('(')).then_some((mrs, tree))
         });
-        let Some(tree) = tree else {
-            self.awaits_derivation |= line.contains('[');
+        let Some((end_of_mrs, tree)) = reading else {
+            if self.awaits_derivation() || line.contains('[') {
+                self.mrs.extend([line, " "]);
+            }
             self.has_other_lines = true;
             return Ok(None);
         };
-        self.awaits_derivation = false;
+        // With both streams merged, a message without a marker may have come before it.
+        if starts_reading(end_of_mrs) {
+            self.mrs.clear();
+        }
+        let mrs = Some(mem::take(&mut self.mrs) + end_of_mrs).filter(|mrs| !mrs.is_empty());
         let (string, structure) = (self.input.clone(), Some(derivation(tree)?));
-        Ok(Some(ItemCandidate { string, structure, ..ItemCandidate::default() }))
+        Ok(Some(ItemCandidate { string, structure, mrs, ..ItemCandidate::default() }))
+    }
+
+    fn awaits_derivation(&self) -> bool {
+        !self.mrs.is_empty()
     }
 }
 

@@ -4,10 +4,11 @@
 
 use std::mem;
 
-use super::lines::{Answer, announced_input, cut_off, mixed_up, trimmed};
+use super::lines::{Answer, announced_input, cut_off, forest_output, mixed_up, trimmed};
 use crate::base::error::excerpt;
 use crate::data::{ItemCandidate, ItemStructure};
 use crate::formats::limits::{check_candidate_count, check_item_bytes, check_text_bytes};
+use crate::formats::search_limit::withheld_results;
 use crate::{Error, Result};
 
 /// Open brackets inside `(:key . value)`, and inside `(:results . (((:key . value) …) …))`.
@@ -34,6 +35,10 @@ pub(super) struct TsdbReader {
     answered: Option<Seen>,
     /// The last `:error`, until it is taken.
     error: Option<String>,
+    /// Whether a result has had a sentence, which shows that this is the generator.
+    is_generator: bool,
+    /// The last input's `:readings`. The generator counts them over the whole run.
+    earlier_readings: i64,
 }
 
 #[derive(Default)]
@@ -76,7 +81,24 @@ impl TsdbReader {
             return Ok(earlier);
         }
         self.scan(line)?;
-        Ok(if self.depth == 0 { self.answer() } else { None })
+        if self.depth > 0 {
+            return Ok(None);
+        }
+        self.check_nothing_withheld()?;
+        Ok(self.answer())
+    }
+
+    fn check_nothing_withheld(&mut self) -> Result<()> {
+        let Run { seen, readings, .. } = self.run;
+        if !seen.readings {
+            return Ok(());
+        }
+        let found = readings.saturating_sub(mem::replace(&mut self.earlier_readings, readings));
+        let given = self.run.candidates.len();
+        match self.is_generator && seen.results && found > given as i64 {
+            true => Err(withheld_results(found, given)),
+            false => Ok(()),
+        }
     }
 
     /// `:results` answers an input. So does `:readings` alone, if it says that there are none.
@@ -181,6 +203,9 @@ impl TsdbReader {
             _ if atom == "." => {}
             PAIR_DEPTH if self.key.is_empty() => {
                 self.key = atom.to_ascii_lowercase();
+                if self.key == ":chart" {
+                    return Err(forest_output("--itsdb-forest"));
+                }
                 self.run.seen.anything = true;
                 self.run.seen.results |= self.key == ":results";
                 self.run.seen.readings |= self.key == ":readings";
@@ -221,7 +246,8 @@ impl TsdbReader {
         let Some(candidate) = self.run.candidates.last_mut().filter(|_| in_result) else { return };
         match self.field.as_str() {
             ":result-id" => candidate.name = Some(trimmed(value())),
-            ":surface" => candidate.string = Some(trimmed(value())),
+            ":surface" => (candidate.string, self.is_generator) = (Some(trimmed(value())), true),
+            ":mrs" if candidate.string.is_none() => candidate.mrs = Some(trimmed(value())),
             ":derivation" => {
                 candidate.structure = Some(ItemStructure::derivation(trimmed(value())))
             }
@@ -230,7 +256,8 @@ impl TsdbReader {
     }
 }
 
-fn closing_quote(text: &str) -> Option<usize> {
+/// Where a string ends whose opening quote came just before `text`.
+pub(crate) fn closing_quote(text: &str) -> Option<usize> {
     let mut bytes = text.bytes().enumerate();
     loop {
         match bytes.next()? {

@@ -192,7 +192,7 @@ impl PendingItems {
         }
         Ok(match self.source.format_of(path) {
             Format::Jsonl => json_lines(lines()?),
-            Format::Profile => parsed(profile::read_items(path, encoding, warnings)?),
+            Format::Profile => parsed(profile::read_packed_items(path, encoding, warnings)?),
             Format::Ace => generator_output(ace::read_items(lines()?, warnings)),
             Format::Moses => {
                 // Line n of a reference file belongs to sentence n.
@@ -228,7 +228,7 @@ impl Iterator for PendingItems {
     }
 }
 
-fn parsed(items: impl Iterator<Item = Result<Item>> + Send + 'static) -> Pieces {
+fn parsed(items: impl Iterator<Item = Result<impl Into<PackedItem>>> + Send + 'static) -> Pieces {
     Box::new(items.map(|item| Ok(Piece::Parsed(Box::new(item?.into())))))
 }
 

@@ -35,13 +35,14 @@ impl Object {
                     "references_tokenized",
                     "tokenized",
                     "nbest",
+                    "complete",
                     "candidates",
                     "forest",
                 ],
                 &[],
             ),
             Self::Candidate => {
-                (&["string", "gold", "features", "base", "name"], StructureKind::ALL)
+                (&["string", "gold", "features", "base", "name", "mrs"], StructureKind::ALL)
             }
             Self::Alternative => (
                 &[

@@ -6,6 +6,7 @@ use std::fmt;
 
 use serde::Deserializer;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
 use super::forest::{ForestDraft, Nodes};
 use super::keys::{Key, Misspelling, Object, ObjectKeys, UnknownKeys};
@@ -158,6 +159,7 @@ impl<'de> Visitor<'de> for &mut Draft<'de> {
                 }
                 "tokenized" => item.tokenized = map.next_value::<Flag>()?.is_set(),
                 "nbest" => item.is_nbest = map.next_value::<Flag>()?.is_set(),
+                "complete" => item.is_incomplete = map.next_value::<Flag>()?.0 == Some(false),
                 "candidates" => map.next_value_seed(CandidateList(self))?,
                 "forest" => map.next_value_seed(Nodes {
                     draft: &mut self.forest,
@@ -240,6 +242,14 @@ impl<'de> Visitor<'de> for NextCandidate<'_, 'de> {
                 "features" => {
                     let features: Option<Features> = map.next_value()?;
                     candidate.features = features.map(|features| features.0).unwrap_or_default();
+                }
+                "mrs" => {
+                    // PyDelphin also writes an MRS as an object, which no generator reads.
+                    let value: &RawValue = map.next_value()?;
+                    candidate.mrs = serde_json::from_str(value.get()).unwrap_or_else(|_| {
+                        candidate.own_keys.0.extend([r#","mrs":"#, value.get()]);
+                        None
+                    });
                 }
                 "base" => candidate.base = map.next_value()?,
                 "name" => candidate.name = map.next_value::<Name>()?.into_text(),

@@ -62,6 +62,7 @@ fn open_item(item: &Item) -> io::Result<Vec<u8>> {
         references_tokenized: item.references_tokenized,
         tokenized: item.tokenized,
         nbest: item.is_nbest,
+        complete: item.is_incomplete.then_some(false),
     };
     let mut line = Vec::new();
     open_object(&mut line, &fields, &item.own_keys)?;
@@ -110,6 +111,8 @@ struct ItemFields<'a> {
     tokenized: bool,
     #[serde(skip_serializing_if = "Not::not")]
     nbest: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    complete: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -120,6 +123,8 @@ struct CandidateFields<'a> {
     string: Option<&'a str>,
     #[serde(flatten, serialize_with = "under_its_kind")]
     structure: &'a Option<ItemStructure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mrs: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gold: Option<bool>,
     #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_object")]
@@ -135,6 +140,7 @@ impl<'a> CandidateFields<'a> {
             // Once written, it would be read as the user's own spelling.
             string: candidate.string.as_deref().filter(|_| !candidate.is_spaced),
             structure: &candidate.structure,
+            mrs: candidate.mrs.as_deref(),
             gold: marked.then_some(candidate.gold),
             features: &candidate.features,
             base: candidate.base,

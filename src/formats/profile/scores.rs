@@ -96,6 +96,11 @@ impl Table {
     }
 
     fn add(&mut self, parse_id: i64, item: &Item, scores: &[f64]) -> Result<()> {
+        if item.candidates.iter().any(|candidate| candidate.name.is_none()) {
+            let cause =
+                "the trees of a forest have no `result-id`, so their scores cannot be written";
+            return Err(item.locate(Error::argument(cause)));
+        }
         let columns = self.database.columns(TABLE)?;
         let ranked = item.candidates.iter().zip(scores).zip(dense_ranks(scores));
         for ((candidate, score), rank) in ranked {

@@ -258,7 +258,8 @@ impl Example {
                 golden.iter().max_by(|&&one, &&other| scores[one].total_cmp(&scores[other])),
             );
         }
-        let printed = |&at: &usize| item.candidates[at].printed().unwrap_or_default().into_owned();
+        let printed =
+            |&at: &usize| item.candidates[at].running_text().unwrap_or_default().into_owned();
         let (strings, short) = (candidates.iter().map(printed).collect(), cut(&candidates));
         Ok(Self { index, fold, candidates, strings, short, passed })
     }

@@ -82,7 +82,7 @@ fn shorten(
     if !short.event.is_informative() {
         return Ok(None);
     }
-    let printed = shortlist.leaders.iter().flat_map(|&index| item.candidates[index].printed());
+    let printed = shortlist.leaders.iter().flat_map(|&index| item.candidates[index].running_text());
     let printed: Vec<_> = printed.collect();
     let passed: Vec<&str> = printed.iter().map(AsRef::as_ref).collect();
     let ln_probs = cache.ln_probs(&passed, item.context.as_deref(), stop);

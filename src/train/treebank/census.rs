@@ -8,6 +8,8 @@ use crate::{Error, Result};
 pub struct Census {
     /// Items without candidates.
     pub no_candidates: usize,
+    /// Those of them that are in a profile and were never given to a generator or parser.
+    pub unprocessed: usize,
     /// Items that leave no choice.
     pub one_candidate: usize,
     /// Items with no right choice.
@@ -30,6 +32,9 @@ impl Census {
             _ => (&mut self.usable, true),
         };
         *count += 1;
+        let is_in_profile = || item.file.as_ref().is_some_and(|file| file.is_dir());
+        self.unprocessed +=
+            usize::from(item.candidates.is_empty() && item.source_key.is_none() && is_in_profile());
         usable
     }
 
@@ -48,11 +53,17 @@ impl Census {
             _ if settled > 10 * self.no_gold => (
                 "no item has both a gold and another candidate, as in a treebank that was thinned \
                  to its gold trees",
-                "give each item its wrong candidates too. For a treebank, generate them with \
-                 `delphin process -g G.dat -e -s GOLD OUT`, and label OUT with GOLD as \
-                 {references}, as `realrank treebank label` does",
+                "give each item its wrong candidates too. To rank parses, parse again with \
+                 `delphin process -g G.dat -s GOLD OUT`, and give OUT with GOLD as {references}. To \
+                 rank realisations, run `realrank treebank generate GOLD`",
             ),
-            Self { no_gold: 0, .. } => ("no item has candidates", "run the generator first"),
+            Self { no_gold: 0, .. } if self.unprocessed == self.no_candidates => {
+                ("the profile has only its sentences", "run the generator or parser first")
+            }
+            Self { no_gold: 0, .. } => (
+                "no item has candidates: the generator or parser found nothing for any input",
+                "see its own messages, or those of `realrank treebank generate --failures`",
+            ),
             _ => (
                 "no item with a choice has a gold candidate",
                 "mark the right ones as gold, or give each item a reference that one of its \

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::data::Item;
 use crate::data::gold::{self, Distance, Originals};
-use crate::tree::udf;
+use crate::tree::{parses, udf};
 use crate::{Error, Result, Stop};
 
 /// What a gold candidate must share with the reference. Of those that do, the ones with the
@@ -24,6 +24,8 @@ pub struct Labeller {
     only: Option<MatchRule>,
     compared: usize,
     blockers: BTreeMap<String, usize>,
+    /// Items whose gold is the reference derivation, among parses.
+    pub by_tree: usize,
     /// Items whose gold was found by [`MatchRule::Entries`].
     pub by_entries: usize,
     /// Items whose gold was found by [`MatchRule::String`].
@@ -36,6 +38,7 @@ pub struct Labeller {
 
 impl Labeller {
     /// Uses `only` that rule, or else entries and, where they match no candidate, the string.
+    /// Among parses the default is the whole tree.
     pub fn new(only: Option<MatchRule>) -> Self {
         Self { only, ..Self::default() }
     }
@@ -58,6 +61,11 @@ impl Labeller {
             self.from_unjudged_readings += 1;
         }
         if original.is_none() && is_judged_parse(item) {
+            return Ok(());
+        }
+        if original.is_some() && self.only.is_none() && parses::are_parses(item) {
+            parses::mark_reference_tree(item, stop)?;
+            self.by_tree += usize::from(item.has_gold());
             return Ok(());
         }
         if let Some(original) = original {

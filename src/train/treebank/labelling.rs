@@ -52,13 +52,15 @@ pub struct Labelling {
     keep_all: bool,
     census: Census,
     kept: Counts,
+    /// Those of the kept items whose search stopped at a limit.
+    incomplete: usize,
 }
 
 impl Labelling {
     /// Starts with no items.
     pub fn new(LabellingOptions { by, keep_all }: LabellingOptions) -> Self {
         let (census, kept) = Default::default();
-        Self { labeller: Labeller::new(by), keep_all, census, kept }
+        Self { labeller: Labeller::new(by), keep_all, census, kept, incomplete: 0 }
     }
 
     /// Replaces the item's gold marks, and says whether it is to be kept.
@@ -67,6 +69,7 @@ impl Labelling {
         let is_kept = self.census.add(item) || self.keep_all;
         if is_kept {
             self.kept.add(item);
+            self.incomplete += usize::from(item.is_incomplete);
         }
         Ok(is_kept)
     }
@@ -74,15 +77,31 @@ impl Labelling {
     /// Gives `note` the account and `warn` what is doubtful. Fails if no item was kept.
     pub fn finish(&self, note: impl Fn(String), warn: impl Fn(String)) -> Result<()> {
         self.labeller.check_references()?;
+        self.report(note, warn);
+        if self.has_kept_any() { Ok(()) } else { self.census.check_usable() }
+    }
+
+    pub(crate) fn report(&self, note: impl Fn(String), warn: impl Fn(String)) {
         self.report_matches(&note, warn);
         self.report_census(&note);
-        if self.kept.items == 0 { self.census.check_usable() } else { Ok(()) }
+    }
+
+    pub(crate) fn has_kept_any(&self) -> bool {
+        self.kept.items > 0
     }
 
     fn report_matches(&self, note: impl Fn(String), warn: impl Fn(String)) {
-        let Labeller { by_entries, by_string, unreferenced, from_unjudged_readings, .. } =
-            self.labeller;
-        note(format!("matched {by_entries} items by lexical entries and {by_string} by string"));
+        let Labeller {
+            by_tree, by_entries, by_string, unreferenced, from_unjudged_readings, ..
+        } = self.labeller;
+        if by_tree > 0 {
+            note(format!("matched {by_tree} items of parses by their tree"));
+        }
+        if by_tree == 0 || by_entries + by_string > 0 {
+            note(format!(
+                "matched {by_entries} items by lexical entries and {by_string} by string"
+            ));
+        }
         if unreferenced > 0 {
             note(format!("{unreferenced} items have no reference to match"));
         }
@@ -104,6 +123,12 @@ impl Labelling {
         let Counts { items, candidates, gold, .. } = self.kept;
         let Census { no_candidates, one_candidate, no_gold, only_gold, .. } = self.census;
         note(format!("kept {items} items with {candidates} candidates, {gold} of them gold"));
+        if self.incomplete > 0 {
+            note(format!(
+                "{} of those items are not complete, and training skips them",
+                self.incomplete
+            ));
+        }
         let fate = if self.keep_all { "these include" } else { "dropped" };
         let empty = (no_candidates > 0).then(|| format!("{no_candidates} with no candidates, "));
         note(format!(

@@ -27,6 +27,7 @@ from ._errors import (
 )
 from ._evaluation import INPUT_ORDER, compare, cross_validate, evaluate
 from ._forest import Forest, ForestTree, Subtree
+from ._generation import generate_treebank
 from ._hub import download
 from ._item_sources import ItemsLike
 from ._items import Items, label, read_items
@@ -104,6 +105,7 @@ __all__ = [
     "evaluate",
     "expand_packed_string",
     "expand_packed_xle",
+    "generate_treebank",
     "label",
     "read_items",
     "train",

@@ -214,6 +214,7 @@ ITEM_KEYS: dict[str, Callable[[Any], Any]] = {
     "references_tokenized": _flag,
     "tokenized": _flag,
     "nbest": _flag,
+    "complete": _flag,
     "candidates": lambda candidates: candidates,
     "forest": plain_nodes,
 }

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from ctypes import c_char_p
 from typing import Any
@@ -14,11 +14,14 @@ from ._keywords import option_values
 from ._library import StrPath, c, encode, encode_path
 from ._models import InMemory, LanguageModel, reopen
 
+TextLike = Iterable[str] | Iterable[Iterable[str]] | StrPath | Iterable[StrPath]
+"""Sentences, each a str or a list of words; or files with a sentence a line, or profiles."""
+
 _FILE_NAME = re.compile(r"\S+\.[a-z][a-z0-9]{0,4}")
 
 
 def build_lm(
-    text: Iterable[str] | Iterable[Iterable[str]] | StrPath | Iterable[StrPath],
+    text: TextLike,
     *,
     order: int | None = None,
     leave_out: ItemsLike | None = None,
@@ -38,6 +41,18 @@ def build_lm(
     reading = {} if leave_out is None else take_reading_options(options)
     job = Job({"order": order, "encoding": reading.get("encoding"), **options}, progress)
     job.check("build_lm")
+    inputs = c_text(text)
+    left_out = None if leave_out is None else c_items(leave_out, reading)
+    return unsaved_lm(job, c.realrank_job_build_lm_without, *inputs, left_out)
+
+
+def unsaved_lm(job: Job, function: Callable[..., int], *inputs: object) -> LanguageModel:
+    handle = job.run(function, c.realrank_lm_free, *inputs)
+    return reopen(LanguageModel, InMemory("lm", handle, is_unsaved=True))
+
+
+def c_text(text: TextLike) -> tuple[object, ...]:
+    """The lines and the paths, each with its length, as the library takes them."""
     if isinstance(text, Mapping) or hasattr(text, "columns"):
         raise TypeError(f"expected sentences or a path, not a {type_name(text)}")
     given = option_values(text)
@@ -46,11 +61,8 @@ def build_lm(
         # Raises Python's own FileNotFoundError, which is what callers expect.
         os.stat(path)
     paths = list(map(encode_path, given)) if are_files else []
-    lines = b"" if are_files else b"\n".join(map(_line, given, range(len(given))))
-    inputs = lines, len(lines), (c_char_p * len(paths))(*paths), len(paths)
-    left_out = None if leave_out is None else c_items(leave_out, reading)
-    handle = job.run(c.realrank_job_build_lm_without, c.realrank_lm_free, *inputs, left_out)
-    return reopen(LanguageModel, InMemory("lm", handle, is_unsaved=True))
+    lines = b"" if are_files else b"\n".join(map(line_of, given, range(len(given))))
+    return lines, len(lines), (c_char_p * len(paths))(*paths), len(paths)
 
 
 def _names_a_file(value: object) -> bool:
@@ -60,11 +72,11 @@ def _names_a_file(value: object) -> bool:
     return isinstance(value, os.PathLike)
 
 
-def _line(sentence: Any, index: int) -> bytes:
+def line_of(sentence: Any, index: int) -> bytes:
     if isinstance(sentence, str):
         return encode(sentence.replace("\n", " "))
     if isinstance(sentence, Iterable) and not isinstance(sentence, Mapping):
         with suppress(TypeError):
-            return _line(" ".join(sentence), index)
+            return line_of(" ".join(sentence), index)
     expected = "expected a str or a list of words"
     raise TypeError(f"sentence {index}: {expected}, not this {type_name(sentence)}")

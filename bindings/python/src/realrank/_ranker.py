@@ -38,6 +38,7 @@ class Ranker(Resource):
 
     notes: tuple[str, ...] = ()
     """For a ranker that `train` made: what was chosen, and why the optimiser stopped."""
+    _saves_lm_beside = False
 
     def __init__(
         self,
@@ -151,8 +152,9 @@ class Ranker(Resource):
         """Writes the model file, which `Ranker(path, lm)` opens again.
 
         Language models have files of their own. For each that has none yet, as one from
-        `build_lm`, `lm` must give a path. It refuses a ranker whose scores depend on an option that
-        the file cannot hold, such as `per_word`.
+        `build_lm`, `lm` must give a path; that of `train(corpus=…)` goes beside the model by
+        default. It refuses a ranker whose scores depend on an option that the file cannot hold,
+        such as `per_word`.
         """
         model, paths = self.model, option_values(lm)
         if model is None or ("starter", "true") in self._options.texts:
@@ -163,6 +165,8 @@ class Ranker(Resource):
                 "would open as another ranker; write the model alone with ranker.model.save(path)"
             )
         lms = self._options.lms_in_memory()
+        if self._saves_lm_beside and not paths and not any(one.is_unsaved for one in lms[:-1]):
+            lms, paths = lms[-1:], [Path(path).with_suffix(".lm")]
         if len(paths) != len(lms) and (paths or any(one.is_unsaved for one in lms)):
             raise ArgumentError(
                 f"{len(lms)} of the ranker's language models are only in memory, and lm= has "

@@ -10,6 +10,7 @@ from ._item_sources import ItemsLike, c_items, take_reading_options
 from ._job import Job, OnProgress
 from ._keywords import option_path, option_values
 from ._library import Handle, StrPath, c, call, encode_terminated
+from ._lm_building import TextLike, c_text, unsaved_lm
 from ._models import InMemory, LanguageModel
 from ._options import Options
 from ._ranker import LmLike, Ranker
@@ -19,6 +20,7 @@ def train(
     items: ItemsLike,
     lm: LmLike | Iterable[LmLike] | None = None,
     *,
+    corpus: TextLike | None = None,
     lexicon: StrPath | Iterable[StrPath] | None = None,
     neural: StrPath | None = None,
     dev: ItemsLike | None = None,
@@ -31,6 +33,8 @@ def train(
         items: Dicts as in JSON Lines, objects with those attributes, or lists of candidates; a
             data frame; a path or a PyDelphin test suite, or a list of them.
         lm: One language model or several, open or by path.
+        corpus: Text, as for `build_lm`, from which a language model is built without the items'
+            sentences. The ranker's `save` writes it beside the model: `a.lm` for `a.model`.
         lexicon: One file of lexical types or several, for derivations without `entry@type`.
         neural: A neural model that rescores the best strings, as for `Ranker`.
         dev: Held-out items, which choose the penalty in place of cross-validation.
@@ -39,7 +43,8 @@ def train(
         options: Any other option of the command: `by_entry=True` is `--by-entry`, `with_=` is
             `--with`, and a list sets an option repeatedly.
     """
-    training = Training("train", items, dev, lm, neural, progress, {"lexicon": lexicon, **options})
+    given = {"lexicon": lexicon, "corpus": corpus, **options}
+    training = Training("train", items, dev, lm, neural, progress, given)
     ranker = Ranker.__new__(Ranker)
     ranker._handle = training.run(c.realrank_ranker_free)
     model = ranker.model
@@ -52,7 +57,8 @@ def train(
     if options.get("threads") is not None:
         parts.append(("threads", options["threads"]))
     ranker._options = Options.of(parts)
-    ranker.notes = training.job.notes
+    ranker._saves_lm_beside = corpus is not None and uses_lms
+    ranker.notes = training.corpus_notes + training.job.notes
     return ranker
 
 
@@ -69,7 +75,7 @@ class Training:
         progress: OnProgress | None,
         options: dict[str, Any],
     ) -> None:
-        reading = take_reading_options(options)
+        reading, corpus = take_reading_options(options), options.pop("corpus", None)
         dev_reading = reading | {"references": options.pop("dev_references", None), "correct": None}
         if dev is None and dev_reading["references"] is not None:
             raise TypeError("dev_references= needs dev=")
@@ -93,6 +99,12 @@ class Training:
             if error.item is not None:
                 error.args = (f"the held-out items, {error}",)
             raise
+        self.corpus_notes: tuple[str, ...] = ()
+        if corpus is not None:
+            inputs = *c_text(corpus), self._items, self._held_out
+            self.lms.append(unsaved_lm(self.job, c.realrank_job_build_training_lm, *inputs))
+            self._add_lm(self.lms[-1])
+            self.corpus_notes = self.job.notes
 
     def run(self, free: Callable[..., None]) -> Handle:
         return self.job.run(self._function, free, self._items, self._held_out)

@@ -1,0 +1,129 @@
+//! A program that answers one line at a time, and that may hang or die at any point.
+
+use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crate::base::limits::MAX_ITEM_BYTES;
+use crate::{Result, Stop};
+
+const STOP_INTERVAL: Duration = Duration::from_millis(50);
+
+/// What came back. After anything but a whole answer, the process is of no more use.
+pub(super) enum Reply {
+    Whole(Vec<u8>),
+    /// What it printed before it ended.
+    Ended(Vec<u8>),
+    TooLong,
+    TooLate,
+}
+
+/// Dropping it ends the program. So does the end of the thread that started it, on Linux.
+pub(super) struct Process {
+    child: Child,
+    /// Kept open, so that writing to a program that has died raises no SIGPIPE in the host.
+    input: Option<PipeReader>,
+    requests: Option<Sender<String>>,
+    replies: Receiver<Reply>,
+    talker: Option<JoinHandle<()>>,
+}
+
+impl Process {
+    /// `is_whole` says whether the lines so far are an answer. Standard error is part of the
+    /// answers if `hears_messages`, and is otherwise dropped.
+    pub(super) fn start(
+        mut command: Command,
+        is_whole: fn(&[u8]) -> bool,
+        hears_messages: bool,
+    ) -> io::Result<Self> {
+        let ((input, mut to_program), (from_program, output)) = (io::pipe()?, io::pipe()?);
+        let messages = if hears_messages { output.try_clone()?.into() } else { Stdio::null() };
+        command.stdin(input.try_clone()?).stdout(output).stderr(messages);
+        tie_to_this_thread(&mut command);
+        let ((requests, asked), (answered, replies)) = (channel::<String>(), channel());
+        let (input, requests) = (Some(input), Some(requests));
+        let mut process = Self { child: command.spawn()?, input, requests, replies, talker: None };
+        // It holds the output's other end, which would hide the program's death.
+        drop(command);
+        let mut from_program = BufReader::with_capacity(1 << 16, from_program);
+        process.talker = Some(thread::Builder::new().spawn(move || {
+            for line in asked {
+                // If the program has gone, the reading shows it.
+                let _ = to_program.write_all(line.as_bytes());
+                let _ = answered.send(read_reply(&mut from_program, is_whole));
+            }
+        })?);
+        Ok(process)
+    }
+
+    /// `line` has no line break.
+    pub(super) fn ask(&self, line: &str, patience: Duration, stop: &Stop) -> Result<Reply> {
+        if let Some(requests) = &self.requests {
+            let _ = requests.send(format!("{line}\n"));
+        }
+        let deadline = Instant::now() + patience;
+        loop {
+            stop.check()?;
+            match self.replies.recv_timeout(STOP_INTERVAL) {
+                Ok(reply) => return Ok(reply),
+                Err(RecvTimeoutError::Disconnected) => return Ok(Reply::Ended(Vec::new())),
+                Err(_) if Instant::now() > deadline => return Ok(Reply::TooLate),
+                Err(_) => {}
+            }
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        kill_with_descendants(&mut self.child);
+        let _ = self.child.wait();
+        (self.requests, self.input) = (None, None);
+        // Only a descendant that got away could keep the thread reading, and it is not waited for.
+        let mut next = std::iter::repeat_with(|| self.replies.recv_timeout(Duration::from_secs(1)));
+        if next.find_map(Result::err) == Some(RecvTimeoutError::Disconnected) {
+            let _ = self.talker.take().map(JoinHandle::join);
+        }
+    }
+}
+
+fn read_reply(output: &mut impl BufRead, is_whole: fn(&[u8]) -> bool) -> Reply {
+    let (mut output, mut answer) = (output.take(MAX_ITEM_BYTES as u64), Vec::new());
+    while !is_whole(&answer) {
+        if !output.read_until(b'\n', &mut answer).is_ok_and(|length| length > 0) {
+            return if output.limit() == 0 { Reply::TooLong } else { Reply::Ended(answer) };
+        }
+    }
+    Reply::Whole(answer)
+}
+
+/// In a group of its own, the program is not cut short by Ctrl-C in the middle of an answer.
+#[cfg(unix)]
+fn tie_to_this_thread(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    command.process_group(0);
+    #[cfg(target_os = "linux")]
+    // SAFETY: between fork and exec it makes one system call, and touches no lock or memory.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
+}
+
+#[cfg(not(unix))]
+fn tie_to_this_thread(_: &mut Command) {}
+
+/// The program may be a script that starts the real one.
+fn kill_with_descendants(child: &mut Child) {
+    #[cfg(unix)]
+    // SAFETY: it takes no pointers. The child has not been waited for, so the group is still its own.
+    unsafe {
+        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL);
+    }
+    let _ = child.kill();
+}
