@@ -8,7 +8,7 @@ const SAMPLES: usize = 1000;
 
 /// The p-value, given both systems' counts for each item. It is 1 if their score is the same, where
 /// sacreBLEU would call a system significantly different from itself.
-pub(super) fn paired_bootstrap(items: &[[impl Counts; 2]]) -> f64 {
+pub(crate) fn paired_bootstrap(items: &[[impl Counts; 2]]) -> f64 {
     let observed = distance(items.iter());
     if observed == 0.0 {
         return 1.0;

@@ -32,6 +32,7 @@ mod words;
 
 pub use bin::Bin;
 pub use bleu::{BleuCounts, bleu_counts};
+pub(crate) use bootstrap::paired_bootstrap;
 pub(crate) use chrf::{ChrfCounts, chrf_counts};
 pub(crate) use counts::Counts;
 pub use evaluate::evaluate;

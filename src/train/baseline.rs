@@ -5,12 +5,13 @@ use std::ops::Range;
 use super::corpus::Corpus;
 use super::fit_options::Penalty;
 use super::validation::{Scored, Validated};
-use crate::eval::{format_p_value, wilcoxon};
+use crate::eval::format_p_value;
 use crate::features::NumericFeature;
 use crate::formats::parallel::SYSTEM_PREFIX;
 
-/// It must do so on unseen sentences, at this two-tailed level.
-const SIGNIFICANCE: f64 = 0.1;
+/// It must do so on unseen sentences, at this level. The test is of the corpus figure, since
+/// sentence BLEU can rise where that does not.
+const SIGNIFICANCE: f64 = 0.05;
 
 pub(super) enum Baseline<'a> {
     Decoder,
@@ -51,8 +52,7 @@ impl<'a> Baseline<'a> {
     ) -> bool {
         let tested = corpus.first_held_out.unwrap_or(0)..corpus.events.len();
         let own = self.results(corpus, reranker.penalty, tested);
-        let ((measure, figure), p_value) =
-            (own.figure(), wilcoxon(&reranker.per_item, &own.per_item));
+        let ((measure, figure), p_value) = (own.figure(), reranker.bootstrap_against(&own));
         let is_better = reranker.figure().1 > figure && p_value < SIGNIFICANCE;
         let (whose, kept) = match self {
             Self::Decoder => ("the decoder's own choices have".to_owned(), "the decoder's order"),

@@ -10,7 +10,7 @@ use super::fitting::fit;
 use super::folds::Split;
 use super::problem::Problem;
 use crate::Result;
-use crate::eval::{Counts, Measure, exact_match};
+use crate::eval::{BleuCounts, ChrfCounts, Counts, Measure, exact_match, paired_bootstrap};
 
 /// The index of an event, and its candidates' scores.
 pub(super) type Scored = (usize, Vec<f64>);
@@ -34,6 +34,9 @@ pub struct Validated {
     pub chrf: Option<f64>,
     /// The measure that goes with the objective.
     measure: Measure,
+    /// Those of each item's winner, if there is that figure.
+    bleu_counts: Vec<BleuCounts>,
+    chrf_counts: Vec<ChrfCounts>,
     /// The mean loss of an item, without the penalty. Lower is better.
     pub loss: f64,
     /// That loss for each item that has better and worse candidates.
@@ -58,14 +61,25 @@ impl Validated {
         (self.measure, figure.unwrap_or(0.0))
     }
 
+    /// The p-value of the difference in corpus BLEU or chrF, whichever is the objective.
+    pub(super) fn bootstrap_against(&self, other: &Self) -> f64 {
+        fn test<Of: Counts>(one: &[Of], other: &[Of]) -> f64 {
+            paired_bootstrap(&Vec::from_iter(one.iter().zip(other).map(|(&a, &b)| [a, b])))
+        }
+        match self.measure {
+            Measure::Chrf => test(&self.chrf_counts, &other.chrf_counts),
+            _ => test(&self.bleu_counts, &other.bleu_counts),
+        }
+    }
+
     pub(super) fn of(
         corpus: &Corpus,
         penalty: Penalty,
         scored: &[Scored],
         features: usize,
     ) -> Self {
-        let (bleu, sentence_bleus) = measured(corpus, scored, |event| &event.bleu);
-        let (chrf, sentence_chrfs) = measured(corpus, scored, |event| &event.chrf);
+        let (bleu, bleu_counts) = measured(corpus, scored, |event| &event.bleu);
+        let (chrf, chrf_counts) = measured(corpus, scored, |event| &event.chrf);
         let scored = || scored.iter().map(|(index, scores)| (&corpus.events[*index], scores));
         let matches: Vec<f64> =
             scored().map(|(event, scores)| exact_match(scores, &event.gold)).collect();
@@ -77,8 +91,12 @@ impl Validated {
         let exact_match = has_gold.then(|| 100.0 * mean(&matches));
         let (measure, per_item) = match (corpus.has_gains(), chrf) {
             (false, _) => (Measure::ExactMatch, matches),
-            (true, None) => (Measure::Bleu, sentence_bleus),
-            (true, Some(_)) => (Measure::Chrf, sentence_chrfs),
+            (true, None) => {
+                (Measure::Bleu, bleu_counts.iter().map(Counts::sentence_score).collect())
+            }
+            (true, Some(_)) => {
+                (Measure::Chrf, chrf_counts.iter().map(Counts::sentence_score).collect())
+            }
         };
         Self {
             penalty,
@@ -86,6 +104,8 @@ impl Validated {
             bleu,
             chrf,
             measure,
+            bleu_counts,
+            chrf_counts,
             loss: mean(&losses),
             losses,
             per_item,
@@ -94,19 +114,19 @@ impl Validated {
     }
 }
 
-/// The winners' figure as a corpus, if the events have such `counts`, and that of each sentence.
+/// The winners' figure as a corpus, if the events have such `counts`, and each winner's own.
 fn measured<Of: Counts>(
     corpus: &Corpus,
     scored: &[Scored],
     counts: fn(&Event) -> &[Of],
-) -> (Option<f64>, Vec<f64>) {
+) -> (Option<f64>, Vec<Of>) {
     let of_winner = |(index, scores): &Scored| {
         let counts = counts(&corpus.events[*index]);
         (!counts.is_empty()).then(|| Of::of_best(scores, counts))
     };
     let winners: Vec<Of> = scored.iter().filter_map(of_winner).collect();
     let figure = (!winners.is_empty()).then(|| Of::total(winners.iter().copied()).corpus_score());
-    (figure, winners.iter().map(Of::sentence_score).collect())
+    (figure, winners)
 }
 
 /// Tries each penalty with `features`, which the corpus's own set must include. `progress` is
