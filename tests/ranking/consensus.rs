@@ -187,3 +187,16 @@ fn a_score_of_minus_infinity_comes_last() {
     let list = [Candidate::from_string("a").features(&features), Candidate::from_string("b")];
     assert_eq!(consensus().rank(&list).unwrap().probabilities, [0.0, 1.0]);
 }
+
+#[test]
+fn parallel_files_are_ranked_by_consensus_unless_a_ranker_is_named() {
+    let scratch = Scratch::new();
+    let [a, b, c] =
+        [("a", "Yes."), ("b", "Yes, the train was late."), ("c", "Yes, the train is late.")]
+            .map(|(name, text)| scratch.write(name, text));
+    let best = |options: &[&str]| {
+        run(&[&["rank", "--format=parallel", &a, &b, &c, "--best"], options].concat()).out
+    };
+    assert_eq!(best(&[]), "Yes, the train was late.\n");
+    assert_eq!(best(&["--model", "starter"]), "Yes.\n");
+}

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use realrank::formats::items::Format;
 use realrank::rank::{RANKER_OPTIONS, RankerOption};
 use realrank::{Ranker, Result};
 
@@ -12,6 +13,7 @@ use crate::{console, neural_hub};
 
 /// The first two come with the items, and the command spells the third `--model starter`.
 const OMITTED: [&str; 3] = ["encoding", "threads", "starter"];
+const PARTS: [&str; 6] = ["model", "starter", "lm", "neural", "consensus", "consensus-weight"];
 
 /// Options by name, with their values.
 #[derive(Clone, Default)]
@@ -21,10 +23,9 @@ impl RankerArgs {
     /// For scores that become a decoder's feature. A neural model computes every ln P in full, unless
     /// the user sets a margin, and the starter counts as asked for.
     pub fn score_every_candidate(&mut self) {
-        let has = |option| self.0.iter().any(|&(name, _)| name == option);
-        if has("neural") {
+        if self.has("neural") {
             self.0.insert(0, ("neural-margin", "inf".into()));
-        } else if !["model", "lm", "consensus", "consensus-weight"].into_iter().any(has) {
+        } else if !self.names_a_part() {
             self.name_the_starter();
         }
     }
@@ -33,7 +34,16 @@ impl RankerArgs {
         self.0.push(("starter", "true".into()));
     }
 
-    /// The starter, if no part is named.
+    fn has(&self, option: &str) -> bool {
+        self.0.iter().any(|&(name, _)| name == option)
+    }
+
+    fn names_a_part(&self) -> bool {
+        PARTS.iter().any(|part| self.has(part))
+    }
+
+    /// The starter, if no part is named; or for parallel files consensus, since the starter would
+    /// choose the translation that leaves most out.
     pub fn open(&self, items: &RankedItemArgs) -> Result<Ranker> {
         let mut builder = Ranker::builder().option("encoding", items.input.encoding().name())?;
         if let Some(threads) = items.threads {
@@ -44,6 +54,9 @@ impl RankerArgs {
                 ("neural", Some(model)) => builder.option(name, neural_hub::resolve(model)?)?,
                 _ => builder.option(name, value)?,
             };
+        }
+        if items.input.format() == Format::Parallel && !self.names_a_part() {
+            builder = builder.consensus(true);
         }
         let ranker = builder.or_starter().build()?;
         ranker.warnings().iter().for_each(console::warn);
