@@ -1,7 +1,8 @@
 """Samples translations with `transformers`, and keeps the one that agrees most with the others."""
 
-import realrank
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, set_seed
+
+import realrank
 
 NAME = "google-t5/t5-small"
 tokenizer, model = AutoTokenizer.from_pretrained(NAME), AutoModelForSeq2SeqLM.from_pretrained(NAME)
