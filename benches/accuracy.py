@@ -242,14 +242,17 @@ def translation() -> None:
     def row(corpus: str) -> list[object]:
         model = trained(corpus, split(corpus, "train"))
         result = json.loads(realrank("eval", "--json", *split(corpus, "test"), *model))
+        untrained = json.loads(realrank("eval", "--json", *split(corpus, "test"), "--consensus"))
         return [
             corpus,
             result["first_choice"]["bleu"],
+            untrained["bleu"],
             result["bleu"],
             result["upper_bound"]["bleu"],
         ]
 
-    table(["Lists", "Decoder", "Reranked", "Oracle"], map(row, ["europarl", "hansard", "bengali"]))
+    headings = ["Lists", "Decoder", "Consensus", "Trained", "Oracle"]
+    table(headings, map(row, ["europarl", "hansard", "bengali"]))
 
 
 SECTIONS: dict[str, Callable[[], None]] = {

@@ -141,9 +141,9 @@ def wmt(folder: Path, pair: str, half: int | None = None) -> None:
         runs.append(("trained on the second half", items[:half], realrank.train(items[half:])))
     for name, tested, ranker in runs:
         alone = [[[it == one for it in files]] * len(tested) for one in files]
-        bleus = [realrank.evaluate(system, tested)["bleu"] for system in [ranker, *alone]]
-        mean = sum(bleus[1:]) / len(files)
-        print(f"{pair}, {name}: BLEU {bleus[0]:.2f}; systems {mean:.2f}, best {max(bleus[1:]):.2f}")
+        bleus = [realrank.evaluate(scores, tested)["bleu"] for scores in alone]
+        ours, mean = realrank.evaluate(ranker, tested)["bleu"], sum(bleus) / len(bleus)
+        print(f"{pair}, {name}: BLEU {ours:.2f}; systems {mean:.2f}, best {max(bleus):.2f}")
 
 
 def main() -> None:

@@ -103,9 +103,9 @@ impl<'a> Ngrams<'a> {
             let range = texts.range(text);
             let count = ngram_count(range.len(), order);
             self.reserve(count)?;
-            for start in range.start..range.start + count {
+            for (start, number) in range.clone().zip(&mut numbers[range][..count]) {
                 stop.check_at(start)?;
-                numbers[start] = self.number(text as u32, start, texts.characters[start + order]);
+                *number = self.number(text as u32, start, texts.characters[start + order]);
             }
         }
         self.order += 1;
