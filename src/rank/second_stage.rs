@@ -132,6 +132,10 @@ impl SecondStage {
         let (strings, passing) =
             (Candidate::strings(rivals, stop)?, Passing { margin, ..self.passing });
         let mut shortlist = Shortlist::new(&strings, &scores[..rivals.len()], passing, stop)?;
+        // One that is ruled out stays last, even if a better candidate's string has passed.
+        for (index, place) in shortlist.places.iter_mut().enumerate() {
+            place.take_if(|it| shortlist.leaders[*it] != index && rivals[index].is_ruled_out());
+        }
         shortlist.places.resize(scores.len(), None);
         if shortlist.leaders.is_empty() || shortlist.leaders.len() == 1 && margin.is_some() {
             *rescorings = memory::with_capacity(scores.len())?;

@@ -26,6 +26,13 @@ fn the_best_strings_are_rescored_and_the_others_drop_below_them_together() {
 }
 
 #[test]
+fn a_candidate_that_is_ruled_out_comes_last_though_its_string_passes() {
+    let list = List::new(&["One.", "Two.", "One.", "Three."], &[9.0, 8.0, f64::NEG_INFINITY, 3.0]);
+    let ranker = by_feature().neural(Tiny::llama().open()).neural_best(2).build().unwrap();
+    assert_eq!(ranker.rank(&list.candidates()).unwrap().order[2..], [3, 2]);
+}
+
+#[test]
 fn a_trained_cascade_needs_its_neural_model_and_trains_again_from_the_cache() {
     let scratch = Scratch::new();
     let [tiny, other, cache, model] =
