@@ -19,12 +19,23 @@ from typing import Any
 import onnxruntime
 import torch
 from accuracy import ENCODER, GERMAN, WORK, Arguments, cpu_seconds, lm, realrank, table, trained
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, logging
 
 # Strings of like length go together, which is the peers' fastest way.
 STRINGS_PER_BATCH = 32
 
 Network = Callable[[Any, Any], object]
+
+
+class Positional(torch.nn.Module):  # type: ignore[misc]
+    """The exporter would fill all of an encoder's optional arguments."""
+
+    def __init__(self, encoder: Any) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    def forward(self, tokens: Any, mask: Any) -> Any:
+        return self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
 
 
 def ranked(ranker: Arguments, items: list[str], *options: str) -> tuple[float, list[Any]]:
@@ -45,6 +56,7 @@ def rescored_strings(item: str, ranking: dict[str, Any]) -> list[str]:
 
 def in_pytorch(layers: int, dtype: torch.dtype) -> Any:
     options = {"num_hidden_layers": layers, "add_pooling_layer": False, "dtype": dtype}
+    logging.set_verbosity_error()
     return AutoModel.from_pretrained(ENCODER, **options).eval()
 
 
@@ -52,7 +64,7 @@ def in_onnx_runtime(layers: int) -> Network:
     path, names = str(WORK / "encoder.onnx"), ["input_ids", "attention_mask"]
     padded = torch.tensor([[0, 5, 6, 2], [0, 5, 2, 1]])
     axes = {name: {0: "strings", 1: "tokens"} for name in names}
-    model, example = in_pytorch(layers, torch.float32), (padded, (padded != 1).long())
+    model, example = Positional(in_pytorch(layers, torch.float32)), (padded, (padded != 1).long())
     torch.onnx.export(model, example, path, input_names=names, dynamic_axes=axes, dynamo=False)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

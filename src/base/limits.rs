@@ -13,7 +13,7 @@ pub const MAX_ITEM_BYTES: usize = 256 << 20;
 pub const MAX_UNPACKED_BYTES: usize = 512 << 20;
 /// Bytes of all the strings and derivations of a forest that is unpacked.
 pub const MAX_UNPACKED_FOREST_BYTES: usize = 2 << 30;
-/// Alternatives of a forest in JSON Lines.
+/// Alternatives of a forest in JSON Lines, and braces and bars of a template.
 pub const MAX_FOREST_ALTERNATIVES: usize = 2_000_000;
 /// Steps of one search of a forest, unless the ranker's `search-limit` says otherwise.
 pub const MAX_SEARCH_STEPS: u64 = 10_000_000;

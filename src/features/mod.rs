@@ -19,7 +19,7 @@ pub(crate) use key::{Key, quote, symbols_of, unescaped};
 pub(crate) use numeric::{NumericFeature, NumericNames};
 #[cfg(feature = "neural-scoring")]
 pub(crate) use rescorer::Hypothesis;
-pub(crate) use rescorer::{RescoreRequest, Rescored, Rescorer};
+pub(crate) use rescorer::{PrefixScorer, RescoreRequest, Rescored, Rescorer};
 pub(crate) use sink::{END, START, Sink, Suffix};
 pub(crate) use string_scorer::{StringScore, StringScorer};
 pub(crate) use structure::{AnyWalker, LexicalTypes, TemplateSet, Walker};

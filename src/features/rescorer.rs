@@ -48,6 +48,22 @@ pub(crate) trait Rescorer: std::fmt::Debug + Send + Sync {
     /// For each request, a result for each hypothesis, or an error that names the hypothesis.
     /// Requests may share work, but none changes a bit of another's results.
     fn rescore(&self, requests: &[&RescoreRequest], stop: &Stop) -> Vec<Result<Vec<Rescored>>>;
+
+    /// `None` unless it reads from left to right.
+    fn prefix_scorer<'a>(
+        &'a self,
+        _context: Option<&str>,
+        _stop: &'a Stop,
+    ) -> Result<Option<Box<dyn PrefixScorer + 'a>>> {
+        Ok(None)
+    }
+}
+
+/// A language model in the middle of a search.
+pub(crate) trait PrefixScorer {
+    /// The ln P that a sentence starts with each text. What an earlier text shared with it is not
+    /// computed again.
+    fn ln_probs(&mut self, texts: &[&str]) -> Result<Vec<f64>>;
 }
 
 impl RescoreRequest {

@@ -16,6 +16,7 @@ mod warning;
 
 mod forest;
 mod search;
+mod template;
 
 mod explanation;
 

@@ -38,7 +38,7 @@ pub extern "C" fn realrank_options_new() -> *mut realrank_options {
 ///   "tokenized"      a flag: strings are split at white space only, not as each LM's file says
 ///   "per-word"       a flag: ranks by the score per word, for candidates that differ in content
 ///   "search-limit"   the most steps for the search of one forest; 10000000 by default
-///   "neural"         the folder of a Llama-style model, which rescores the best strings of each
+///   "neural"         the folder of a neural model, which rescores the best strings of each
 ///                    list, on threads of its own
 ///   "neural-weight"  weights its ln P, in place of the trained weight or 1
 ///   "neural-best"    how many distinct strings it sees, in place of the trained number. Untrained,

@@ -26,6 +26,8 @@ pub const REALRANK_EXACT: realrank_exactness = 0;
 pub const REALRANK_ESTIMATED: realrank_exactness = 1;
 /// The neural model did not see the string, which is ranked behind all that it did see.
 pub const REALRANK_BELOW_CUT: realrank_exactness = 2;
+/// Nothing in it is an estimate, but a beam search found the string, and may have missed better.
+pub const REALRANK_BEAM: realrank_exactness = 3;
 
 /// A list or a forest to rank. Start from all zeros, which means "absent". Later versions add fields
 /// at the end only.
@@ -187,6 +189,7 @@ pub unsafe extern "C" fn realrank_ranking_values(
                 Exactness::Exact => REALRANK_EXACT,
                 Exactness::Estimated => REALRANK_ESTIMATED,
                 Exactness::BelowCut => REALRANK_BELOW_CUT,
+                Exactness::Beam => REALRANK_BEAM,
             });
         }
     }

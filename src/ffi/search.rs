@@ -41,7 +41,7 @@ impl realrank_tree {
 
 /// Starts to offer the forest's trees in the exact order of their scores, but for a neural model's.
 /// To apply that, rank the trees that you keep as a list, or use realrank_ranker_best(). A neural
-/// model alone has the English starter search for it. If `distinct_strings` is not 0, only the
+/// model alone has no such order, and is refused. If `distinct_strings` is not 0, only the
 /// best tree of each string comes, so do not set it if you may reject trees.
 ///
 /// The search keeps the ranker and the forest open, and its warnings are the ranker's. When its work

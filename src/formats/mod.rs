@@ -13,6 +13,7 @@ pub mod parallel;
 pub mod plain_lines;
 pub mod profile;
 mod search_limit;
+pub mod templates;
 mod translations;
 mod warnings;
 pub mod xle;

@@ -9,12 +9,13 @@ use rayon::prelude::*;
 
 use super::loaded::Loaded;
 use super::passes::Passes;
+use super::prefixes::Prefixes;
 use super::pruner::Pruner;
 use super::sequences::Sequences;
 use super::vocabulary::Vocabulary;
 use crate::Result;
 use crate::base::Stop;
-use crate::features::{Hypothesis, RescoreRequest, Rescored, Rescorer};
+use crate::features::{Hypothesis, PrefixScorer, RescoreRequest, Rescored, Rescorer};
 
 /// How many sentences are tokenized between two looks at the clock.
 const SENTENCES_PER_CHECK: usize = 256;
@@ -61,6 +62,14 @@ impl Rescorer for CausalModel {
             Ok(pruners.into_iter().map(|pruner| self.checked(pruner?.into_results())).collect())
         });
         results.unwrap_or_else(|error| vec![Err(error); requests.len()])
+    }
+
+    fn prefix_scorer<'a>(
+        &'a self,
+        context: Option<&str>,
+        stop: &'a Stop,
+    ) -> Result<Option<Box<dyn PrefixScorer + 'a>>> {
+        Ok(Some(Box::new(Prefixes::new(self, context, stop)?)))
     }
 }
 

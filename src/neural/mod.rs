@@ -27,6 +27,7 @@ mod norm;
 mod output;
 mod passes;
 mod prefix_tree;
+mod prefixes;
 mod pruner;
 mod sequences;
 mod store;

@@ -10,7 +10,7 @@ use crate::base::{Stop, memory};
 /// The most that a token takes here and in a pruner.
 const BYTES_PER_TOKEN: usize = 256;
 
-/// A prefix. Nodes are numbered depth first, so neighbours share most of their ancestors.
+/// A prefix. A list's nodes are numbered depth first, so neighbours share most of their ancestors.
 pub(super) struct Prefix {
     /// Its last token.
     pub(super) token: Token,
@@ -20,6 +20,12 @@ pub(super) struct Prefix {
     earlier_sibling: Option<usize>,
     /// Of `token`, once the parent has been computed.
     pub(super) ln_prob: Option<f64>,
+}
+
+impl Prefix {
+    fn new(token: Token, parent: Option<usize>) -> Self {
+        Self { token, parent, last_child: None, earlier_sibling: None, ln_prob: None }
+    }
 }
 
 pub(super) struct PrefixTree {
@@ -40,19 +46,16 @@ impl PrefixTree {
         stop: &Stop,
     ) -> Result<Self> {
         memory::check_available(sentences.total_len().saturating_mul(BYTES_PER_TOKEN))?;
-        let prefix = |token, parent, earlier_sibling| Prefix {
-            token,
-            parent,
-            last_child: None,
-            earlier_sibling,
-            ln_prob: None,
+        let in_opening = |(place, &token): (usize, _)| Prefix::new(token, place.checked_sub(1));
+        let mut tree = Self {
+            nodes: opening.iter().enumerate().map(in_opening).collect(),
+            opening_len: opening.len(),
+            paths: Sequences::default(),
+            places: vec![0; sentences.len()],
         };
-        let in_opening = |(place, &token): (usize, _)| prefix(token, place.checked_sub(1), None);
-        let mut nodes: Vec<Prefix> = opening.iter().enumerate().map(in_opening).collect();
 
         let mut sorted: Vec<usize> = (0..sentences.len()).collect();
         stop.sort_by(&mut sorted, &|&one, &other| sentences[one].cmp(&sentences[other]))?;
-        let (mut paths, mut places) = (Sequences::default(), vec![0; sentences.len()]);
         let mut path = Vec::new();
         for (place, sentence) in sorted.into_iter().enumerate() {
             stop.check_at(place)?;
@@ -60,20 +63,43 @@ impl PrefixTree {
             path.clear();
             for &token in &sentences[sentence] {
                 // In sorted order, only the newest child can have this token.
-                node = match nodes[node].last_child {
-                    Some(child) if nodes[child].token == token => child,
-                    earlier_sibling => {
-                        nodes[node].last_child = Some(nodes.len());
-                        nodes.push(prefix(token, Some(node), earlier_sibling));
-                        nodes.len() - 1
-                    }
-                };
+                let newest =
+                    tree.nodes[node].last_child.filter(|&it| tree.nodes[it].token == token);
+                node = newest.unwrap_or_else(|| tree.add_child(node, token));
                 path.push(node);
             }
-            paths.push(&path)?;
-            places[sentence] = place;
+            tree.paths.push(&path)?;
+            tree.places[sentence] = place;
         }
-        Ok(Self { nodes, opening_len: opening.len(), paths, places })
+        Ok(tree)
+    }
+
+    /// Adds the nodes that `tokens` lack after the opening, and returns that of the last.
+    pub(super) fn add(&mut self, tokens: &[Token]) -> Result<usize> {
+        memory::reserve(&mut self.nodes, tokens.len())?;
+        let mut node = self.opening_len - 1;
+        for &token in tokens {
+            let known = self.children(node).find(|&child| self.nodes[child].token == token);
+            node = known.unwrap_or_else(|| self.add_child(node, token));
+        }
+        Ok(node)
+    }
+
+    fn add_child(&mut self, parent: usize, token: Token) -> usize {
+        let child = self.nodes.len();
+        let earlier_sibling = self.nodes[parent].last_child.replace(child);
+        self.nodes.push(Prefix { earlier_sibling, ..Prefix::new(token, Some(parent)) });
+        child
+    }
+
+    /// A node, its parent, and so on.
+    pub(super) fn ancestry(&self, node: usize) -> impl Iterator<Item = usize> {
+        successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// Of all the tokens after the opening, once they are computed.
+    pub(super) fn ln_prob_up_to(&self, node: usize) -> f64 {
+        self.ancestry(node).filter_map(|node| self.nodes[node].ln_prob).sum()
     }
 
     pub(super) fn children(&self, node: usize) -> impl Iterator<Item = usize> {

@@ -136,7 +136,8 @@ impl RankerBuilder {
     }
 
     /// Sets how many distinct strings the neural model sees at most, in place of the trained number.
-    /// Untrained, it is 12 with a model and all without one.
+    /// Untrained, it is 12 with a model and all without one. It is also the width of the beam that
+    /// searches a forest with more strings.
     pub fn neural_best(mut self, strings: usize) -> Self {
         self.cascade.best = Some(strings);
         self
@@ -193,7 +194,7 @@ impl RankerBuilder {
                 _ => error,
             })?)
         };
-        let shared = Arc::new(Shared { choice, proposer: Default::default(), warnings });
+        let shared = Arc::new(Shared { choice, warnings });
         Ok(Ranker { shared, call: Call { tokenized, ..Call::default() } })
     }
 

@@ -21,6 +21,7 @@ mod per_word;
 mod ranker;
 mod ranking;
 mod required;
+mod search;
 pub(crate) mod second_stage;
 pub(crate) mod shortlist;
 pub mod starter;
@@ -28,11 +29,11 @@ mod warnings;
 
 pub use builder::RankerBuilder;
 pub use explanation::{Contribution, Explanation};
-pub use forest::{ScoredTree, Search};
 pub use input::{Input, Wanted};
 #[cfg(feature = "train")]
 pub use item_ranker::ItemRanker;
 pub use options::{RANKER_OPTIONS, RankerOption};
 pub use ranker::Ranker;
 pub use ranking::{Exactness, Ranking};
+pub use search::{ScoredTree, Search};
 pub use warnings::WarningLog;

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use parking_lot::Mutex;
-
 use super::cascade::{Call, Cascade, FirstPass};
 use super::choice::Choice;
 use super::input::{Candidates, Input};
@@ -27,8 +25,6 @@ pub struct Ranker {
 
 pub(super) struct Shared {
     pub(super) choice: Choice,
-    /// The starter, once a neural model without a first stage has needed it for a forest.
-    pub(super) proposer: Mutex<Option<Ranker>>,
     pub(super) warnings: Vec<Warning>,
 }
 

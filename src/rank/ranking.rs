@@ -27,6 +27,8 @@ pub struct Ranking {
     pub trees: Vec<ForestTree>,
     /// How many of `trees` are wanted. The others are there as their rivals, until it is sorted.
     pub(super) wanted_trees: Option<usize>,
+    /// Whether a beam search chose `trees`.
+    pub(super) is_by_beam: bool,
     pub(super) starter_model: Option<StarterModel>,
     pub(super) coverage: CoverageTotals,
     pub(super) divisors: Divisors,
@@ -45,6 +47,8 @@ pub enum Exactness {
     Estimated,
     /// The neural model did not see the string, which is ranked behind all that it did see.
     BelowCut,
+    /// Nothing in it is an estimate, but a beam search found the string, and may have missed better.
+    Beam,
 }
 
 /// How much of some lists the ranker's parts knew.
@@ -58,9 +62,7 @@ pub(super) struct CoverageTotals {
     pub(super) empty_strings: usize,
     /// Whether the starter left an input alone, since it is not English.
     pub(super) is_foreign: bool,
-    /// Whether the starter chose a forest's strings for a neural model.
-    pub(super) is_proposed: bool,
-    /// Whether a forest had more strings that pass than a neural model is given.
+    /// Whether a forest had more strings that pass than an encoder is given.
     pub(super) is_cut_short: bool,
 }
 
@@ -114,6 +116,7 @@ impl Ranking {
         match self.rescorings.get(index) {
             Some(Rescoring::Passed { estimated_tokens: 1.., .. }) => Exactness::Estimated,
             Some(Rescoring::BelowTheCut { .. }) => Exactness::BelowCut,
+            _ if self.is_by_beam => Exactness::Beam,
             _ => Exactness::Exact,
         }
     }

@@ -61,7 +61,7 @@ impl CascadeWeights {
 
 pub(super) struct SecondStage {
     pub(super) rescorer: Arc<dyn Rescorer>,
-    weights: CascadeWeights,
+    pub(super) weights: CascadeWeights,
     pub(super) passing: Passing,
     takes_shortcuts: bool,
     scores_end: bool,
@@ -125,12 +125,13 @@ impl SecondStage {
         call: &Call,
         precision: Precision,
     ) -> Result<Option<PendingRescore>> {
-        let Ranking { scores, divisors, rescorings, .. } = ranking;
+        let Ranking { scores, divisors, rescorings, is_by_beam, .. } = ranking;
         let (Call { stop, .. }, weights) = (call, self.weights);
         let takes_shortcuts = self.takes_shortcuts && precision != Precision::Full;
         let margin = self.passing.margin.filter(|_| takes_shortcuts);
-        let (strings, passing) =
-            (Candidate::strings(rivals, stop)?, Passing { margin, ..self.passing });
+        let strings = Candidate::strings(rivals, stop)?;
+        let passing =
+            if *is_by_beam { Passing::default() } else { Passing { margin, ..self.passing } };
         let mut shortlist = Shortlist::new(&strings, &scores[..rivals.len()], passing, stop)?;
         // One that is ruled out stays last, even if a better candidate's string has passed.
         for (index, place) in shortlist.places.iter_mut().enumerate() {

@@ -18,9 +18,13 @@ pub(crate) struct Passing {
 impl Passing {
     /// Whether a new string passes with `score`, after the better ones that have `passed`.
     pub(super) fn admits(self, passed: &[f64], score: f64) -> bool {
-        let (Some(best), Some(&last)) = (passed.first(), passed.last()) else { return true };
+        let (Some(&best), Some(&last)) = (passed.first(), passed.last()) else { return true };
         let has_room = self.strings.is_none_or(|most| passed.len() < most) || score == last;
-        has_room && self.margin.is_none_or(|margin| best - score <= margin)
+        has_room && self.is_within_margin(best, score)
+    }
+
+    pub(super) fn is_within_margin(self, best: f64, score: f64) -> bool {
+        self.margin.is_none_or(|margin| best - score <= margin)
     }
 }
 

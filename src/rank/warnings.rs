@@ -76,7 +76,6 @@ impl WarningLog {
         self.totals.knows_a_rule = self.totals.knows_a_rule.max(more.knows_a_rule);
         self.totals.empty_strings += more.empty_strings;
         self.totals.is_foreign |= more.is_foreign;
-        self.totals.is_proposed |= more.is_proposed;
         self.totals.is_cut_short |= more.is_cut_short;
         self.totals.words.resize(more.words.len().max(self.totals.words.len()), Words::default());
         for (sum, words) in self.totals.words.iter_mut().zip(&more.words) {
@@ -100,17 +99,15 @@ impl WarningLog {
                 || self.totals.words.get(lm).is_some_and(has_many_unknown)
         };
         let lms = (0..self.totals.words.len().max(1)).filter(is_doubtful);
-        let is_partial = self.totals.is_proposed || self.totals.is_cut_short;
-        let forests = is_partial.then_some((WarningKind::PartOfForest, 0));
+        let forests = self.totals.is_cut_short.then_some((WarningKind::PartOfForest, 0));
         [structures, strings, forests]
             .into_iter()
             .flatten()
-            .chain(lms.map(|lm| (WarningKind::UnknownWords, lm)).collect::<Vec<_>>())
+            .chain(lms.map(|lm| (WarningKind::UnknownWords, lm)))
     }
 
     fn about_totals(&self, kind: WarningKind, lm: usize) -> Warning {
-        let CoverageTotals { features, words, empty_strings, knows_a_rule, is_proposed, .. } =
-            &self.totals;
+        let CoverageTotals { features, words, empty_strings, knows_a_rule, .. } = &self.totals;
         let message = match kind {
             WarningKind::UnknownWords if self.is_starter && lm == 0 => {
                 "the starter knows only English, and leaves a list in another language in its order; \
@@ -133,12 +130,8 @@ impl WarningLog {
                     "{percent:.0}% of the words are unknown to {which}; is it for another language?"
                 )
             }
-            WarningKind::PartOfForest if *is_proposed => format!(
-                "a neural model cannot search a forest, so the English starter proposed its \
-                 strings; at most the best {MAX_RESCORED} of those are rescored"
-            ),
             WarningKind::PartOfForest => format!(
-                "a forest has more than {MAX_RESCORED} strings for the neural model, which saw \
+                "a forest has more than {MAX_RESCORED} strings for the encoder, which saw \
                  only those that the first stage ranks best"
             ),
             WarningKind::EmptyStrings => {

@@ -17,6 +17,13 @@ use crate::tree::templates::Shape;
 pub(super) const ROOT_CELL: usize = 0;
 const LABELS_PER_STEP: usize = 8;
 
+/// A state in a cell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Vertex {
+    pub(super) cell: usize,
+    pub(super) state: u32,
+}
+
 /// A slot under given ancestors.
 pub(super) struct Cell {
     pub(super) slot: usize,

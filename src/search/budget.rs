@@ -52,7 +52,7 @@ impl Budget {
     fn check(&mut self, steps: u64) -> Result<()> {
         if steps > self.limit {
             let cause = format!(
-                "an exact search of the forest takes more than the limit of {} steps",
+                "the search of the forest takes more than the limit of {} steps",
                 self.limit
             );
             return Err(Error::limit(cause).with_option_remedy("raise it with {search-limit}"));

@@ -5,8 +5,10 @@
 //! 2. [`best`] finds each state's best score under each list of ancestors that it can have.
 //! 3. [`order`] offers the trees in order, and works out only as much as it is asked for.
 //!
-//! Nothing is pruned or estimated, and nothing recurses.
+//! Nothing is pruned or estimated there, and nothing recurses. [`beam`] adds a neural model, whose
+//! score depends on all the words before, and so has to prune.
 
+mod beam;
 mod best;
 mod budget;
 mod chart;
@@ -21,6 +23,7 @@ mod states;
 mod text;
 mod weigher;
 
+pub(crate) use beam::Beam;
 pub(crate) use order::TreeOrder;
 pub(crate) use positions::spellings;
 pub(crate) use scoring::Scoring;

@@ -8,25 +8,16 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::best::{BestScores, ROOT_CELL};
+use super::best::{BestScores, ROOT_CELL, Vertex};
 use super::budget::Budget;
 use super::chart::Chart;
 use super::fingerprint::Fingerprint;
 use super::scoring::Scoring;
-use super::split::split;
-use super::states::Joiner;
 use crate::base::Stop;
 use crate::data::forest::Choice;
 use crate::{Alternative, Forest, Result};
 
 const USUAL_TREE_SIZE: usize = 100;
-
-/// A state in a cell.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Vertex {
-    cell: usize,
-    state: u32,
-}
 
 /// The subtree of a vertex that has `rank` better ones.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,9 +79,8 @@ impl TreeOrder {
         limit: u64,
         stop: Stop,
     ) -> Result<Self> {
-        let (mut joiner, mut budget) = (Joiner::new(scoring, forest), Budget::new(limit, stop));
-        let chart = split(forest, &mut joiner, &mut budget)?;
-        let best = BestScores::new(&chart, &mut joiner, &mut budget)?;
+        let mut budget = Budget::new(limit, stop);
+        let (chart, best) = scoring.chart_of(forest, &mut budget)?;
         let waiting = chart.states_of(chart.root()).iter().zip(0..).map(|(root, state)| Scored {
             score: root.text.final_score(best.of(ROOT_CELL, state)),
             value: Nth { vertex: Vertex { cell: ROOT_CELL, state }, rank: 0 },

@@ -1,7 +1,13 @@
 //! What a search scores by.
 
+use super::best::BestScores;
+use super::budget::Budget;
+use super::chart::Chart;
+use super::split::split;
+use super::states::Joiner;
 use crate::features::NumericFeature;
 use crate::model::{Extractor, Model};
+use crate::{Forest, Result};
 
 /// A ranker's first stage.
 #[derive(Clone, Copy)]
@@ -13,4 +19,17 @@ pub(crate) struct Scoring<'a> {
     pub(crate) per_word: bool,
     /// Whether a string of white space loses the penalty for that.
     pub(crate) penalises_blanks: bool,
+}
+
+impl Scoring<'_> {
+    pub(super) fn chart_of(
+        self,
+        forest: &Forest,
+        budget: &mut Budget,
+    ) -> Result<(Chart, BestScores)> {
+        let mut joiner = Joiner::new(self, forest);
+        let chart = split(forest, &mut joiner, budget)?;
+        let best = BestScores::new(&chart, &mut joiner, budget)?;
+        Ok((chart, best))
+    }
 }

@@ -1,7 +1,7 @@
 //! A neural model over the search of a forest.
 
 use realrank::lfg::packed_string;
-use realrank::{Ranker, WarningKind, WarningLog};
+use realrank::{Ranker, WarningLog};
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, json_lines, run_on};
@@ -44,21 +44,8 @@ fn alone_it_ranks_a_small_forest_in_any_language_as_a_list() {
 }
 
 #[test]
-fn alone_it_has_the_starter_propose_the_strings_of_a_large_forest_in_english() {
-    let (ranker, starter) = (alone(), Ranker::builder().starter().build().unwrap());
-    let [english, german] = ["{ it is | is it } ", "{ heute schneit | schneit heute } "]
-        .map(|choice| packed_string::forest(&(choice.repeat(11) + ".")).unwrap());
-    let search = starter.search(&english, true).unwrap().take(1000);
-    let proposed = Vec::from_iter(search.map(|found| found.unwrap().tree.string));
-    let listed = ranker.rank(&of_strings(&borrowed(&proposed))).unwrap();
-    // The starter's own best would not do.
-    assert_ne!(listed.order[0], 0);
-    for top in [1, 13] {
-        let best = ranker.best(&english, top).unwrap();
-        assert_eq!(best.trees[0].string, proposed[listed.order[0]]);
-        assert_eq!(best.scores[0], listed.scores[listed.order[0]]);
-        assert_eq!(WarningLog::new(&ranker).add(&best)[0].kind, WarningKind::PartOfForest);
-    }
-    let message = ranker.best(&german, 1).unwrap_err().to_string();
-    assert!(message.contains("too few of the words") && message.contains("`lm`"), "{message}");
+fn alone_it_offers_no_trees_one_by_one() {
+    let forest = packed_string::forest("{ it is | is it }").unwrap();
+    let message = alone().search(&forest, false).unwrap_err().to_string();
+    assert!(message.contains("ask for the best") && message.contains("`lm`"), "{message}");
 }

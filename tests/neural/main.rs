@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod architectures;
+mod beam;
 mod cache;
 mod cascade;
 #[path = "../common/mod.rs"]

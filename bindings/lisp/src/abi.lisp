@@ -9,6 +9,10 @@
   (name :pointer) (name-length :size)
   (value :double))
 
+(cffi:defcstruct c-slot
+  (name :pointer) (name-length :size)
+  (value :pointer) (value-length :size))
+
 (cffi:defcstruct c-candidate
   (string :pointer) (string-length :size)
   (derivation :pointer) (derivation-length :size)
@@ -117,6 +121,8 @@
 (define-c-function %forest-new status
   alternative-counts (node-count :size) alternatives (size :size) forest failure)
 (define-c-function %forest-from-packed-string status text (length :size) forest failure)
+(define-c-function %forest-from-template status
+  text (length :size) slots (slot-count :size) forest failure)
 (define-c-function %forest-tree-count :double forest)
 (define-c-function %forest-free :void forest)
 

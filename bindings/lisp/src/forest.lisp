@@ -52,8 +52,32 @@
       (checked (%forest-new (encode-indices arena counts) (length nodes) array +alternative-size+)
                :pointer))))
 
+(defstruct (template (:constructor template (text &rest slots)))
+  "A forest of the strings of TEXT, such as \"{Hello|Hi} {name}!\". SLOTS are names and values in turn.
+A name that is a symbol counts in lower case, and a value is what PRINC prints."
+  (text "" :type string :read-only t)
+  (slots '() :type list :read-only t))
+
+(defun new-forest-of-template (template)
+  (unless (evenp (length (template-slots template)))
+    (error 'argument-error :message "the template's last slot has no value"))
+  (with-arena (arena)
+    (let* ((count (/ (length (template-slots template)) 2))
+           (array (allocate arena '(:struct c-slot) count)))
+      (loop for (key datum) on (template-slots template) by #'cddr
+            for index from 0
+            do (cffi:with-foreign-slots ((name name-length value value-length)
+                                         (cffi:mem-aptr array '(:struct c-slot) index)
+                                         (:struct c-slot))
+                 (setf (values name name-length)
+                       (encode arena (if (symbolp key) (string-downcase key) key))
+                       (values value value-length) (encode arena (princ-to-string datum)))))
+      (with-encoded (address length (template-text template))
+        (checked (%forest-from-template address length array count) :pointer)))))
+
 (defun new-forest (forest)
   (etypecase forest
+    (template (new-forest-of-template forest))
     (string (with-encoded (address length forest)
               (checked (%forest-from-packed-string address length) :pointer)))
     (sequence (new-forest-of-nodes forest))))

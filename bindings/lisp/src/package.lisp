@@ -19,7 +19,7 @@
    #:ranked #:ranked-candidate #:ranked-index #:ranked-score #:ranked-probability #:ranked-exactness
    #:feature #:feature-name #:feature-value #:feature-weight #:feature-contribution
    ;; Forests
-   #:count-trees #:map-trees #:do-trees #:best-trees #:rank-forest
+   #:count-trees #:map-trees #:do-trees #:best-trees #:rank-forest #:template #:best-string
    #:scored-tree #:scored-tree-score #:scored-tree-string #:scored-tree-derivation
    #:scored-tree-subtrees #:subtree #:subtree-id #:subtree-node #:subtree-alternative
    ;; Training

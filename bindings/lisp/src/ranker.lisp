@@ -94,7 +94,7 @@ OPTIONS are those of `realrank rank', and the library checks them. A list repeat
 :CONSENSUS-WEIGHT and :BASE-WEIGHT weight that and the base scores, in place of the trained weights.
 :TOKENIZED splits strings at white space only.
 :PER-WORD ranks by the score per word, for candidates that differ in content.
-:NEURAL is the folder of a Llama-style model, which rescores the :NEURAL-BEST best strings with
+:NEURAL is the folder of a neural model, which rescores the :NEURAL-BEST best strings with
 :NEURAL-WEIGHT, of those within :NEURAL-MARGIN of the best. :INF is no margin.
 :THREADS is how many threads that model has; by default, one for each core.
 :SEARCH-LIMIT bounds the work on one forest."

@@ -7,7 +7,7 @@
 RANK-FOREST. A forest gives its TOP best trees, by default ten."
   (candidates '() :type sequence)
   (key nil :type (or symbol function))
-  (forest nil :type sequence)
+  (forest nil :type (or sequence template))
   (context nil :type (or null string))
   (tokenized nil)
   (top nil :type (or null (and fixnum (integer 1))))
@@ -16,7 +16,9 @@ RANK-FOREST. A forest gives its TOP best trees, by default ten."
 (defstruct (ranked (:constructor make-ranked (candidate index score probability exactness)))
   "An element of a list or one of a forest's best trees, its index there, its score and the softmax
 of that score. EXACTNESS is :EXACT, unless a neural model took a shortcut: :ESTIMATED if the string
-had lost before its end, or :BELOW-CUT if the model did not see it. A newer library may give :OTHER."
+had lost before its end,
+:BELOW-CUT if the model did not see it, or :BEAM if the score is exact, but a beam search may have
+missed a better string. A newer library may give :OTHER."
   (candidate nil :read-only t)
   (index 0 :type fixnum :read-only t)
   (score 0d0 :type double-float :read-only t)
@@ -71,7 +73,7 @@ had lost before its end, or :BELOW-CUT if the model did not see it. A newer libr
                                  (cffi:mem-aref scores :double index)
                                  (cffi:mem-aref probabilities :double index)
                                  (case (cffi:mem-aref exactness :uint8 index)
-                                   (0 :exact) (1 :estimated) (2 :below-cut) (t :other)))))))
+                                   (0 :exact) (1 :estimated) (2 :below-cut) (3 :beam) (t :other)))))))
 
 (defun rank-many (ranker inputs &key time-limit cancellation)
   "For each INPUT in the sequence INPUTS, the list of RANKED that it gets alone. They share a neural
@@ -112,3 +114,8 @@ neural model each string always comes once. The other arguments are as for RANK.
   (rank-one ranker time-limit cancellation
             :forest (or forest #()) :top count :distinct-strings distinct-strings
             :context context :tokenized tokenized))
+
+(defun best-string (ranker text &rest slots)
+  "The best string of the template TEXT with SLOTS, which are as for TEMPLATE."
+  (scored-tree-string
+   (ranked-candidate (first (rank-forest ranker (apply #'template text slots) 1)))))

@@ -102,7 +102,12 @@ pub fn write_list(out: &mut Vec<u8>, ranked: &RankedItem, order: &[usize]) -> io
     write!(out, "{}: {}", printable(&item.id.to_string()), counted(count, noun))?;
     if let Some(forest) = forest.as_ref().filter(|_| order.len() as f64 != count) {
         let which = if forest.has_distinct_strings { " with different strings" } else { "" };
-        write!(out, "; the best {}{which}, and probabilities among these", order.len())?;
+        let how = if order.first().is_some_and(|&it| ranking.exactness(it) == Exactness::Beam) {
+            " that a beam search found"
+        } else {
+            ""
+        };
+        write!(out, "; the best {}{which}{how}, and probabilities among these", order.len())?;
     }
     for (place, &index) in order.iter().enumerate() {
         let (percent, score) = (100.0 * ranking.probabilities[index], ranking.scores[index]);

@@ -6,6 +6,7 @@ mod sampling;
 #[cfg(feature = "train")]
 mod sentences;
 mod spelling;
+mod template;
 mod trees;
 
 pub use nodes::{Alternative, Forest, ForestWord};

@@ -20,6 +20,8 @@ pub enum Format {
     Xle,
     /// XLE's packed strings, an item a line.
     Packed,
+    /// Templates with choices, an item a line.
+    Template,
     /// Plain text: a candidate a line, and a blank line between items.
     Lines,
     /// What fairseq prints as it translates.
@@ -50,6 +52,7 @@ impl Format {
             Some("fairseq") => Self::Fairseq,
             Some("pl") => Self::Xle,
             Some("packed") => Self::Packed,
+            Some("template") => Self::Template,
             Some("lines") => Self::Lines,
             _ => Self::Jsonl,
         }

@@ -50,6 +50,7 @@ impl Choice for Format {
         (Self::Parallel, "parallel", "A file for each system, with a translation a line"),
         (Self::Xle, "xle", "XLE's Prolog export: a file, or a folder of them"),
         (Self::Packed, "packed", "XLE's packed strings, an item a line"),
+        (Self::Template, "template", "Text with choices such as {Hello|Hi}, an item a line"),
         (Self::Lines, "lines", "Plain text: a candidate a line, and a blank line between items"),
     ];
 }

@@ -15,7 +15,9 @@ use crate::data::Item;
 use crate::formats::moses::NbestOptions;
 use crate::formats::packing::PackedItem;
 use crate::formats::xle::{self, XleOptions};
-use crate::formats::{ace, fairseq, jsonl, moses, packed, parallel, plain_lines, profile};
+use crate::formats::{
+    ace, fairseq, jsonl, moses, packed, parallel, plain_lines, profile, templates,
+};
 use crate::{Error, Result};
 
 /// An item that has been cut from its input, but perhaps not parsed.
@@ -210,6 +212,7 @@ impl PendingItems {
                 parsed(xle::read_items(path, &XleOptions { encoding, correct })?)
             }
             Format::Lines => parsed(plain_lines::read_items(lines()?)),
+            Format::Template => generator_output(templates::read_items(lines()?)),
             Format::Packed => generator_output(packed::read_items(lines()?)),
         })
     }

@@ -38,6 +38,8 @@ impl Object {
                     "complete",
                     "candidates",
                     "forest",
+                    "template",
+                    "slots",
                 ],
                 &[],
             ),
@@ -127,12 +129,26 @@ impl UnknownKeys {
         kept: &mut OwnKeys,
     ) -> Result<(), A::Error> {
         if self.are_kept {
-            let quoted = serde_json::to_string(key).map_err(de::Error::custom)?;
-            kept.0.extend([",", &quoted, ":", map.next_value::<&RawValue>()?.get()]);
+            self.read_raw(key, map, kept)?;
         } else {
             map.next_value::<IgnoredAny>()?;
         }
         Ok(())
+    }
+
+    /// As [`Self::read`], and gives the value unless it is null.
+    pub(super) fn read_raw<'a, A: MapAccess<'a>>(
+        &self,
+        key: &str,
+        map: &mut A,
+        kept: &mut OwnKeys,
+    ) -> Result<Option<&'a RawValue>, A::Error> {
+        let value: &RawValue = map.next_value()?;
+        if self.are_kept {
+            let quoted = serde_json::to_string(key).map_err(de::Error::custom)?;
+            kept.0.extend([",", &quoted, ":", value.get()]);
+        }
+        Ok((value.get() != "null").then_some(value))
     }
 }
 

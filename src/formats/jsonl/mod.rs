@@ -3,6 +3,7 @@
 mod forest;
 mod keys;
 mod read;
+mod template;
 mod values;
 mod write;
 

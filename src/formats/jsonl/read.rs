@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 
 use super::forest::{ForestDraft, Nodes};
 use super::keys::{Key, Misspelling, Object, ObjectKeys, UnknownKeys};
+use super::template::TemplateDraft;
 use super::values::{Features, Flag, Name, Sentences, without_minus_infinity};
 use crate::base::error::excerpt;
 use crate::data::{Item, ItemCandidate, ItemId, ItemStructure};
@@ -66,6 +67,7 @@ struct Draft<'de> {
     id: Option<ItemId>,
     list: ListState,
     forest: ForestDraft,
+    template: TemplateDraft<'de>,
     unknown: UnknownKeys,
     /// Kept from one candidate to the next, for its memory.
     candidate_keys: ObjectKeys<'de>,
@@ -81,10 +83,13 @@ enum ListState {
 
 impl Draft<'_> {
     fn finish(&mut self) -> Result<Option<Forest>> {
-        if self.list == ListState::Unseen && !self.forest.is_given {
-            return Err(Error::syntax(r#"the item has no "candidates" and no "forest""#));
-        }
-        let forest = self.forest.finish()?;
+        let forest = if self.list == ListState::Unseen && !self.forest.is_given {
+            let missing =
+                || Error::syntax(r#"the item has no "candidates", "forest" or "template""#);
+            Some(self.template.finish()?.ok_or_else(missing)?)
+        } else {
+            self.forest.finish()?
+        };
         if forest.is_some() && !self.item.candidates.is_empty() {
             return Err(Error::syntax(r#"the item has both "candidates" and a "forest""#));
         }
@@ -165,6 +170,14 @@ impl<'de> Visitor<'de> for &mut Draft<'de> {
                     draft: &mut self.forest,
                     misspellings: &mut self.unknown.misspellings,
                 })?,
+                "template" => {
+                    self.template.template =
+                        self.unknown.read_raw(&key, &mut map, &mut item.own_keys)?
+                }
+                "slots" => {
+                    self.template.slots =
+                        self.unknown.read_raw(&key, &mut map, &mut item.own_keys)?
+                }
                 _ => {
                     keys.add_unknown(Object::Item, &key);
                     self.unknown.read(&key, &mut map, &mut item.own_keys)?;

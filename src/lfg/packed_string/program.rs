@@ -109,6 +109,12 @@ fn compile_delimiter(
     };
     size = current.before.then(current.finished);
     if byte == b'}' {
+        if current.jumps.is_empty() {
+            let error = Error::syntax("these braces hold no choice").at_offset(current.offset);
+            return Err(
+                error.with_remedy("text with slots is a template, whose format is `template`")
+            );
+        }
         current.jumps.iter().for_each(|&jump| program[jump] = Instruction::Jump(program.len()));
         return Ok(size);
     }

@@ -28,6 +28,15 @@ class CCandidate(ctypes.Structure):
     ]
 
 
+class CSlot(ctypes.Structure):
+    _fields_ = [
+        ("name", c_char_p),
+        ("name_len", c_size_t),
+        ("value", c_char_p),
+        ("value_len", c_size_t),
+    ]
+
+
 class CAlternative(ctypes.Structure):
     _fields_ = [
         ("rule", c_char_p),
@@ -73,6 +82,7 @@ _CANDIDATES = [c_void_p, c_size_t, c_size_t]
 # These return a status, and take an error pointer after the parameters listed.
 FALLIBLE: dict[str, list[Any]] = {
     "forest_from_packed_string": [*_TEXT, c_void_p],
+    "forest_from_template": [*_TEXT, c_void_p, c_size_t, c_void_p],
     "forest_new": [c_void_p, c_size_t, c_void_p, c_size_t, c_void_p],
     "items_add_json": [c_void_p, *_TEXT],
     "items_add_path": [c_void_p, c_char_p],

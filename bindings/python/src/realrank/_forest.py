@@ -5,9 +5,10 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from ctypes import c_size_t, sizeof
 from dataclasses import dataclass, field
+from numbers import Number
 from typing import Any, NamedTuple, NoReturn
 
-from ._abi import CAlternative
+from ._abi import CAlternative, CSlot
 from ._c_array import WORD
 from ._candidates import attributes, field_text, is_empty_cell, type_name
 from ._columns import warn_of_slips
@@ -47,6 +48,16 @@ class Forest(Resource):
         forest._handle = create(constructor, c.realrank_forest_free, text, len(text))
         return forest
 
+    @classmethod
+    def from_template(cls, template: str, slots: Mapping[str, object] | None = None) -> "Forest":
+        """The strings of `{Hello|Hi} {name}!`. Each slot is a string or a number, and stays text."""
+        forest, text = cls.__new__(cls), encode(template)
+        pairs = [(encode(name), encode(value)) for name, value in slot_texts(slots or {}).items()]
+        structs = (CSlot * len(pairs))(*((name, len(name), it, len(it)) for name, it in pairs))
+        arguments = text, len(text), structs, len(pairs)
+        forest._handle = create(c.realrank_forest_from_template, c.realrank_forest_free, *arguments)
+        return forest
+
     @property
     def tree_count(self) -> float:
         """How many trees it stands for, exactly up to 2**53."""
@@ -83,8 +94,26 @@ def as_forest(given: Any) -> Forest | None:
     """None if there are no nodes, as for an input that the generator failed on."""
     if isinstance(given, Forest):
         return given
+    if isinstance(given, str):
+        return Forest.from_template(given)
+    if is_template_item(given):
+        return Forest.from_template(given["template"], given.get("slots"))
     nodes = given["forest"] if hasattr(given, "keys") and "forest" in given else given
     return None if isinstance(nodes, list | tuple) and not nodes else Forest(nodes)
+
+
+def is_template_item(given: Any) -> bool:
+    """Beside candidates or a forest, "template" is the user's own key."""
+    keys = given.keys() if hasattr(given, "keys") else ()
+    return "template" in keys and "candidates" not in keys and "forest" not in keys
+
+
+def slot_texts(slots: Mapping[str, object]) -> dict[str, str]:
+    """A slot whose value is None is not given."""
+    for name, value in slots.items():
+        if not isinstance(value, str | Number | None):
+            raise TypeError(f"slot {name!r}: expected a string or a number, not {type_name(value)}")
+    return {name: str(value) for name, value in slots.items() if value is not None}
 
 
 def trees(search: Handle) -> Iterator[ForestTree]:

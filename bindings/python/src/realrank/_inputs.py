@@ -8,7 +8,7 @@ from ._abi import CInput
 from ._c_array import WORD, CandidateArray
 from ._columns import columns
 from ._errors import ArgumentError
-from ._forest import Forest, as_forest, forest_tree
+from ._forest import Forest, as_forest, forest_tree, is_template_item
 from ._library import Handle, c, encode
 from ._lists import ListInContext, in_context, setting_of
 from ._results import Ranking
@@ -46,7 +46,7 @@ class Input:
     @classmethod
     def of_either(cls, given: Any, top: int | None) -> "Input":
         is_item = hasattr(given, "keys") and not hasattr(given, "columns")
-        if isinstance(given, Forest) or (is_item and "forest" in given):
+        if isinstance(given, Forest) or (is_item and ("forest" in given or is_template_item(given))):
             return cls.of_forest(given, None, top)
         return cls(in_context(given, None), top)
 

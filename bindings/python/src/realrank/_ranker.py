@@ -79,7 +79,7 @@ class Ranker(Resource):
             tokenized: Split strings at white space only, not as each language model's file says.
             per_word: Divide each score by the number of words and punctuation marks, for
                 candidates that differ in content.
-            neural: A Llama-style model, which rescores the best strings: its folder, or a str
+            neural: A neural model, which rescores the best strings: its folder, or a str
                 with its name on the Hugging Face Hub, which is downloaded once.
             neural_weight: The weight of its ln P, in place of the trained weight or 1.
             neural_best: How many distinct strings it sees, in place of the trained number.
@@ -210,19 +210,26 @@ class Ranker(Resource):
 
     def best(
         self,
-        forest: Forest | Nodes | Mapping[str, Any],
+        forest: Forest | Nodes | Mapping[str, Any] | str,
         top: int = 10,
         *,
+        slots: Mapping[str, object] | None = None,
         context: _Context = None,
         distinct_strings: bool = False,
         timeout: float | None = None,
         cancellation: Cancellation | None = None,
+        **more_slots: object,
     ) -> Ranking:
         """A ranking of a forest's `top` best trees, by the full score, a neural model's too.
 
-        The other arguments are as for `rank` and `search`. Under a neural model each string comes
-        only once.
+        A str is a template: `best("{Hello|Hi} {name}!", name="Kim")[0].string`. A slot with the
+        name of an argument, such as "context", goes in `slots`. The other arguments are as for
+        `rank` and `search`. Under a neural model each string comes only once.
         """
+        if isinstance(forest, str):
+            forest = Forest.from_template(forest, {**(slots or {}), **more_slots})
+        elif slots or more_slots:
+            raise TypeError(f"only a template has slots, such as {[*more_slots, *(slots or ())][0]!r}")
         with Call(self._live(), timeout, cancellation) as call:
             given = Input.of_forest(forest, context, top)
             given.struct.distinct_strings = bool(distinct_strings)

@@ -9,8 +9,9 @@ from typing import Any, Literal, NamedTuple, get_args, overload
 from ._candidates import STRUCTURE_KINDS, as_mapping
 from ._trees import words_of
 
-Exactness = Literal["exact", "estimated", "below_cut"]
-"""Whether a neural model has estimated part of a score, or has not seen the string at all."""
+Exactness = Literal["exact", "estimated", "below_cut", "beam"]
+"""Whether a neural model has estimated part of a score, or has not seen the string at all. With
+"beam" the score is exact, but a beam search found the string, and may have missed a better one."""
 
 _EXACTNESS: tuple[Exactness, ...] = get_args(Exactness)
 

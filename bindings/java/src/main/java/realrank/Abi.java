@@ -238,6 +238,9 @@ final class Abi {
     static native int realrank_forest_from_packed_string(
             byte[] text, long length, long[] forest, long[] error);
 
+    static native int realrank_forest_from_template(
+            byte[] text, long length, long slots, long slotCount, long[] forest, long[] error);
+
     static native double realrank_forest_tree_count(long forest);
 
     static native void realrank_forest_free(long forest);

@@ -8,6 +8,8 @@ public enum Exactness {
     ESTIMATED,
     /** The neural model did not see the string, which is ranked behind all that it did see. */
     BELOW_CUT,
+    /** Nothing in it is an estimate, but a beam search found the string, and may have missed better. */
+    BEAM,
     /** A kind that only a newer library knows. */
     OTHER;
 

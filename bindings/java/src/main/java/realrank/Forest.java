@@ -2,11 +2,14 @@ package realrank;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 
 /** Many trees that share their parts, to search or to rank. Threads may share it. */
 public final class Forest implements AutoCloseable {
     /** A {@code realrank_alternative} has sixteen fields of eight bytes. */
     private static final int ALTERNATIVE_SIZE = 128;
+    /** A {@code realrank_slot} has four. */
+    private static final int SLOT_SIZE = 32;
 
     final Handle handle;
     private final double treeCount;
@@ -34,6 +37,24 @@ public final class Forest implements AutoCloseable {
         byte[] text = Abi.utf8(packed);
         return new Forest(Abi.create((out, error) ->
                 Abi.realrank_forest_from_packed_string(text, text.length, out, error)));
+    }
+
+    /**
+     * The strings of a template, such as <code>{Hello|Hi} {name}!</code>. A slot stands for its
+     * value's {@code toString()}, which is never read as a template.
+     */
+    public static Forest ofTemplate(String template, Map<String, ?> slots) {
+        byte[] text = Abi.utf8(template);
+        Map<String, ?> given = Map.copyOf(slots);
+        try (Arena arena = new Arena()) {
+            Arena.Block array = arena.allocate((long) given.size() * SLOT_SIZE);
+            given.forEach((name, value) -> {
+                arena.putText(array.bytes(), name);
+                arena.putText(array.bytes(), value.toString());
+            });
+            return new Forest(Abi.create((out, error) -> Abi.realrank_forest_from_template(
+                    text, text.length, array.address(), given.size(), out, error)));
+        }
     }
 
     /** How many trees it stands for. */

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -89,7 +90,14 @@ public final class Ranker implements AutoCloseable {
         return rank(Input.of(forest).top(count));
     }
 
-    /** As {@link #best}, but each string comes once, as it always does under a neural model. */
+    /** The best string of a {@linkplain Forest#ofTemplate template}. */
+    public Ranked<ScoredTree> best(String template, Map<String, ?> slots) {
+        try (Forest forest = Forest.ofTemplate(template, slots)) {
+            return best(forest, 1).get(0);
+        }
+    }
+
+    /** As {@link #best(Forest, int)}, but each string comes once, as it always does under a neural model. */
     public List<Ranked<ScoredTree>> bestDistinctStrings(Forest forest, int count) {
         return rank(Input.ofDistinctStrings(forest).top(count));
     }

@@ -90,7 +90,7 @@ public final class RankerBuilder {
         return option("per-word", perWord);
     }
 
-    /** Rescores the best strings with the Llama-style model in a folder, if the library can. */
+    /** Rescores the best strings with the neural model in a folder, if the library can. */
     public RankerBuilder neural(Path folder) {
         return option("neural", folder);
     }
