@@ -212,6 +212,14 @@ typedef struct {
     int64_t no_space_after;
 } realrank_alternative;
 
+// The text for `{name}` in a template. It is never read as a template itself.
+typedef struct {
+    const char *name;
+    size_t name_len;
+    const char *value;
+    size_t value_len;
+} realrank_slot;
+
 // Hears how far a job has come: on the thread that called it, at its start and its end, and about
 // twenty times a second between them. `unit` is what is being counted: "items", "fits", "neural
 // items", "sentences" or "bytes", and "" at first. `total` is 0 where it is not known.
@@ -229,6 +237,9 @@ typedef int32_t (*realrank_progress)(void *data, const char *unit, uint64_t done
 
 // The neural model did not see the string, which is ranked behind all that it did see.
 #define REALRANK_BELOW_CUT 2
+
+// Nothing in it is an estimate, but a beam search found the string, and may have missed better.
+#define REALRANK_BEAM 3
 
 // Success.
 #define REALRANK_OK 0
@@ -313,7 +324,7 @@ realrank_options *realrank_options_new(void);
 //   "tokenized"      a flag: strings are split at white space only, not as each LM's file says
 //   "per-word"       a flag: ranks by the score per word, for candidates that differ in content
 //   "search-limit"   the most steps for the search of one forest; 10000000 by default
-//   "neural"         the folder of a Llama-style model, which rescores the best strings of each
+//   "neural"         the folder of a neural model, which rescores the best strings of each
 //                    list, on threads of its own
 //   "neural-weight"  weights its ln P, in place of the trained weight or 1
 //   "neural-best"    how many distinct strings it sees, in place of the trained number. Untrained,
@@ -542,7 +553,7 @@ void realrank_forest_free(realrank_forest *forest);
 
 // Starts to offer the forest's trees in the exact order of their scores, but for a neural model's.
 // To apply that, rank the trees that you keep as a list, or use realrank_ranker_best(). A neural
-// model alone has the English starter search for it. If `distinct_strings` is not 0, only the
+// model alone has no such order, and is refused. If `distinct_strings` is not 0, only the
 // best tree of each string comes, so do not set it if you may reject trees.
 //
 // The search keeps the ranker and the forest open, and its warnings are the ranker's. When its work
@@ -585,6 +596,26 @@ void realrank_tree_subtrees(const realrank_tree *tree,
 
 // Frees a tree and its text.
 void realrank_tree_free(realrank_tree *tree);
+
+// Makes a forest of words from a template, `{Hello|Hi} {name}!`. Braces with a bar are a choice,
+// and braces around a slot's name stand for its value. All else is literal, and a backslash makes
+// a brace or bar so too.
+realrank_status realrank_forest_from_template(const char *text,
+                                              size_t text_len,
+                                              const realrank_slot *slots,
+                                              size_t slot_count,
+                                              realrank_forest **forest,
+                                              realrank_error **error);
+
+// realrank_ranker_best() of a template. The best string is that of the ranking's tree 0.
+realrank_status realrank_ranker_best_of_template(const realrank_ranker *ranker,
+                                                 const char *text,
+                                                 size_t text_len,
+                                                 const realrank_slot *slots,
+                                                 size_t slot_count,
+                                                 size_t top,
+                                                 realrank_ranking **ranking,
+                                                 realrank_error **error);
 
 // ======== Explaining ========
 //

@@ -100,6 +100,21 @@ static void a_packed_string_is_a_forest(void) {
     FAILS(realrank_forest_from_packed_string(packed, 5, &forest, &error), REALRANK_ERROR_SYNTAX, "");
 }
 
+static void a_template_takes_one_call(void) {
+    const char *text = "{a|an} {x}";
+    realrank_slot slot = {"x", 1, "{egg}", 5};
+    realrank_ranker *ranker = new_ranker(OPTIONS("lm", "../v1/v1.lm"));
+    realrank_ranking *ranking;
+    SUCCEEDS(realrank_ranker_best_of_template(ranker, text, strlen(text), &slot, 1, 5, &ranking, &error));
+    realrank_tree *tree = realrank_ranking_tree(ranking, 0);
+    REQUIRE(realrank_ranking_count(ranking) == 2 && strstr(realrank_tree_string(tree, NULL), " {egg}"));
+    realrank_tree_free(tree);
+    realrank_ranking_free(ranking);
+    FAILS(realrank_ranker_best_of_template(ranker, text, 4, NULL, 0, 1, &ranking, &error), REALRANK_ERROR_SYNTAX,
+          "never closed");
+    realrank_ranker_free(ranker);
+}
+
 static void faults_are_named(void) {
     realrank_alternative alternatives[] = {word("a"), word("b"), word("\xff"), rule(FORWARD)};
     realrank_forest *forest = NULL;
@@ -125,6 +140,7 @@ int main(void) {
     REQUIRE(search_through(0) == 8 && search_through(1) == 7);
     entries_give_a_derivation();
     a_packed_string_is_a_forest();
+    a_template_takes_one_call();
     faults_are_named();
     puts("the contract holds");
 }

@@ -9,7 +9,7 @@ use crate::common::{Scratch, assert_close, json_lines, run_on};
 use crate::lists::of_strings;
 use crate::tiny::{Tiny, borrowed};
 
-const CHOICES: &str = "{a|an|the} {dog|cat}{|s} {{is|are} here|ran|}{.|!} ";
+const CHOICES: &str = "{he|we|it} {ran|s{at|ew}} {in|on|at} {my|no} {car|bed|box}.";
 
 fn neural() -> RankerBuilder {
     Ranker::builder().neural(Tiny::llama().open())
@@ -62,7 +62,7 @@ fn alone_it_searches_any_language_and_the_winner_is_the_same_for_every_top() {
 
 #[test]
 fn the_limit_and_the_deadline_bound_it() {
-    let forest = template(&"{aaaa|bbbb}".repeat(11));
+    let forest = template(&"{aaaaaaaaaaaaaaaa|bbbbbbbbbbbbbbbb}".repeat(11));
     let limited = || neural().search_limit(40_000).build().unwrap();
     assert!(limited().best(&template(&"{a|b}".repeat(11)), 1).is_ok());
     assert_eq!(limited().best(&forest, 1).unwrap_err().kind(), ErrorKind::Limit);
@@ -76,7 +76,11 @@ fn the_command_says_so_and_explains_the_winner() {
     let tiny = scratch.path("tiny");
     Tiny::llama().write(&tiny);
     let run = |command: &[&str]| {
-        run_on(&[command, &["--format", "template", "--neural", &tiny]].concat(), "{a|b}".repeat(11)).out
+        run_on(
+            &[command, &["--format", "template", "--neural", &tiny]].concat(),
+            "{a|b}".repeat(11),
+        )
+        .out
     };
     assert!(run(&["rank"]).contains("that a beam search found"));
     let ranked = json_lines(&run(&["rank", "--json"])).remove(0);

@@ -16,6 +16,7 @@ mod parallel;
 mod parses;
 mod profile;
 mod references;
+mod templates;
 mod treebank;
 
 use std::path::PathBuf;

@@ -57,6 +57,7 @@ fn items() {
     check(&scratch, "a.JSONL", ITEMS, &convert, &[BLANK_LINES]);
     check(&scratch, "a.nbest", &seed("nbest/moses"), &convert, &[BLANK_LINES]);
     check(&scratch, "a.packed", &seed("packed_strings/nested"), &convert, &[]);
+    check(&scratch, "a.template", &seed("templates/choices"), &convert, &[]);
     for output in ["generator", "parser", "pairs"] {
         check(&scratch, "a.Ace", &seed(&format!("ace/{output}")), &convert, &[]);
     }

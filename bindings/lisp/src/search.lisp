@@ -52,7 +52,7 @@ SUBTREES has daughters before their mother, so the last is the whole tree."
   "Calls FUNCTION with each SCORED-TREE of FOREST, best first. Each is found only when it is due, so
 leave by a non-local exit when you have enough. Past the ranker's :SEARCH-LIMIT this signals a
 LIMIT-ERROR; the trees before that were in exact order.
-FOREST is one of XLE's packed strings, or a sequence of nodes with daughters first and the root last.
+FOREST is a TEMPLATE, one of XLE's packed strings, or a sequence of nodes, daughters first, root last.
 A node is a sequence of alternatives. Each is a word as a string, or a property list with the keys of
 JSON Lines: (:rule subjh :daughters (0 1)), or (:entry dog_n1 :type n_le :form \"dogs\") and perhaps
 :SURFACE, :INITIAL, :NO-SPACE-BEFORE and :NO-SPACE-AFTER.

@@ -31,8 +31,14 @@
             do (assert (equal (scored-tree-string tree) (ranked-candidate listed)))
                (assert (close-to (ranked-score ranked) (ranked-score listed) 1d-5))
                (assert (= (scored-tree-score tree) (ranked-score ranked)))))
-    (assert (equal (mapcar #'type-of (warnings-of (rank-forest ranker (repeated "{a|b}" 12) 1)))
-                   '(part-of-forest-warning)))))
+    (assert (eq (ranked-exactness (first (rank-forest ranker (repeated "{a|b}" 11) 1))) :beam))))
+
+(deftest a-template-takes-one-call (:rankings)
+  (with-neural-ranker (ranker)
+    (assert (equal (best-string ranker "{{name}|{name} {name}} {n} {m}" :name "{ä|b}" "n" 3)
+                   "{ä|b} 3 {m}"))
+    (assert (= (count-trees (template "{a|b}{c|d}")) 4))
+    (signalled argument-error (best-string ranker "a" :name))))
 
 (deftest each-of-many-inputs-has-its-own-settings (:rankings)
   (with-neural-ranker (ranker :lm (fixture "fixture.lm") :lm-weight 1)

@@ -120,3 +120,28 @@ def test_what_a_forest_cannot_use_is_named():
     for use in [lambda it: it.best(forest), lambda it: list(it.search(forest))]:
         with pytest.warns(realrank.PartOfForestWarning, match="node 0 is in no tree"):
             use(realrank.Ranker.starter())
+
+
+def test_a_template_takes_its_slots_as_text():
+    template = "I saw {a|an} {thing} {top} {other}."
+    with realrank.Ranker.starter() as ranker:
+        for thing, article in [("egg", "an"), ("dog {a|b}", "a")]:
+            expected = f"I saw {article} {thing} 3 {{other}}."
+            assert ranker.best(template, thing=thing, slots={"top": 3})[0].string == expected
+            item = {"template": template, "slots": {"thing": thing, "top": 3, "other": None}}
+            assert ranker.rank_many([item])[0][0].string == expected
+        with pytest.raises(realrank.ParseError, match="never closed"):
+            ranker.best("{a|b")
+        with pytest.raises(TypeError, match="slot 'thing'"):
+            ranker.best(template, thing=["egg"])
+        with pytest.raises(TypeError, match="only a template has slots"):
+            ranker.best(NODES, contxt="")
+
+
+def test_training_takes_templates():
+    items = [
+        {"template": "{Hi|Yo} {name}.", "slots": {"name": name}, "reference": f"Yo {name}."}
+        for name in ["Kim", "Lee", numpy.int64(3)]
+    ]
+    with realrank.train(items, variance=1) as ranker:
+        assert ranker.best("{Hi|Yo} {name}.", name="Sam")[0].string == "Yo Sam."

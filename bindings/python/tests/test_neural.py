@@ -111,3 +111,7 @@ def test_many_lists_and_forests_rank_as_each_does_alone(alone):
         with pytest.raises(realrank.Error, match="item 1") as caught:
             alone.rank_many([STRINGS, bad])
         assert caught.value.item == 1
+
+
+def test_a_beam_search_says_so(alone):
+    assert alone.best("{a|b}" * 11)[0].exactness == "beam"

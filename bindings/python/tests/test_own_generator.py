@@ -34,5 +34,9 @@ def test_the_page_trains_rankers_that_beat_chance(tmp_path):
         assert float(lowest_plausible) > 2 * float(random)
     assert re.search(r"^ +1 .* It rained for most of the day\.$", printed, re.MULTILINE)
 
-    (program,) = re.findall(r"```python\n(.*?)```", page, flags=re.DOTALL)
-    assert run([sys.executable, "-c", program], tmp_path / EXAMPLE) == program.split("# ")[-1]
+    assert "Kim has an unread message." in printed or "Kim has a read message." in printed
+
+    programs = re.findall(r"```python\n(.*?)```", page, flags=re.DOTALL)
+    assert len(programs) == 2
+    for program in programs:
+        assert run([sys.executable, "-c", program], tmp_path / EXAMPLE) == program.split("# ")[-1]

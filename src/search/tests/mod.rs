@@ -1,5 +1,6 @@
 //! The search against plain enumeration, on seeded random forests and models.
 
+mod beam;
 mod forests;
 mod models;
 
@@ -24,7 +25,7 @@ fn check(seed: u64, make_forest: fn(&mut Rng) -> Forest) {
     let trees: Vec<ForestTree> = forest.unpack().unwrap().collect();
     assert_eq!(trees.len() as f64, forest.tree_count());
     let list: Vec<_> = trees.iter().map(ForestTree::candidate).collect();
-    let ranker: Ranker = models::random_ranker(rng, &list);
+    let ranker: Ranker = models::random_ranker(rng, &list).build().unwrap();
     let scores = ranker.rank(&list).unwrap().scores;
     let search = |distinct_strings: bool| -> Vec<ScoredTree> {
         let found = ranker.search(&forest, distinct_strings).unwrap();

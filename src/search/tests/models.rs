@@ -12,7 +12,7 @@ use crate::model::{Extractor, Settings, WordCount, Workspace};
 use crate::strings::StringTemplate;
 use crate::{
     Candidate, DerivationTemplates, ExtraTemplate, ImportOptions, LanguageModel, Model, Ranker,
-    Templates,
+    RankerBuilder, Templates,
 };
 
 const VOCABULARY: &str = "a dog kim do barks loudly at least , . away the - 4 ) \" 犬 猫 が 。";
@@ -20,12 +20,12 @@ const VOCABULARY: &str = "a dog kim do barks loudly at least , . away the - 4 ) 
 const COMPOUNDS: &str =
     "don't n't 's kim's dog's etc. night. night away. well-known 4.5 犬犬 ( 犬猫 猫が 吠えた";
 
-pub(super) fn random_ranker(rng: &mut Rng, list: &[Candidate<'_>]) -> Ranker {
+pub(super) fn random_ranker(rng: &mut Rng, list: &[Candidate<'_>]) -> RankerBuilder {
     let mut builder = Ranker::builder().model(random_model(rng, list));
     for _ in 0..rng.usize(..3) {
         builder = builder.lm(random_lm(rng, list)).lm_weight(pick(rng, &[0.7, -0.3]));
     }
-    builder.tokenized(rng.usize(..5) == 0).per_word(rng.usize(..5) == 0).build().unwrap()
+    builder.tokenized(rng.usize(..5) == 0).per_word(rng.usize(..5) == 0)
 }
 
 fn random_templates(rng: &mut Rng) -> DerivationTemplates {

@@ -57,8 +57,8 @@ def listed(candidates: Any) -> list[Any]:
             return _results(candidates)
         if "candidates" in candidates:
             return listed(candidates["candidates"])
-        if "forest" in candidates:
-            raise TypeError("the item has a forest; its best trees come from ranker.best(item)")
+        for key in {"forest", "template"}.intersection(candidates.keys()):
+            raise TypeError(f"the item has a {key}; its best trees come from ranker.best(item)")
         if isinstance(candidates, Mapping) or any(field in candidates for field in FIELDS):
             raise TypeError(
                 f"expected a list of candidates, not one {type(candidates).__name__} without the "

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import realrank.Alternative;
+import realrank.Exactness;
 import realrank.Forest;
 import realrank.Packed;
 import realrank.Ranked;
@@ -109,6 +110,15 @@ final class Forests {
                     return search.stream().count();
                 }
             });
+        }
+    }
+
+    public static void aTemplateTakesOneCall() throws IOException {
+        try (Ranker ranker = Fixtures.neural().build()) {
+            Map<String, ?> slots = Map.of("name", "{ä|b}", "n", 3);
+            Ranked<ScoredTree> best = ranker.best("{{name}|{name} {name}} {n} {m}", slots);
+            assert best.candidate().string().equals("{ä|b} 3 {m}") : best;
+            assert ranker.best("{a|b}".repeat(11), Map.of()).exactness() == Exactness.BEAM;
         }
     }
 }

@@ -51,14 +51,13 @@ final class Warnings {
         assert messages.get(0).contains("elch_n") && messages.get(1).contains("no <unk>");
     }
 
-    public static void aNeuralModelSaysThatItSawPartOfAForest() throws IOException {
+    public static void aForestSaysThatANodeIsInNoTree() throws IOException {
         List<String> messages = logged((ranker, plain) -> {
-            try (Ranker neural = Fixtures.neural().build();
-                    Forest forest = Forest.ofPackedString("{a|b}".repeat(12))) {
-                neural.best(forest, 1);
+            try (Forest forest = Forest.of(Forests.NODES.subList(0, 2))) {
+                ranker.best(forest, 1);
             }
         });
-        assert messages.size() == 1 && messages.get(0).contains("forest") : messages;
+        assert messages.stream().anyMatch(message -> message.contains("in no tree")) : messages;
     }
 
     /** What a new ranker logs during {@code work}. */
