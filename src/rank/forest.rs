@@ -52,7 +52,12 @@ impl Ranker {
         let mut ranking = self.shared.choice.score_by(search.starter_model, &list, &self.call)?;
         (ranking.coverage.is_cut_short, ranking.is_by_beam) =
             (chosen.is_cut_short, chosen.is_by_beam);
-        let precision = Precision::Top(wanted.top.unwrap_or(1));
+        // The beam has dropped what it could, and an estimate might lose what it has found.
+        let precision = if chosen.is_by_beam {
+            Precision::Full
+        } else {
+            Precision::Top(wanted.top.unwrap_or(1))
+        };
         let mut pass = cascade.prepare(&list[..chosen.rivals], ranking, &self.call, precision)?;
         (pass.ranking.trees, pass.ranking.wanted_trees) = (chosen.trees, Some(top));
         Ok(pass)

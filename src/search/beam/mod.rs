@@ -15,8 +15,6 @@ use crate::features::PrefixScorer;
 use crate::{Forest, Result};
 use reader::{Prefix, Reader, Whole};
 
-/// What text that is still to come is expected to cost.
-const NATS_PER_BYTE: f64 = 0.9;
 /// A round extends the prefixes that are at most this many bytes ahead of the last.
 const STRIDE: usize = 8;
 /// A prefix yields to a better one at the same place once the nats between them, times the bytes in
@@ -93,23 +91,27 @@ impl Beam<'_> {
             }
             let texts = Vec::from_iter(extended.keys().map(|(text, _)| text.as_str()));
             let ln_probs = self.neural.ln_probs(&texts)?;
-            for (hypothesis, ln_prob) in extended.into_values().zip(ln_probs) {
-                let Prefix { text, outlook, .. } = &hypothesis.prefix;
-                let promise = self.promise(text, ln_prob, outlook.score, outlook.bytes_left);
-                beam.push(Hypothesis { ln_prob, promise, ..hypothesis });
-            }
+            let scored = extended.into_values().zip(ln_probs);
+            beam.extend(scored.map(|(hypothesis, ln_prob)| Hypothesis { ln_prob, ..hypothesis }));
             beam = self.pruned(beam);
         }
         Ok(ended.into_iter().map(|(_, string)| string).collect())
     }
 
     /// A score per word is taken per byte here, since the words to come are not counted yet.
-    fn promise(&self, text: &str, ln_prob: f64, first_stage: f64, bytes_left: usize) -> f64 {
-        let sum = first_stage + self.neural_weight * (ln_prob - NATS_PER_BYTE * bytes_left as f64);
-        if self.first_stage.per_word { sum / (text.len() + bytes_left).max(1) as f64 } else { sum }
+    fn score(&self, first_stage: f64, ln_prob: f64, bytes: usize) -> f64 {
+        let sum = first_stage + self.neural_weight * ln_prob;
+        if self.first_stage.per_word { sum / bytes.max(1) as f64 } else { sum }
     }
 
     fn pruned(&self, mut all: Vec<Hypothesis>) -> Vec<Hypothesis> {
+        // The text to come is expected to cost as much a byte as the text so far.
+        let bytes: usize = all.iter().map(|it| it.prefix.text.len()).sum();
+        let per_byte = all.iter().map(|it| it.ln_prob).sum::<f64>() / bytes.max(1) as f64;
+        for Hypothesis { prefix: Prefix { text, outlook, .. }, ln_prob, promise, .. } in &mut all {
+            let expected = *ln_prob + per_byte * outlook.bytes_left as f64;
+            *promise = self.score(outlook.score, expected, text.len() + outlook.bytes_left);
+        }
         all.sort_by(|one, other| other.promise.total_cmp(&one.promise));
         let mut kept: Vec<Hypothesis> = Vec::new();
         for next in all {
@@ -136,7 +138,7 @@ impl Beam<'_> {
     /// Keeps the best different strings. Those of the rivals come back with the same ending.
     fn add_ended(&self, ended: &mut Vec<(f64, String)>, hypothesis: &Hypothesis, whole: Whole) {
         let text = &hypothesis.prefix.text;
-        let score = self.promise(text, hypothesis.ln_prob, whole.sum, 0);
+        let score = self.score(whole.sum, hypothesis.ln_prob, text.len());
         let of_rival =
             |it: &Rival| (score - it.gap, [&it.text, &text[it.replaced_bytes..]].concat());
         for (score, string) in hypothesis.rivals.iter().map(of_rival).chain([(score, text.clone())])
