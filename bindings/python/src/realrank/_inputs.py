@@ -46,7 +46,9 @@ class Input:
     @classmethod
     def of_either(cls, given: Any, top: int | None) -> "Input":
         is_item = hasattr(given, "keys") and not hasattr(given, "columns")
-        if isinstance(given, Forest) or (is_item and ("forest" in given or is_template_item(given))):
+        if isinstance(given, Forest) or (
+            is_item and ("forest" in given or is_template_item(given))
+        ):
             return cls.of_forest(given, None, top)
         return cls(in_context(given, None), top)
 

@@ -229,7 +229,9 @@ class Ranker(Resource):
         if isinstance(forest, str):
             forest = Forest.from_template(forest, {**(slots or {}), **more_slots})
         elif slots or more_slots:
-            raise TypeError(f"only a template has slots, such as {[*more_slots, *(slots or ())][0]!r}")
+            raise TypeError(
+                f"only a template has slots, such as {[*more_slots, *(slots or ())][0]!r}"
+            )
         with Call(self._live(), timeout, cancellation) as call:
             given = Input.of_forest(forest, context, top)
             given.struct.distinct_strings = bool(distinct_strings)
