@@ -3,6 +3,8 @@
 //! ACE gets one input at a time, and is started anew after anything but a whole answer. So no
 //! answer can be taken for that of another input.
 
+use std::collections::HashSet;
+use std::env;
 use std::io::{self, Cursor};
 use std::path::Path;
 use std::process::Command;
@@ -21,6 +23,8 @@ use crate::{Error, ErrorKind, Result, Stop};
 const MAX_SENTENCE_BYTES: usize = 10_000;
 /// Loading a large grammar from a slow disk.
 const TIME_TO_START: Duration = Duration::from_secs(120);
+/// The messages that name a word or a predicate which the grammar lacks.
+const SIGNS_OF_A_GAP: [&str; 2] = ["lexemes do not span", "is not covered"];
 /// In any other kind of locale, ACE garbles what is not ASCII.
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
@@ -47,18 +51,12 @@ impl<'a> Ace<'a> {
 
     /// Fails, with ACE's own words, unless it runs and loads the grammar.
     pub(crate) fn check(&self) -> Result<()> {
-        let printed = match self.start(Task::Parse, true)?.ask("", TIME_TO_START, self.stop)? {
-            Reply::Whole(printed) | Reply::Ended(printed) => printed,
-            Reply::TooLong | Reply::TooLate => Vec::new(),
-        };
-        let printed = String::from_utf8_lossy(&printed);
-        if printed.contains("NOTE: tsdb run:") {
+        let process = self.start(Task::Parse)?;
+        if let Reply::Whole(_) = process.ask("", TIME_TO_START, self.stop)? {
             return Ok(());
         }
-        let last_words = printed.trim().lines().last().unwrap_or("it gave no answer");
-        let (ace, last_words) = (self.options.ace.display(), last_words.chars().take(200));
-        let error =
-            Error::mismatch(format!("{ace} cannot load it: {}", String::from_iter(last_words)));
+        let cause = format!("{} cannot load it", self.options.ace.display());
+        let error = Error::mismatch(with_last_words(&cause, &process.take_messages()?));
         Err(error.in_file(self.options.grammar()?).with_option_remedy(
             "compile the grammar with this ACE, as `ace -g config.tdl -G grammar.dat` does, or name \
              another with {ace}",
@@ -101,27 +99,28 @@ impl<'a> Ace<'a> {
     fn ask(&mut self, task: Task, input: &str) -> Result<Answer> {
         let process = match self.running[task as usize].take() {
             Some(process) => process,
-            None => self.start(task, false)?,
+            None => self.start(task)?,
         };
         // ACE keeps to its own limit, unless it loops where it does not look at the clock.
         let patience = Duration::from_secs(2 * u64::from(self.options.seconds.get()) + 5);
-        let trouble =
-            match process.ask(&input.replace(char::is_control, " "), patience, self.stop)? {
-                Reply::Whole(printed) => match read_answer(printed) {
-                    Ok(answer) => {
-                        self.running[task as usize] = Some(process);
-                        return Ok(answer);
-                    }
-                    Err(error) => Trouble::Crash(error.to_string()),
-                },
-                Reply::Ended(_) => Trouble::Crash("ACE ended before it had answered".into()),
-                Reply::TooLong => Trouble::Limit("ACE's answer was too long".into()),
-                Reply::TooLate => Trouble::Limit("ACE did not answer in time".into()),
-            };
+        let reply = process.ask(&input.replace(char::is_control, " "), patience, self.stop)?;
+        let messages = process.take_messages()?;
+        let trouble = match reply {
+            Reply::Whole(printed) => match read_answer(printed, &messages) {
+                Ok(answer) => {
+                    self.running[task as usize] = Some(process);
+                    return Ok(answer);
+                }
+                Err(error) => Trouble::Crash(error.to_string()),
+            },
+            Reply::Ended => Trouble::Crash(with_last_words("ACE crashed", &messages)),
+            Reply::TooLong => Trouble::Limit("ACE's answer was too long".into()),
+            Reply::TooLate => Trouble::Limit("ACE did not answer in time".into()),
+        };
         Ok((Vec::new(), Some(trouble)))
     }
 
-    fn start(&self, task: Task, hears_messages: bool) -> Result<Process> {
+    fn start(&self, task: Task) -> Result<Process> {
         let GenerationOptions { ace, seconds, megabytes, results, .. } = self.options;
         let mut command = Command::new(ace);
         command.env("LC_ALL", LOCALE).arg("-g").arg(self.options.grammar()?).args([
@@ -143,7 +142,9 @@ impl<'a> Ace<'a> {
                 ends_generation
             }
         };
-        Process::start(command, is_whole, hears_messages).map_err(|error| {
+        let messages =
+            tempfile::tempfile().map_err(|error| Error::from(error).in_file(env::temp_dir()))?;
+        Process::start(command, messages, is_whole).map_err(|error| {
             let cause = match error.kind() {
                 io::ErrorKind::NotFound => format!("ACE is missing: there is no program {ace:?}"),
                 _ => format!("ACE cannot be run as {ace:?}: {error}"),
@@ -165,12 +166,34 @@ fn ends_generation(printed: &[u8]) -> bool {
     last.is_some_and(|line| line.starts_with(b"NOTE: tsdb parse:"))
 }
 
-fn read_answer(printed: Vec<u8>) -> Result<Answer> {
+fn read_answer(printed: Vec<u8>, messages: &str) -> Result<Answer> {
     let note = printed.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let error = ace::reported_error(&String::from_utf8_lossy(note)).map(str::to_owned);
+    let note = String::from_utf8_lossy(note).into_owned();
     let lines = Lines::new(Box::new(Cursor::new(printed)), Path::new("ACE's answer"));
     let item = ace::read_items(lines, Warnings::default()).next().transpose()?.unwrap_or_default();
-    Ok((item.candidates, error.map(if item.is_incomplete { Trouble::Limit } else { Trouble::Gap })))
+    let trouble = ace::reported_error(&note).map(|error| match item.is_incomplete {
+        true => Trouble::Limit(cause(error.split(", "))),
+        false => {
+            let is_gap = |line: &&str| SIGNS_OF_A_GAP.iter().any(|sign| line.contains(sign));
+            let gaps = messages.lines().filter(is_gap).flat_map(|line| line.split_once(": "));
+            Trouble::Gap(cause(error.split(", ").chain(gaps.map(|(_, gap)| gap))))
+        }
+    });
+    Ok((item.candidates, trouble))
+}
+
+/// ACE says the same again for each edge or predicate.
+fn cause<'a>(parts: impl Iterator<Item = &'a str>) -> String {
+    let mut seen = HashSet::new();
+    Vec::from_iter(parts.filter(|part| seen.insert(*part))).join(", ")
+}
+
+/// `fact`, and the last of the `messages` that is no mere note.
+fn with_last_words(fact: &str, messages: &str) -> String {
+    match messages.lines().rfind(|line| !line.trim().is_empty() && !line.starts_with("NOTE:")) {
+        Some(line) => format!("{fact}: {}", String::from_iter(line.chars().take(200))),
+        None => fact.to_owned(),
+    }
 }
 
 /// ACE finds the end of an MRS by its brackets, so it may give two answers to any other text.

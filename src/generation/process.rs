@@ -1,7 +1,8 @@
 //! A program that answers one line at a time, and that may hang or die at any point.
 
-use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, PipeReader, Read, Seek, SeekFrom, Write};
+use std::process::{Child, Command};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -10,12 +11,12 @@ use crate::base::limits::MAX_ITEM_BYTES;
 use crate::{Result, Stop};
 
 const STOP_INTERVAL: Duration = Duration::from_millis(50);
+const MESSAGE_BYTES: u64 = 1 << 16;
 
 /// What came back. After anything but a whole answer, the process is of no more use.
 pub(super) enum Reply {
     Whole(Vec<u8>),
-    /// What it printed before it ended.
-    Ended(Vec<u8>),
+    Ended,
     TooLong,
     TooLate,
 }
@@ -25,26 +26,27 @@ pub(super) struct Process {
     child: Child,
     /// Kept open, so that writing to a program that has died raises no SIGPIPE in the host.
     input: Option<PipeReader>,
+    /// Its standard error. Unlike a pipe, a file has all that was said before an answer came.
+    messages: File,
     requests: Option<Sender<String>>,
     replies: Receiver<Reply>,
     talker: Option<JoinHandle<()>>,
 }
 
 impl Process {
-    /// `is_whole` says whether the lines so far are an answer. Standard error is part of the
-    /// answers if `hears_messages`, and is otherwise dropped.
+    /// `is_whole` says whether the lines so far are an answer.
     pub(super) fn start(
         mut command: Command,
+        messages: File,
         is_whole: fn(&[u8]) -> bool,
-        hears_messages: bool,
     ) -> io::Result<Self> {
         let ((input, mut to_program), (from_program, output)) = (io::pipe()?, io::pipe()?);
-        let messages = if hears_messages { output.try_clone()?.into() } else { Stdio::null() };
-        command.stdin(input.try_clone()?).stdout(output).stderr(messages);
+        command.stdin(input.try_clone()?).stdout(output).stderr(messages.try_clone()?);
         tie_to_this_thread(&mut command);
         let ((requests, asked), (answered, replies)) = (channel::<String>(), channel());
         let (input, requests) = (Some(input), Some(requests));
-        let mut process = Self { child: command.spawn()?, input, requests, replies, talker: None };
+        let mut process =
+            Self { child: command.spawn()?, input, messages, requests, replies, talker: None };
         // It holds the output's other end, which would hide the program's death.
         drop(command);
         let mut from_program = BufReader::with_capacity(1 << 16, from_program);
@@ -68,11 +70,22 @@ impl Process {
             stop.check()?;
             match self.replies.recv_timeout(STOP_INTERVAL) {
                 Ok(reply) => return Ok(reply),
-                Err(RecvTimeoutError::Disconnected) => return Ok(Reply::Ended(Vec::new())),
+                Err(RecvTimeoutError::Disconnected) => return Ok(Reply::Ended),
                 Err(_) if Instant::now() > deadline => return Ok(Reply::TooLate),
                 Err(_) => {}
             }
         }
+    }
+
+    /// The end of what it has written to standard error since the last call.
+    pub(super) fn take_messages(&self) -> Result<String> {
+        let (mut file, mut bytes) = (&self.messages, Vec::new());
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MESSAGE_BYTES)))?;
+        file.take(MESSAGE_BYTES).read_to_end(&mut bytes)?;
+        // The program writes at the same position.
+        file.rewind()?;
+        file.set_len(0)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 }
 
@@ -93,7 +106,7 @@ fn read_reply(output: &mut impl BufRead, is_whole: fn(&[u8]) -> bool) -> Reply {
     let (mut output, mut answer) = (output.take(MAX_ITEM_BYTES as u64), Vec::new());
     while !is_whole(&answer) {
         if !output.read_until(b'\n', &mut answer).is_ok_and(|length| length > 0) {
-            return if output.limit() == 0 { Reply::TooLong } else { Reply::Ended(answer) };
+            return if output.limit() == 0 { Reply::TooLong } else { Reply::Ended };
         }
     }
     Reply::Whole(answer)

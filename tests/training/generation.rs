@@ -82,7 +82,8 @@ fn two_commands_lead_from_sentences_to_a_ranker() {
     assert!(bench.read("items.jsonl").contains("dogs_n@noun-le"));
     assert_eq!(
         bench.read("failures"),
-        "4: not parsed: Bark dogs.\n6: not parsed (post-reduction lexical gap): Foxes bark.\n"
+        "4: not parsed: Bark dogs.\n6: not parsed (post-reduction lexical gap, \
+         lexemes do not span position 0 `Foxes'!): Foxes bark.\n"
     );
     assert!(!bench.has_running_ace());
 
@@ -117,9 +118,9 @@ fn a_corpus_replaces_no_file_in_vain() {
 #[test]
 fn the_other_sentences_stay_in_step_when_ace_fails() {
     for (fault, input, failure) in [
-        ("crash", "Cats often sleep.", "2: not parsed (ACE ended before it had answered)"),
-        ("crash", SLEEPING_CATS, "2: not generated (ACE ended before it had answered)"),
-        ("stop", SLEEPING_CATS, "2: not generated (ACE ended before it had answered)"),
+        ("crash", "Cats often sleep.", "2: not parsed (ACE crashed: ERROR: DEADLY SIGNAL!)"),
+        ("crash", SLEEPING_CATS, "2: not generated (ACE crashed: ERROR: DEADLY SIGNAL!)"),
+        ("stop", SLEEPING_CATS, "2: not generated (ACE crashed)"),
         ("hang-in-child", SLEEPING_CATS, "2: not generated (ACE did not answer in time)"),
     ] {
         let bench = Bench::new();

@@ -31,6 +31,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::realrank.UnknownWordWarning")
         ({"variance": 1, "without": "lm"}, "--variance 1 --without lm"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*no weights can give")
 def test_the_model_file_is_the_commands(hiking, tmp_path, capfd, options, arguments):
     lm, expected, saved = tmp_path / "text.lm", tmp_path / "expected", tmp_path / "saved"
     command("lm", "build", TEXT, "-o", lm)

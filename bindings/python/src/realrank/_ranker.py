@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from ctypes import byref, c_double
+from pathlib import Path
 from typing import Any
 
 from ._abi import CANDIDATE_SIZE
