@@ -24,8 +24,7 @@ impl<'a> Baseline<'a> {
             return None;
         } else if corpus.has_base(&corpus.items[0]) {
             return Some(Self::Decoder);
-        } else if !corpus.extractor.features.caller || corpus.extractor.options.neural.is_some() {
-            // A neural model is weighted against a first stage that can be fitted again.
+        } else if !corpus.extractor.features.caller {
             return None;
         }
         let systems = corpus.features.iter().enumerate().filter_map(|(feature, it)| {
@@ -52,8 +51,7 @@ impl<'a> Baseline<'a> {
     ) -> bool {
         let tested = corpus.first_held_out.unwrap_or(0)..corpus.events.len();
         let own = self.results(corpus, reranker.penalty, tested);
-        let ((measure, figure), p_value) = (own.figure(), reranker.bootstrap_against(&own));
-        let is_better = reranker.figure().1 > figure && p_value < SIGNIFICANCE;
+        let ((measure, figure), (is_better, p_value)) = (own.figure(), beats(reranker, &own));
         let (whose, kept) = match self {
             Self::Decoder => ("the decoder's own choices have".to_owned(), "the decoder's order"),
             Self::System { name, .. } => {
@@ -73,11 +71,14 @@ impl<'a> Baseline<'a> {
 
     fn results(&self, corpus: &Corpus, penalty: Penalty, events: Range<usize>) -> Validated {
         let weights = self.weights(corpus);
-        let scores = |index: usize| match (&corpus.events[index], &weights) {
-            (event, Some(weights)) => event.scores_under(weights),
-            (event, None) => event.base.clone(),
-        };
+        let scores = |index: usize| corpus.events[index].scores_or_base(weights.as_deref());
         let scored: Vec<Scored> = events.map(|index| (index, scores(index))).collect();
         Validated::of(corpus, penalty, &scored, 0)
     }
+}
+
+/// Whether one's corpus figure is significantly better than the other's, and the p-value.
+pub(super) fn beats(one: &Validated, other: &Validated) -> (bool, f64) {
+    let p_value = one.bootstrap_against(other);
+    (one.figure().1 > other.figure().1 && p_value < SIGNIFICANCE, p_value)
 }

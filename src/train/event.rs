@@ -74,6 +74,10 @@ impl Event {
         scores.iter().map(|score| (score * 1e8).round() / 1e8).collect()
     }
 
+    pub(super) fn scores_or_base(&self, weights: Option<&[f64]>) -> Vec<f64> {
+        weights.map_or_else(|| self.base.clone(), |weights| self.scores_under(weights))
+    }
+
     /// Each candidate's value of one feature, but for a constant.
     pub(super) fn values_of(&self, feature: usize) -> Vec<f64> {
         let mut values = vec![0.0; self.base.len()];

@@ -13,6 +13,8 @@ pub(super) struct FirstStage {
     pub(super) penalty: Penalty,
     /// One for each feature of the corpus. `None` if the base score alone is as good.
     pub(super) weights: Option<Vec<f64>>,
+    /// False if it only keeps to a baseline.
+    pub(super) is_fitted: bool,
 }
 
 /// `progress` is called after each fit, and `notes` receives an account of the work.
@@ -23,7 +25,7 @@ pub(super) fn fit_first_stage(
 ) -> Result<FirstStage> {
     let (penalty, unbeaten) = choose_penalty(corpus, progress, notes)?;
     if let Some(baseline) = unbeaten {
-        return Ok(FirstStage { penalty, weights: baseline.weights(corpus) });
+        return Ok(FirstStage { penalty, weights: baseline.weights(corpus), is_fitted: false });
     }
     let (options, events) = (&corpus.extractor.options.fit, &corpus.events[corpus.training()]);
     let problem =
@@ -42,7 +44,7 @@ pub(super) fn fit_first_stage(
         "the optimiser stopped after {} iterations because {}",
         outcome.iterations, outcome.stop
     ));
-    Ok(FirstStage { penalty, weights: Some(weights) })
+    Ok(FirstStage { penalty, weights: Some(weights), is_fitted: true })
 }
 
 /// The penalty, and the baseline if weights fitted with it are no better.

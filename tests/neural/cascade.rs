@@ -1,6 +1,7 @@
 //! The neural model as the second stage of a ranker.
 
 use realrank::{Candidate, Model, Ranker, RankerBuilder};
+use serde_json::json;
 
 use crate::common::{Scratch, assert_close, fails, hiking_items, json_lines, project, run, run_on};
 use crate::lists::{List, by_feature, explained};
@@ -159,4 +160,25 @@ fn chinese_is_read_without_the_spaces_between_its_tokens() {
     let ranker = by_feature().neural(neural.clone()).neural_weight(1.0).build().unwrap();
     let ranking = ranker.rank(&List::new(&["狗 叫 了 。", "a 狗 b."], &[0.0; 2]).candidates());
     assert_eq!(ranking.unwrap().scores, neural.ln_probs(&["狗叫了。", "a 狗 b."]).unwrap());
+}
+
+#[test]
+fn on_translations_a_model_that_does_not_surely_help_changes_no_order() {
+    let scratch = Scratch::new();
+    let (tiny, model, cache) = (scratch.path("tiny"), scratch.path("model"), scratch.path("cache"));
+    Tiny::llama().write(&tiny);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut item = |_| {
+        let mut words =
+            || Vec::from_iter((0..6).map(|_| random.char('a'..='c').to_string())).join(" ");
+        let candidates = [0.0, -0.01, -0.02].map(|base| json!({"string": words(), "base": base}));
+        format!("{}\n", json!({"nbest": true, "reference": words(), "candidates": candidates}))
+    };
+    let items = String::from_iter((0..30).map(&mut item));
+    let training = ["train", "-", "--neural", &tiny, "--neural-cache", &cache, "-o", &model];
+    let notes = run_on(&training, &items).notes;
+    assert!(notes.contains("no sure gain, so it is not used"), "{notes}");
+    let ranked =
+        json_lines(&run_on(&["rank", "--json", "--model", &model, "--neural", &tiny], &items).out);
+    assert!(ranked.len() == 30 && ranked.iter().all(|it| it["order"] == json!([0, 1, 2])));
 }

@@ -71,16 +71,16 @@ struct Learner<'a> {
     options: FitOptions,
 }
 
-pub(super) fn fit(fitting: Fitting<'_>, cache: &StateCache) -> Result<Fitted> {
+pub(super) fn fit(mut fitting: Fitting<'_>, cache: &StateCache) -> Result<Fitted> {
     let learner = Learner::new(&fitting, cache)?;
     let best = learner.best_trial()?;
     let unaided = learner.weigh(|_, example| vec![0.0; example.strings.len()], 0..0, 0.0)?;
-    let helps = best.beats(&unaided);
-    let probe = if helps { learner.probe(&best)? } else { Probe::default() };
+    let probe = best.beats(&unaided).then(|| learner.probe(&best)).transpose()?;
     let count = learner.examples.len();
+    let probe = probe.filter(|_| fitting.is_safe(&best.items, &best.weights));
 
     let Fitting { first, mut settings, notes, .. } = fitting;
-    let verdict = if helps {
+    let verdict = if let Some(probe) = &probe {
         first.weights.iter_mut().flatten().for_each(|weight| *weight *= best.weights.first_stage);
         let gaps = gaps_of_winners(&best.items, &best.weights);
         let lost = gaps.len() / ITEMS_PER_LOST_WINNER;
@@ -101,7 +101,7 @@ pub(super) fn fit(fitting: Fitting<'_>, cache: &StateCache) -> Result<Fitted> {
         100.0 * mean(&unaided.winners),
         100.0 * mean(&best.winners),
     ));
-    settings.probe = Some(probe);
+    settings.probe = Some(probe.unwrap_or_default());
     Ok(Fitted { settings, weight: None })
 }
 
@@ -247,7 +247,7 @@ impl Example {
         let golden = Vec::from_iter((0..scores.len()).filter(|&at| whole.gold[at]));
         // The encoder sees only strings, so a string is right if any of its candidates is.
         let cut = |candidates: &[usize]| {
-            let mut short = ShortItem::new(whole, scores, candidates, &[]);
+            let mut short = ShortItem::new(fitting.corpus, index, scores, candidates, &[]);
             let is_right = |&at: &usize| golden.iter().any(|&gold| strings[gold] == strings[at]);
             short.event.gold = candidates.iter().map(is_right).collect();
             short

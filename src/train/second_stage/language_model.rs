@@ -27,24 +27,28 @@ const TRUST_IN_FIRST_STAGE: f64 = 2.0 / 3.0;
 /// For the same reason the margin is this much wider than the training items need.
 const MARGIN_HEADROOM: f64 = 1.25;
 
-pub(super) fn fit(fitting: Fitting<'_>, cache: &mut ScoreCache) -> Result<Fitted> {
+pub(super) fn fit(mut fitting: Fitting<'_>, cache: &mut ScoreCache) -> Result<Fitted> {
     let sample = fitting.unseen_sample(&folds::halves(fitting.corpus))?;
-    let Fitting { corpus, first, mut settings, progress, notes, .. } = fitting;
-    let corrected = corrected_features(corpus, first);
+    let Fitting { corpus, progress, .. } = fitting;
+    let corrected = corrected_features(corpus, fitting.first);
     let mut items = Vec::new();
     for (index, scores) in &sample {
         corpus.extractor.options.fit.stop.check()?;
-        let short = shorten(corpus, *index, scores, settings.best, &corrected, cache);
+        let short = shorten(corpus, *index, scores, fitting.settings.best, &corrected, cache);
         items.extend(short.map_err(|error| corpus.items[*index].locate(error))?);
         progress(Step::NeuralItem);
     }
     if items.is_empty() {
         return Err(too_few_items());
     }
-    let mut fitted = StageWeights::fit(&items, first)?;
+    let mut fitted = StageWeights::fit(&items, fitting.first)?;
+    fitted.first_stage *= TRUST_IN_FIRST_STAGE;
+    fitted.corrections.iter_mut().for_each(|weight| *weight *= TRUST_IN_FIRST_STAGE);
+    if !fitting.is_safe(&items, &fitted) {
+        return Ok(Fitted { settings: fitting.settings, weight: Some(0.0) });
+    }
+    let Fitting { first, mut settings, notes, .. } = fitting;
     if let Some(weights) = &mut first.weights {
-        fitted.first_stage *= TRUST_IN_FIRST_STAGE;
-        fitted.corrections.iter_mut().for_each(|weight| *weight *= TRUST_IN_FIRST_STAGE);
         weights.iter_mut().for_each(|weight| *weight *= fitted.first_stage);
         for (&feature, correction) in corrected.iter().zip(&fitted.corrections) {
             weights[feature] += correction;
@@ -72,13 +76,13 @@ fn shorten(
     corrected: &[usize],
     cache: &mut ScoreCache,
 ) -> Result<Option<ShortItem>> {
-    let (item, whole) = (&corpus.items[index], &corpus.events[index]);
+    let item = &corpus.items[index];
     let stop = &corpus.extractor.options.fit.stop;
     let strings = Candidate::strings(&item.borrowed(), stop)?;
     let passing = Passing { strings: Some(best), margin: None };
     let shortlist = Shortlist::new(&strings, scores, passing, stop)?;
     let kept = Vec::from_iter((0..scores.len()).filter(|&it| shortlist.places[it].is_some()));
-    let mut short = ShortItem::new(whole, scores, &kept, corrected);
+    let mut short = ShortItem::new(corpus, index, scores, &kept, corrected);
     if !short.event.is_informative() {
         return Ok(None);
     }

@@ -11,18 +11,21 @@ mod weights;
 use std::num::NonZero;
 use std::sync::Arc;
 
+use super::baseline;
 use super::corpus::Corpus;
 use super::first_stage::FirstStage;
 use super::folds::Split;
 use super::options::NeuralOptions;
 use super::step::Step;
-use super::validation::{Folds, Scored};
+use super::validation::{Folds, Scored, Validated};
+use crate::eval::format_p_value;
 use crate::features::Neural;
 use crate::model::{CascadeSettings, NeuralIdentity};
 use crate::rank::second_stage::DEFAULT_BEST;
 use crate::{Result, Warning, scorers};
 pub use score_cache::ScoreCache;
 use state_cache::StateCache;
+use weights::{ShortItem, StageWeights};
 
 /// A neural model to add to a first stage.
 pub(super) struct SecondStage {
@@ -114,15 +117,37 @@ impl SecondStage {
 }
 
 impl Fitting<'_> {
+    /// False, with a note, if the items are translations and the `weights` do not surely raise their
+    /// corpus figure. A model that only prefers fluent text often lowers it.
+    fn is_safe(&mut self, items: &[ShortItem], weights: &StageWeights) -> bool {
+        if !self.corpus.has_gains() {
+            return true;
+        }
+        let [with, without] = [weights, &StageWeights::UNAIDED].map(|weights| {
+            let scored = Vec::from_iter(items.iter().map(|it| it.scored(self.corpus, weights)));
+            Validated::of(self.corpus, self.first.penalty, &scored, 0)
+        });
+        let (is_better, p_value) = baseline::beats(&with, &without);
+        let ((measure, before), (_, after)) = (without.figure(), with.figure());
+        let verdict = if is_better { "" } else { ", which is no sure gain, so it is not used" };
+        self.notes.push(format!(
+            "the neural model takes {measure} from {before:.2} to {after:.2} (p = {}){verdict}",
+            format_p_value(p_value)
+        ));
+        is_better
+    }
+
     /// Items that teach something, spread evenly, with the scores that the first stage gives each
     /// when it is fitted to the rest of the item's split. On its own items it nearly always wins.
     fn unseen_sample(&self, splits: &[Split]) -> Result<Vec<Scored>> {
         let corpus = self.corpus;
-        let mut scored: Vec<Scored> = if self.first.weights.is_some() {
+        let mut scored: Vec<Scored> = if self.first.is_fitted {
             let mut folds = Folds::new(corpus, &corpus.extractor.features, splits)?;
             folds.score(self.first.penalty, &|| {})?.0
         } else {
-            corpus.training().map(|index| (index, corpus.events[index].base.clone())).collect()
+            let scores =
+                |at: usize| corpus.events[at].scores_or_base(self.first.weights.as_deref());
+            corpus.training().map(|index| (index, scores(index))).collect()
         };
         scored.retain(|&(index, _)| corpus.events[index].is_informative());
         let (all, kept) = (scored.len(), scored.len().min(self.most_items));

@@ -2,11 +2,13 @@
 
 use crate::features::FeatureKind;
 use crate::train::columns::Columns;
+use crate::train::corpus::Corpus;
 use crate::train::event::Event;
 use crate::train::first_stage::FirstStage;
 use crate::train::fit_options::{FitOptions, Penalty};
 use crate::train::fitting::fit;
 use crate::train::problem::Problem;
+use crate::train::validation::Scored;
 use crate::{Error, Result};
 
 /// The first stage must keep its sign, or the cut would keep the worst strings.
@@ -15,6 +17,8 @@ const MIN_FIRST_STAGE_WEIGHT: f64 = 0.01;
 /// An item cut to some of its candidates, with a value of each of these for each.
 #[derive(Clone)]
 pub(super) struct ShortItem {
+    /// Its index in the corpus, and those of its candidates there.
+    source: (usize, Vec<usize>),
     /// Its labels and base scores.
     pub(super) event: Event,
     /// Without the base score.
@@ -31,6 +35,9 @@ pub(super) struct StageWeights {
 }
 
 impl StageWeights {
+    pub(super) const UNAIDED: Self =
+        Self { first_stage: 1.0, neural: 0.0, corrections: Vec::new() };
+
     /// There must be an item.
     pub(super) fn fit(items: &[ShortItem], first: &FirstStage) -> Result<Self> {
         let fitted = Self::fit_beside(items, None)?;
@@ -72,11 +79,19 @@ pub(super) fn too_few_items() -> Error {
 impl ShortItem {
     /// The `kept` candidates of an event that the first stage gives `scores`. Their neural scores
     /// are 0 so far.
-    pub(super) fn new(whole: &Event, scores: &[f64], kept: &[usize], corrected: &[usize]) -> Self {
+    pub(super) fn new(
+        corpus: &Corpus,
+        index: usize,
+        scores: &[f64],
+        kept: &[usize],
+        corrected: &[usize],
+    ) -> Self {
         fn pick<Value: Copy>(values: &[Value], kept: &[usize]) -> Vec<Value> {
             kept.iter().map(|&index| values[index]).collect()
         }
+        let whole = &corpus.events[index];
         Self {
+            source: (index, kept.to_vec()),
             event: Event {
                 base: pick(&whole.base, kept),
                 gold: pick(&whole.gold, kept),
@@ -92,6 +107,14 @@ impl ShortItem {
     pub(super) fn loss(&self, weights: &StageWeights) -> f64 {
         let totals = (0..self.neural.len()).map(|index| self.total(index, weights));
         self.event.loss(&mut Vec::from_iter(totals))
+    }
+
+    /// Scores for all the item's candidates, by which its winner wins.
+    pub(super) fn scored(&self, corpus: &Corpus, weights: &StageWeights) -> Scored {
+        let (index, kept) = &self.source;
+        let mut scores = vec![0.0; corpus.events[*index].base.len()];
+        scores[kept[self.winner(weights)]] = 1.0;
+        (*index, scores)
     }
 
     /// How good the candidate is that wins: 1 if it is gold, or its gain.

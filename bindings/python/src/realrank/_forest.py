@@ -50,10 +50,11 @@ class Forest(Resource):
 
     @classmethod
     def from_template(cls, template: str, slots: Mapping[str, object] | None = None) -> "Forest":
-        """The strings of `{Hello|Hi} {name}!`. Each slot is a string or a number, and stays text."""
+        """The strings of `{Hello|Hi} {name}!`. A slot is a string or a number, and stays text."""
         forest, text = cls.__new__(cls), encode(template)
         pairs = [(encode(name), encode(value)) for name, value in slot_texts(slots or {}).items()]
-        structs = (CSlot * len(pairs))(*((name, len(name), it, len(it)) for name, it in pairs))
+        filled = (CSlot(name, len(name), value, len(value)) for name, value in pairs)
+        structs = (CSlot * len(pairs))(*filled)
         arguments = text, len(text), structs, len(pairs)
         forest._handle = create(c.realrank_forest_from_template, c.realrank_forest_free, *arguments)
         return forest
