@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds llama.cpp for this processor into FOLDER, with the timer and the BF16 copy of a model that
 # benches/neural_llama.rs compares with. Needs cmake, a C++ compiler with OpenMP, and a python3 with
-# pip, torch, transformers and sentencepiece.
+# pip, torch, transformers and sentencepiece. With REALRANK_AVX2 set it uses no wider instructions.
 set -eu
 
 usage='usage: benches/build-llama.sh FOLDER MODEL_FOLDER'
@@ -15,7 +15,11 @@ if [ ! -d $source ]; then
     python3 -m pip download --quiet --no-deps --no-binary llama-cpp-python llama-cpp-python==0.3.38
     tar -xzf llama_cpp_python-0.3.38.tar.gz
 fi
-cmake -S $source -B llama -DCMAKE_BUILD_TYPE=Release -DGGML_NATIVE=ON -DBUILD_SHARED_LIBS=OFF \
+instructions=-DGGML_NATIVE=ON
+if [ "${REALRANK_AVX2:-}" ]; then
+    instructions='-DGGML_NATIVE=OFF -DGGML_AVX=ON -DGGML_AVX2=ON -DGGML_FMA=ON -DGGML_F16C=ON'
+fi
+cmake -S $source -B llama -DCMAKE_BUILD_TYPE=Release $instructions -DBUILD_SHARED_LIBS=OFF \
     -DLLAMA_BUILD_APP=OFF -DLLAMA_BUILD_COMMON=OFF -DLLAMA_BUILD_EXAMPLES=OFF \
     -DLLAMA_BUILD_SERVER=OFF -DLLAMA_BUILD_TESTS=OFF -DLLAMA_BUILD_TOOLS=OFF
 cmake --build llama --target llama

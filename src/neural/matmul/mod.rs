@@ -34,6 +34,15 @@ pub(super) enum AnyKernel {
 }
 
 impl AnyKernel {
+    /// `REALRANK_AVX2` lets a larger processor be timed as a laptop's.
+    pub(super) fn fastest(bf16_pairs: bool) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = std::env::var_os("REALRANK_AVX2").and(avx2::Avx2::detect()) {
+            return Self::Avx2(kernel);
+        }
+        Self::available(bf16_pairs)[0]
+    }
+
     /// Those that this processor can run, the fastest first and the portable one last.
     /// `bf16_pairs` says whether all the weights are such.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]

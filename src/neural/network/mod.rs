@@ -98,7 +98,7 @@ fn prepare(mut matrices: Vec<&mut Matrix>, task: Task) -> Result<AnyKernel> {
     let suits_bf16 = |matrix: &&mut Matrix| {
         matrix.all().are_bf16_pairs() || may_round && matrix.columns.is_multiple_of(2)
     };
-    let kernel = AnyKernel::available(matrices.iter().all(suits_bf16))[0];
+    let kernel = AnyKernel::fastest(matrices.iter().all(suits_bf16));
     let needs_bf16 = with_kernel!(kernel, |kernel| kernel.packing() == 2);
     matrices.par_iter_mut().try_for_each(|matrix| -> Result<()> {
         matrix.read_in();
