@@ -11,7 +11,7 @@ use crate::formats::parallel::SYSTEM_PREFIX;
 
 /// It must do so on unseen sentences, at this level. The test is of the corpus figure, since
 /// sentence BLEU can rise where that does not.
-const SIGNIFICANCE: f64 = 0.05;
+pub(super) const SIGNIFICANCE: f64 = 0.05;
 
 pub(super) enum Baseline<'a> {
     Decoder,

@@ -9,7 +9,8 @@ use crate::common::{Scratch, project};
 #[test]
 #[cfg(unix)]
 fn its_commands_print_what_it_shows() {
-    let (scratch, page) = (Scratch::new(), fs::read_to_string(project("docs/tutorial.md")).unwrap());
+    let (scratch, page) =
+        (Scratch::new(), fs::read_to_string(project("docs/tutorial.md")).unwrap());
     fs::create_dir(scratch.path("examples")).unwrap();
     fs::copy(project("examples/hiking.jsonl"), scratch.path("examples/hiking.jsonl")).unwrap();
     let parts = Vec::from_iter(page.split("```"));

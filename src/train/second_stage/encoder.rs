@@ -14,6 +14,7 @@ use super::{Fitted, Fitting};
 use crate::eval::t_test;
 use crate::features::{Encoder, Probe};
 use crate::rank::shortlist::{Passing, Shortlist};
+use crate::train::baseline::SIGNIFICANCE;
 use crate::train::fit_options::FitOptions;
 use crate::train::folds;
 use crate::train::step::Step;
@@ -31,10 +32,6 @@ const LAYERS: usize = 3;
 const VARIANCES: [f64; 3] = [1.0, 0.1, 10.0];
 /// The dense problem is well conditioned, and its last digits decide nothing.
 const TOLERANCE: f64 = 1e-4;
-/// The encoder must lower the loss at this two-tailed level.
-const SIGNIFICANCE_OF_LOSS: f64 = 0.1;
-/// Few winners change, so they need be better by only one standard error.
-const SIGNIFICANCE_OF_WINNERS: f64 = 0.32;
 /// At most this many items' states are lost when a run is killed.
 const ITEMS_PER_BATCH: usize = 32;
 /// The margin may keep the winner from the encoder in one of this many items. With fewer items,
@@ -218,12 +215,12 @@ impl<'a> Learner<'a> {
 
 impl Trial {
     fn beats(&self, other: &Self) -> bool {
-        let exceeds = |one: &[f64], other: &[f64], level| {
-            mean(one) > mean(other) && t_test(one, other) < level
+        let exceeds = |one: &[f64], other: &[f64]| {
+            mean(one) > mean(other) && t_test(one, other) < SIGNIFICANCE
         };
         self.weights.neural > 0.0
-            && exceeds(&other.losses, &self.losses, SIGNIFICANCE_OF_LOSS)
-            && exceeds(&self.winners, &other.winners, SIGNIFICANCE_OF_WINNERS)
+            && exceeds(&other.losses, &self.losses)
+            && exceeds(&self.winners, &other.winners)
     }
 
     /// Puts it first.
