@@ -1,6 +1,7 @@
 """Times `treebank generate` against PyDelphin parsing and then generating, with the same limits.
 
 Usage: generation.py GRAMMAR.dat SENTENCES. It needs a release build, ACE and PyDelphin.
+Leave out the sentences that `--failures` lists with "illformed input MRS": PyDelphin hangs on them.
 """
 
 import os
@@ -53,7 +54,7 @@ def main(grammar: str, sentences: str, folder: Path) -> None:
     peer = seconds(*process, f"{LIMITS} -1", parsed)
     # Here ACE prints only the first 1,001 results of the whole run, which saves the peer work.
     peer += seconds(*process, f"{LIMITS} -n 1001", "-e", "-s", parsed, generated)
-    options: list[str | Path] = ["-g", grammar, "--timeout", SECONDS, "-o", folder / "items.jsonl.gz"]
+    options = ["-g", grammar, "--timeout", SECONDS, "-o", str(folder / "items.jsonl.gz")]
     own = seconds(REALRANK, "treebank", "generate", sentences, *options)
     print(f"{own:.1f} s on {os.cpu_count()} cores against {peer:.1f} s: {peer / own:.2f} times")
 
