@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use realrank::data::Item;
+use realrank::formats::profile::read_items;
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, fails, json_lines, run, run_on, shared};
 use crate::profile::{RELATIONS, profile};
-use crate::{column, convert};
+use crate::{column, convert, read};
 
 const EDGE_RELATION: &str = "
 edge:
@@ -119,6 +121,17 @@ fn edges_are_a_forest_in_which_the_recorded_tree_is_gold() {
     }
     let unjudged = convert(&[&full_forest(&scratch, EDGES, None)]);
     assert_eq!(column(&unjudged, "gold"), json!([[false, false]]));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn each_gold_tree_of_a_real_treebank_is_once_in_its_forest() {
+    let path = shared("delphin/indra/profiles/mrs-fftb");
+    let results = read_items(path.as_ref(), Default::default(), Default::default()).unwrap();
+    let (results, forests) = (Vec::from_iter(results.map(Result::unwrap)), read(&path).unwrap());
+    let gold = |item: &Item| item.candidates.iter().filter(|candidate| candidate.gold).count();
+    assert!(forests.iter().map(gold).eq(results.iter().map(gold)));
+    assert!(forests.iter().any(|item| item.has_gold() && item.candidates.len() > 10));
 }
 
 #[test]

@@ -2,7 +2,8 @@ use std::fs;
 use std::path::Path;
 
 use realrank::files::{Encoding, read_text, write_file};
-use realrank::formats::profile::ScoreTables;
+use realrank::formats::Warnings;
+use realrank::formats::profile::{ScoreTables, read_items};
 use serde_json::{Value, json};
 
 use crate::common::{Printed, Scratch, fails, json_lines, run, shared};
@@ -200,7 +201,8 @@ print(json.dumps([[id, text, results[id]] for id, text in rows("item", "i-id", "
         paths.extend(folders.map(|folder| folder.unwrap().path().display().to_string()));
     }
     for path in paths {
-        let items = read(&path).unwrap().into_iter().map(|item| {
+        let items = read_items(path.as_ref(), Encoding::default(), Warnings::default()).unwrap();
+        let items = items.map(Result::unwrap).map(|item| {
             let results = item.candidates.iter().map(|c| json!([c.name, c.derivation(), c.gold]));
             json!([item.id.to_string(), item.references.first(), results.collect::<Vec<_>>()])
         });
