@@ -78,14 +78,14 @@ fn split_text() {
 
 fn compare_estimation(kenlm: &Path) {
     let timed = |work: &dyn Fn()| {
-        let (start, before) = (Instant::now(), Usage::of(libc::RUSAGE_CHILDREN));
+        let (start, before) = (Instant::now(), Usage::of(Who::Children));
         work();
-        let cpu_seconds = Usage::of(libc::RUSAGE_CHILDREN).cpu_seconds - before.cpu_seconds;
+        let cpu_seconds = Usage::of(Who::Children).cpu_seconds - before.cpu_seconds;
         (start.elapsed().as_secs_f64(), cpu_seconds)
     };
     let ours = timed(&|| drop(common::run(&["lm", "build", "training.txt", "-o", "unpruned.lm"])));
     // No earlier child was nearly as large.
-    let peak = Usage::of(libc::RUSAGE_CHILDREN).peak_megabytes;
+    let peak = Usage::of(Who::Children).peak_megabytes;
     let theirs = timed(&|| {
         let options = "-o 4 -S 2G -T . --text training.txt --arpa unpruned.arpa";
         run(Command::new(kenlm.join("lmplz")).args(options.split(' ')));
@@ -145,13 +145,13 @@ fn time_scoring(lm: &LanguageModel, lists: &[Vec<String>], tokenized: bool) -> (
         lists.iter().map(|list| list.iter().map(String::as_str).collect()).collect();
     let (mut scores, mut fastest, mut total) = (Vec::new(), f64::MAX, 0.0);
     for _ in 0..PASSES {
-        let start = Usage::of(libc::RUSAGE_SELF).cpu_seconds;
+        let start = Usage::of(Who::ThisProcess).cpu_seconds;
         total = 0.0;
         for list in &lists {
             lm.score_all(list, tokenized, &mut scores);
             total += scores.iter().map(|score| score.log10_prob).sum::<f64>();
         }
-        fastest = fastest.min(Usage::of(libc::RUSAGE_SELF).cpu_seconds - start);
+        fastest = fastest.min(Usage::of(Who::ThisProcess).cpu_seconds - start);
     }
     (fastest, total)
 }
@@ -196,13 +196,28 @@ fn megabytes(path: &str) -> f64 {
     fs::metadata(path).unwrap().len() as f64 / 1e6
 }
 
+enum Who {
+    ThisProcess,
+    Children,
+}
+
 struct Usage {
     cpu_seconds: f64,
     peak_megabytes: f64,
 }
 
 impl Usage {
-    fn of(who: libc::c_int) -> Self {
+    #[cfg(not(unix))]
+    fn of(_: Who) -> Self {
+        panic!("this benchmark measures with getrusage, which only Unix has")
+    }
+
+    #[cfg(unix)]
+    fn of(who: Who) -> Self {
+        let who = match who {
+            Who::ThisProcess => libc::RUSAGE_SELF,
+            Who::Children => libc::RUSAGE_CHILDREN,
+        };
         // SAFETY: `rusage` is all integers, so zero is valid, and the call only fills it in.
         let usage = unsafe {
             let mut usage: libc::rusage = std::mem::zeroed();

@@ -6,7 +6,7 @@
 
   <groupId>realrank</groupId>
   <artifactId>realrank</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>realrank</name>
   <description>Ranks the sentences that a grammar-based generator produces</description>
   <licenses>
@@ -38,6 +38,7 @@
         <includes>
           <include>librealrank.so</include>
           <include>librealrank.dylib</include>
+          <include>realrank.dll</include>
         </includes>
       </resource>
     </resources>
@@ -59,6 +60,11 @@
       <id>mac</id>
       <activation><os><family>mac</family></os></activation>
       <properties><jna.platform>darwin</jna.platform></properties>
+    </profile>
+    <profile>
+      <id>windows-x86-64</id>
+      <activation><os><family>windows</family><arch>amd64</arch></os></activation>
+      <properties><jna.platform>win32-x86-64</jna.platform></properties>
     </profile>
   </profiles>
 </project>

@@ -1,5 +1,6 @@
 (defsystem "realrank-lkb"
   :description "Ranks the results of the LKB's generator and parser. Load it into the LKB."
+  :version "0.2.0"
   :license "MIT"
   :depends-on ("realrank")
   :pathname "lkb"

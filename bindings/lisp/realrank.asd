@@ -1,5 +1,6 @@
 (defsystem "realrank"
   :description "Ranks the sentences that a grammar-based generator produces."
+  :version "0.2.0"
   :license "MIT"
   :depends-on ("cffi" "uiop")
   :pathname "src"

@@ -1,15 +1,15 @@
-# Builds the C examples against an installed realrank (docs/installing.md):
+# Builds the C examples against an installed or unpacked realrank (docs/installing.md):
 #
 #     cmake -S examples/cmake -B build -DCMAKE_PREFIX_PATH="$HOME/.local"
 #     cmake --build build
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.18)
 project(realrank_examples LANGUAGES C)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(realrank REQUIRED IMPORTED_TARGET realrank>=0.1)
+find_path(REALRANK_HEADERS realrank.h REQUIRED)
+# With Microsoft's tools, realrank.dll.lib belongs to the DLL, and realrank.lib is static.
+find_library(REALRANK_LIBRARY NAMES realrank.dll realrank REQUIRED)
+include_directories(${REALRANK_HEADERS})
+link_libraries(${REALRANK_LIBRARY})
 
 add_executable(rank ../rank.c)
-target_link_libraries(rank PRIVATE PkgConfig::realrank)
-
 add_executable(rerank ../mt/rerank.c)
-target_link_libraries(rerank PRIVATE PkgConfig::realrank)

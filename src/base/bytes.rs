@@ -44,11 +44,11 @@ impl Bytes {
         }
     }
 
-    /// An older kernel refuses the advice, which costs only time.
-    #[cfg(all(target_os = "linux", feature = "neural-scoring"))]
-    pub(crate) fn advise(&self, advice: memmap2::Advice, place: std::ops::Range<usize>) {
-        if let Self::Mapped(map, _) = self {
-            let _ = map.advise_range(advice, place.start, place.len());
+    #[cfg(feature = "neural-scoring")]
+    pub(crate) fn mapping(&self) -> Option<&Mmap> {
+        match self {
+            Self::Mapped(map, _) => Some(map),
+            Self::Owned { .. } => None,
         }
     }
 

@@ -5,11 +5,12 @@
 //! An output takes its place only after all input has been read, so a refusal loses nothing.
 //! In a host nothing is declared, and nothing is checked.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::{fs, io};
 
 use super::error::{Error, Result};
+use super::platform::path_of;
 
 /// The real paths of the files that exist already and that this process will write.
 static OUTPUTS: OnceLock<Vec<PathBuf>> = OnceLock::new();
@@ -18,13 +19,14 @@ static OUTPUTS: OnceLock<Vec<PathBuf>> = OnceLock::new();
 #[cfg(feature = "formats")]
 pub(super) fn watch(outputs: &[PathBuf]) {
     let outputs = outputs.iter().map(PathBuf::as_path).chain([Path::new("-")]);
-    OUTPUTS.get_or_init(|| outputs.filter_map(|path| real_file(path, "/dev/stdout")).collect());
+    let files = outputs.filter_map(|path| real_file(path, || path_of(io::stdout())));
+    OUTPUTS.get_or_init(|| files.collect());
 }
 
 /// Fails if the file at `path`, which is `-` for standard input, is one of the outputs.
 pub(crate) fn check_input(path: &Path) -> Result<()> {
     let Some(outputs) = OUTPUTS.get().filter(|outputs| !outputs.is_empty()) else { return Ok(()) };
-    match real_file(path, "/dev/stdin") {
+    match real_file(path, || path_of(io::stdin())) {
         Some(file) if outputs.contains(&file) => {
             Err(Error::argument("this is also an input; write to another file").in_file(path))
         }
@@ -34,7 +36,7 @@ pub(crate) fn check_input(path: &Path) -> Result<()> {
 
 /// The regular file that `path` leads to, with `-` for `stream`. Anything else, such as a
 /// terminal, may well be read and written at once.
-fn real_file(path: &Path, stream: &str) -> Option<PathBuf> {
-    let path = if path == Path::new("-") { Path::new(stream) } else { path };
-    fs::canonicalize(path).ok().filter(|file| file.is_file())
+fn real_file(path: &Path, stream: fn() -> Option<PathBuf>) -> Option<PathBuf> {
+    let real = if path == Path::new("-") { stream() } else { fs::canonicalize(path).ok() };
+    real.filter(|file| file.is_file())
 }

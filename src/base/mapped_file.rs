@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::error::{Error, Result};
+use super::platform::is_same_file;
 
 /// Asking the system takes half as long as scoring a candidate, so calls that follow each other
 /// more closely than this share one answer.
@@ -61,16 +62,4 @@ impl MappedFile {
             .with_remedy("open it again, and replace a file in use by renaming a new one over it")
             .in_file(&self.path)
     }
-}
-
-#[cfg(unix)]
-fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    (one.dev(), one.ino()) == (other.dev(), other.ino())
-}
-
-/// Windows lets nobody cut a mapped file, so one that differs is another.
-#[cfg(not(unix))]
-fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
-    false
 }

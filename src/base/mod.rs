@@ -15,6 +15,7 @@ pub(crate) mod message;
 pub mod options;
 #[cfg(feature = "train")]
 pub(crate) mod parallel;
+pub(crate) mod platform;
 mod pool;
 mod recent;
 mod symbols;

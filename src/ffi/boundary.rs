@@ -1,9 +1,11 @@
 //! What every fallible entry point runs inside.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::error::{REALRANK_OK, realrank_error, realrank_status};
 use super::float_traps;
+use crate::base::platform;
 use crate::{Error, Result};
 
 /// Runs `work` so that no panic or floating-point trap reaches the host, and reports the outcome.
@@ -14,6 +16,12 @@ pub(super) unsafe fn boundary(
     error: *mut *mut realrank_error,
     work: impl FnOnce() -> Result<()>,
 ) -> realrank_status {
+    // Threads and thread-local destructors of ours can outlive a host's unloading of the library.
+    static IS_PINNED: AtomicBool = AtomicBool::new(false);
+    if !IS_PINNED.load(Ordering::Relaxed) {
+        platform::stay_loaded();
+        IS_PINNED.store(true, Ordering::Relaxed);
+    }
     // Handles are immutable and scratch space is dropped by unwinding, so nothing stays broken.
     let outcome = float_traps::masked(|| catch_unwind(AssertUnwindSafe(work)))
         .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));

@@ -1,6 +1,6 @@
 //! Hosts such as SBCL call with floating-point traps on, and would die of an infinity or a NaN.
 
-use libc::c_int;
+use std::ffi::c_int;
 
 /// Room for any platform's `fenv_t`, which the libc crate does not declare.
 #[repr(C, align(16))]

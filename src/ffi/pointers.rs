@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use bytemuck::Zeroable;
 
 use crate::base::limits::check_text_bytes;
+use crate::base::platform::os_text;
 use crate::{Error, Result};
 
 const MAX_STRUCT_BYTES: usize = 4096;
@@ -150,10 +151,7 @@ pub(super) unsafe fn terminated<'a>(pointer: *const c_char, name: &str) -> Resul
     check(pointer, name)?;
     // SAFETY: not NULL, and terminated by the caller's promise.
     let text = unsafe { CStr::from_ptr(pointer) };
-    #[cfg(unix)]
-    return Ok(std::os::unix::ffi::OsStrExt::from_bytes(text.to_bytes()));
-    #[cfg(not(unix))]
-    text.to_str().map(OsStr::new).map_err(|_| Error::syntax(format!("invalid UTF-8 in `{name}`")))
+    os_text(text.to_bytes()).ok_or_else(|| Error::syntax(format!("invalid UTF-8 in `{name}`")))
 }
 
 /// A handle for the host, which gives it back to [`release`].

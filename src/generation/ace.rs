@@ -15,6 +15,7 @@ use super::options::GenerationOptions;
 use super::outcome::{Outcome, Trouble};
 use super::process::{Process, Reply};
 use crate::base::files::Lines;
+use crate::base::platform::UTF8_LOCALE;
 use crate::data::ItemCandidate;
 use crate::formats::{Warnings, ace};
 use crate::{Error, ErrorKind, Result, Stop};
@@ -25,8 +26,6 @@ const MAX_SENTENCE_BYTES: usize = 10_000;
 const TIME_TO_START: Duration = Duration::from_secs(120);
 /// The messages that name a word or a predicate which the grammar lacks.
 const SIGNS_OF_A_GAP: [&str; 2] = ["lexemes do not span", "is not covered"];
-/// In any other kind of locale, ACE garbles what is not ASCII.
-const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
 /// A parser and a generator, each started when it is needed.
 pub(crate) struct Ace<'a> {
@@ -123,7 +122,8 @@ impl<'a> Ace<'a> {
     fn start(&self, task: Task) -> Result<Process> {
         let GenerationOptions { ace, seconds, megabytes, results, .. } = self.options;
         let mut command = Command::new(ace);
-        command.env("LC_ALL", LOCALE).arg("-g").arg(self.options.grammar()?).args([
+        // In any other kind of locale, ACE garbles what is not ASCII.
+        command.env("LC_ALL", UTF8_LOCALE).arg("-g").arg(self.options.grammar()?).args([
             "--tsdb-notes".to_owned(),
             format!("--timeout={seconds}"),
             // The second includes the first, and unpacking needs some room.

@@ -2,12 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Seek, SeekFrom, Write};
-use std::process::{Child, Command};
+use std::process::Command;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use crate::base::limits::MAX_ITEM_BYTES;
+use crate::base::platform::ProcessGroup;
 use crate::{Result, Stop};
 
 const STOP_INTERVAL: Duration = Duration::from_millis(50);
@@ -23,7 +24,8 @@ pub(super) enum Reply {
 
 /// Dropping it ends the program. So does the end of the thread that started it, on Linux.
 pub(super) struct Process {
-    child: Child,
+    /// A group, since the program may be a script that starts the real one.
+    program: Option<ProcessGroup>,
     /// Kept open, so that writing to a program that has died raises no SIGPIPE in the host.
     input: Option<PipeReader>,
     /// Its standard error. Unlike a pipe, a file has all that was said before an answer came.
@@ -42,13 +44,11 @@ impl Process {
     ) -> io::Result<Self> {
         let ((input, mut to_program), (from_program, output)) = (io::pipe()?, io::pipe()?);
         command.stdin(input.try_clone()?).stdout(output).stderr(messages.try_clone()?);
-        tie_to_this_thread(&mut command);
+        // The command goes, or its end of the output would hide the program's death.
+        let program = Some(ProcessGroup::start(command)?);
         let ((requests, asked), (answered, replies)) = (channel::<String>(), channel());
         let (input, requests) = (Some(input), Some(requests));
-        let mut process =
-            Self { child: command.spawn()?, input, messages, requests, replies, talker: None };
-        // It holds the output's other end, which would hide the program's death.
-        drop(command);
+        let mut process = Self { program, input, messages, requests, replies, talker: None };
         let mut from_program = BufReader::with_capacity(1 << 16, from_program);
         process.talker = Some(thread::Builder::new().spawn(move || {
             for line in asked {
@@ -91,8 +91,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        kill_with_descendants(&mut self.child);
-        let _ = self.child.wait();
+        self.program = None;
         (self.requests, self.input) = (None, None);
         // Only a descendant that got away could keep the thread reading, and it is not waited for.
         let mut next = std::iter::repeat_with(|| self.replies.recv_timeout(Duration::from_secs(1)));
@@ -110,33 +109,4 @@ fn read_reply(output: &mut impl BufRead, is_whole: fn(&[u8]) -> bool) -> Reply {
         }
     }
     Reply::Whole(answer)
-}
-
-/// In a group of its own, the program is not cut short by Ctrl-C in the middle of an answer.
-#[cfg(unix)]
-fn tie_to_this_thread(command: &mut Command) {
-    use std::os::unix::process::CommandExt;
-
-    command.process_group(0);
-    #[cfg(target_os = "linux")]
-    // SAFETY: between fork and exec it makes one system call, and touches no lock or memory.
-    unsafe {
-        command.pre_exec(|| {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-            Ok(())
-        });
-    }
-}
-
-#[cfg(not(unix))]
-fn tie_to_this_thread(_: &mut Command) {}
-
-/// The program may be a script that starts the real one.
-fn kill_with_descendants(child: &mut Child) {
-    #[cfg(unix)]
-    // SAFETY: it takes no pointers. The child has not been waited for, so the group is still its own.
-    unsafe {
-        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL);
-    }
-    let _ = child.kill();
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::base::bytes::Bytes;
+use crate::base::platform;
 
 /// So many rows are transposed at a time, which stay in the cache meanwhile.
 const TRANSPOSED_ROWS: usize = 16;
@@ -45,8 +46,9 @@ impl Matrix {
 
     /// Maps its pages now, which is quicker than a fault for each.
     pub(super) fn read_in(&self) {
-        #[cfg(target_os = "linux")]
-        self.file.advise(memmap2::Advice::PopulateRead, self.place.clone());
+        if let Some(mapping) = self.file.mapping() {
+            platform::read_in(mapping, self.place.clone());
+        }
     }
 
     /// The run of `height` rows that has this index. The last run may be shorter.

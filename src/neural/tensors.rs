@@ -14,6 +14,7 @@ use super::identity::hash_of;
 use super::matrix::{Matrix, NumberType};
 use super::workers::Workers;
 use crate::base::bytes::Bytes;
+use crate::base::platform;
 use crate::{Error, Result};
 
 pub(super) struct Tensors {
@@ -102,8 +103,9 @@ impl TensorFile {
     pub(super) fn open(path: &Path) -> Result<Self> {
         let map = Arc::new(Bytes::map(path)?);
         // What is read from disk then comes in large pieces, which cost next to nothing to map.
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage, 0..map.len());
+        if let Some(mapping) = map.mapping() {
+            platform::prefer_large_pages(mapping);
+        }
         let (header_bytes, header) = SafeTensors::read_metadata(&map).map_err(|error| {
             Error::bad_file(format!("not a whole safetensors file ({error})"))
                 .with_remedy("download it again, with Git LFS if the folder is a clone")

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use crate::common::{Scratch, assert_close, json_lines, project, run, shared};
+use crate::common::{Scratch, assert_close, json_lines, project, run, shared, target_program};
 
 const VALGRIND: [&str; 4] = [
     "valgrind",
@@ -20,7 +20,13 @@ fn library(name: &str) -> String {
 /// Runs a program in the folder of the small files that the checks open.
 fn output_of(command: &[&str]) -> String {
     let files = project("tests/c_abi/files");
-    let output = Command::new(command[0]).args(&command[1..]).current_dir(files).output();
+    // Tools are found by name, and only what a test has compiled has a path.
+    let mut program = if command[0].starts_with('/') {
+        target_program(command[0])
+    } else {
+        Command::new(command[0])
+    };
+    let output = program.args(&command[1..]).current_dir(files).output();
     let output = output.unwrap_or_else(|error| panic!("{}: {error}", command[0]));
     assert!(
         output.status.success(),
@@ -31,10 +37,16 @@ fn output_of(command: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn compiler() -> String {
+    std::env::var("REALRANK_TARGET_CC").unwrap_or_else(|_| "cc".to_owned())
+}
+
 /// A header beside the source is found before the current one.
 fn compile(scratch: &Scratch, source: &str, library_name: &str, flags: &[&str]) -> String {
     let (program, include) = (scratch.path("program"), project("include"));
-    let strict = ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-g", "-pthread"];
+    let compiler = compiler();
+    let strict =
+        [&*compiler, "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-g", "-pthread"];
     let files =
         ["-I", &include, &project(source), &library(library_name), "-lm", "-ldl", "-o", &program];
     output_of(&[&strict, flags, &files].concat());
@@ -109,6 +121,14 @@ fn too_little_memory_gives_a_status() {
 #[ignore = "needs a gigabyte of memory"]
 fn too_little_memory_for_the_longest_list_gives_a_status() {
     run_under_memory_caps("6", "50");
+}
+
+#[test]
+fn the_library_stays_loaded_once_it_has_been_called() {
+    let scratch = Scratch::new();
+    let (source, program) = (project("tests/c_abi/unloading.c"), scratch.path("program"));
+    output_of(&[&compiler(), "-I", &project("include"), &source, "-ldl", "-o", &program]);
+    assert_eq!(output_of(&[&program, &library("librealrank.so")]), "goes\nstays\n");
 }
 
 #[test]

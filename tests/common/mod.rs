@@ -38,8 +38,16 @@ impl Scratch {
     }
 }
 
+/// A program that was built for the target. `REALRANK_EMULATOR` names what runs it, if not this machine.
+pub fn target_program(path: &str) -> Command {
+    let Some(emulator) = std::env::var_os("REALRANK_EMULATOR") else { return Command::new(path) };
+    let mut command = Command::new(emulator);
+    command.arg(path);
+    command
+}
+
 pub fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_realrank"));
+    let mut command = target_program(env!("CARGO_BIN_EXE_realrank"));
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -49,6 +49,7 @@ fn the_command_gives_the_model_the_threads_that_it_is_told_to() {
 }
 
 #[test]
+#[cfg(unix)]
 fn weights_that_are_overwritten_in_place_give_an_error() {
     let scratch = Scratch::new();
     Tiny::llama().write(scratch.path("tiny"));

@@ -1,7 +1,7 @@
 //! Models by name, from a mock of the Hub into an empty cache.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use serde_json::json;
 
@@ -30,6 +30,12 @@ impl Setup {
     fn rank(&self, model: &str, variables: &[(&str, &str)]) -> Result<Printed, String> {
         let mut rank = command(&["rank", "--neural", model, "item.jsonl"]);
         rank.current_dir(self.scratch.path("")).env_clear();
+        // Windows has no sockets without the first, and an emulator no libraries without the second.
+        rank.envs(
+            env::vars().filter(|(name, _)| {
+                ["SYSTEMROOT", "QEMU_LD_PREFIX"].contains(&&*name.to_uppercase())
+            }),
+        );
         rank.env("HF_ENDPOINT", &self.hub.address).env("HF_HOME", self.scratch.path("home"));
         let output = rank.envs(variables.iter().copied()).output().unwrap();
         let [out, notes] =
@@ -172,8 +178,11 @@ fn the_cache_has_the_layout_of_the_python_client() {
     assert_eq!(fs::read_to_string(setup.cached("refs/main")).unwrap(), COMMIT);
     for file in ["config.json", "tokenizer.json", WEIGHTS] {
         let etag = etag(file, &setup.served(file));
-        let target = fs::read_link(setup.cached(&format!("snapshots/{COMMIT}/{file}"))).unwrap();
-        assert_eq!(target, Path::new("../../blobs").join(&etag));
+        let link = setup.cached(&format!("snapshots/{COMMIT}/{file}"));
+        assert_eq!(fs::read(&link).unwrap(), setup.served(file));
+        if cfg!(unix) {
+            assert_eq!(fs::read_link(link).unwrap(), Path::new("../../blobs").join(&etag));
+        }
         assert_eq!(fs::read(setup.blob(file)).unwrap(), setup.served(file));
         assert!(
             setup.cached(&format!("../.locks/models--some-one--Tiny_1.0/{etag}.lock")).exists()
@@ -184,14 +193,14 @@ fn the_cache_has_the_layout_of_the_python_client() {
 #[test]
 fn variables_move_the_cache() {
     let setup = Setup::serving(&Tiny::llama());
-    let home = setup.scratch.path("user");
+    let home = (if cfg!(windows) { "USERPROFILE" } else { "HOME" }, &*setup.scratch.path("user"));
     for (variable, value, cache) in [
         ("HF_HUB_CACHE", "models", "models"),
         ("HF_HOME", "~/hf", "user/hf/hub"),
         ("XDG_CACHE_HOME", "caches", "caches/huggingface/hub"),
         ("HF_HUB_CACHE", "", "user/.cache/huggingface/hub"),
     ] {
-        setup.rank(NAME, &[("HOME", &home), ("HF_HOME", ""), (variable, value)]).unwrap();
+        setup.rank(NAME, &[home, ("HF_HOME", ""), (variable, value)]).unwrap();
         let main = setup.scratch.path(&format!("{cache}/models--some-one--Tiny_1.0/refs/main"));
         assert!(Path::new(&main).exists(), "{variable}");
     }

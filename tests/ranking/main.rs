@@ -13,6 +13,8 @@ mod fixtures;
 mod forests;
 mod limits;
 mod mismatches;
+// Windows itself refuses to write over a mapped file.
+#[cfg(unix)]
 mod overwriting;
 mod published;
 mod scores;

@@ -258,6 +258,7 @@ fn a_profile_is_scored_once_however_it_is_named() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_score_table_that_is_a_link_is_written_through() {
     for exists in [true, false] {

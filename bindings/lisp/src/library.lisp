@@ -13,10 +13,16 @@ or else the one that CFFI finds.")
 
 (defvar *session-lock* (make-lock))
 
+(defparameter *installed-library*
+  '(:or #+(or windows win32 mswindows) "realrank.dll"
+        #-(or windows win32 mswindows) (:default "librealrank")
+        #+linux "librealrank.so.0")
+  "Its names for CFFI. A Linux without the development files has it under its SONAME alone.")
+
 (defun load-library ()
   (let ((file (or *library* (uiop:getenv-pathname "REALRANK_LIBRARY"))))
     (keep-out-of-saved-images
-     (cffi:load-foreign-library (or file '(:or (:default "librealrank") "librealrank.so.0"))))))
+     (cffi:load-foreign-library (or file *installed-library*)))))
 
 (defun session ()
   (or *session*

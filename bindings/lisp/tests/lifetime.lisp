@@ -42,7 +42,8 @@
 
 (defun resident-bytes ()
   (sb-ext:gc :full t)
-  (* 4096 (parse-integer (second (uiop:split-string (uiop:read-file-line "/proc/self/statm"))))))
+  (* (cffi:foreign-funcall "getpagesize" :int)
+     (parse-integer (second (uiop:split-string (uiop:read-file-line "/proc/self/statm"))))))
 
 (defun call-often (ranker count)
   (let* ((item (first (read-items)))

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import shutil
+import struct
 import subprocess
 import sys
 import sysconfig
@@ -20,6 +21,12 @@ COMMANDS = ["realrank", "realrank.exe"]
 MANYLINUX_LIBRARIES = re.compile(r"(lib(c|dl|gcc_s|m|pthread|rt|util)|ld-linux.*|ld64)\.so\.\d")
 # Rust needs glibc 2.17.
 OLDEST_GLIBC_MINOR = 17
+# A wheel's names for processors, by their codes in each format of executable.
+LINUX_MACHINES = {0x3E: "x86_64", 0xB7: "aarch64"}
+MACOS_MACHINES = {0x0100_0007: "x86_64", 0x0100_000C: "arm64"}
+WINDOWS_MACHINES = {0x14C: "win32", 0x8664: "win_amd64", 0xAA64: "win_arm64"}
+# The Mach-O commands that name the oldest macOS, and where in each its version stands.
+MACOS_VERSION_OFFSETS = {0x24: 8, 0x32: 12}
 
 
 class NativeHook(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ignore]
@@ -35,15 +42,50 @@ class NativeHook(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ign
             build_data["force_include"][str(library)] = f"realrank/{library.name}"
         build_data["shared_scripts"][str(command)] = command.name
         # ctypes ties the wheel to a platform, but to no version of Python.
-        build_data["tag"] = f"py3-none-{platform_tag([library, command])}"
+        build_data["tag"] = f"py3-none-{platform_tag(library, command)}"
         build_data["pure_python"] = False
 
 
-def platform_tag(binaries: list[Path]) -> str:
-    """On Linux, the oldest manylinux that can load the binaries, if any can."""
-    if sys.platform != "linux":
-        return str(next(iter(platform_tags())))
-    plain = re.sub(r"\W", "_", sysconfig.get_platform())
+def platform_tag(library: Path, command: Path) -> str:
+    """The oldest platform that can load both. It need not be the one that built them."""
+    if library.suffix == ".dll":
+        return windows_tag(library.read_bytes())
+    if library.suffix == ".dylib":
+        return macos_tag([library.read_bytes(), command.read_bytes()])
+    if sys.platform == "linux":
+        return linux_tag([library, command])
+    return str(next(iter(platform_tags())))
+
+
+def windows_tag(binary: bytes) -> str:
+    (header,) = struct.unpack_from("<I", binary, 0x3C)
+    (machine,) = struct.unpack_from("<H", binary, header + 4)
+    return WINDOWS_MACHINES[machine]
+
+
+def macos_tag(binaries: list[bytes]) -> str:
+    (machine,) = struct.unpack_from("<I", binaries[0], 4)
+    major, minor = max(map(oldest_macos, binaries))
+    # From macOS 11 on, pip knows only major versions.
+    return f"macosx_{major}_{minor if major < 11 else 0}_{MACOS_MACHINES[machine]}"
+
+
+def oldest_macos(binary: bytes) -> tuple[int, int]:
+    (count,), place = struct.unpack_from("<I", binary, 16), 32
+    for _ in range(count):
+        kind, size = struct.unpack_from("<II", binary, place)
+        if kind in MACOS_VERSION_OFFSETS:
+            minor, major = struct.unpack_from("<xBH", binary, place + MACOS_VERSION_OFFSETS[kind])
+            return major, minor
+        place += size
+    raise SystemExit("the library or the command does not say which macOS it needs")
+
+
+def linux_tag(binaries: list[Path]) -> str:
+    """The oldest manylinux that can load the binaries, if any can."""
+    (machine,) = struct.unpack_from("<H", binaries[0].read_bytes(), 18)
+    this_machine = re.sub(r"\W", "_", sysconfig.get_platform()).removeprefix("linux_")
+    plain = f"linux_{LINUX_MACHINES.get(machine, this_machine)}"
     libraries, versions = dynamic_needs(binaries)
     glibc_versions = [version for version in versions if version.startswith("GLIBC_")]
     minors = [glibc_minor(version) for version in glibc_versions]

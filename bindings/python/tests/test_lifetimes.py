@@ -13,12 +13,18 @@ from fixtures import EXPECTED, ITEMS, answer, answers
 import realrank
 
 
+def about_this_process(name):
+    if sys.platform != "linux":
+        pytest.skip("needs /proc")
+    return Path("/proc/self", name).read_bytes()
+
+
 def is_mapped(path):
-    return os.fsencode(path) in Path("/proc/self/maps").read_bytes()
+    return os.fsencode(path) in about_this_process("maps")
 
 
 def resident_bytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+    return int(about_this_process("statm").split()[1]) * os.sysconf("SC_PAGESIZE")
 
 
 def test_threads_share_a_ranker(ranker):

@@ -25,6 +25,7 @@ def test_a_score_worked_out_from_the_fixture_files(ranker):
     assert ranker.score(ITEMS["everything"][0]) == pytest.approx(trees + measures + own, abs=1e-6)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs glibc's locales")
 @pytest.mark.parametrize(("name", "seen"), [("C", ". ascii"), ("de_DE.ISO-8859-1", ", iso8859-1")])
 def test_the_locale_changes_nothing(prepared, model_path, lm_path, tmp_path, name, seen):
     accented = shutil.copy(model_path, tmp_path / "Bären.model")

@@ -194,6 +194,7 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 @pytest.mark.parametrize("work", ["train", "cross_validate"])
 def test_ctrl_c_stops_every_thread_and_a_forked_child_can_train(work):
     arguments = [sys.executable, "-c", INTERRUPTED, HIKING, work]

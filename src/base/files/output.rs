@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::compression::{BUFFER_BYTES, Compression};
-use crate::base::guard;
+use crate::base::{guard, platform};
 use crate::{Error, ErrorKind, Result};
 
 /// As many links in a row as Linux follows.
@@ -30,8 +30,11 @@ impl Target {
         }
         let is_a_folder =
             || Error::new(ErrorKind::Io, "is a folder; give the name of a file to write");
-        let descriptors = fs::canonicalize("/dev/fd").ok();
+        let descriptors = platform::descriptor_folder();
         let mut path = std::path::absolute(path)?;
+        if platform::is_device(&path) {
+            return Ok(Self::Stream(path));
+        }
         for _ in 0..MAX_LINKS {
             let (folder, name) = path.parent().zip(path.file_name()).ok_or_else(is_a_folder)?;
             let folder = fs::canonicalize(folder)?;
@@ -108,7 +111,9 @@ fn replace(
     let temporary = temporary_beside(file)?;
     write_stream(temporary.as_file(), compression, fill)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(file).map_err(|failure| failure.error)?;
+    let mut temporary = temporary.into_temp_path();
+    platform::replace(&temporary, file)?;
+    temporary.disable_cleanup(true);
     Ok(())
 }
 

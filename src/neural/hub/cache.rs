@@ -9,15 +9,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-#[cfg(unix)]
-use std::os::unix::fs::symlink;
-#[cfg(windows)]
-use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Path, PathBuf};
 use std::process;
 
 use super::contents;
 use super::remote_file::RemoteFile;
+use crate::base::platform;
 
 pub(super) struct ModelCache {
     folder: PathBuf,
@@ -52,7 +49,8 @@ impl ModelCache {
     /// Waits until no other program is writing `file`, and keeps them out until the result drops.
     pub(super) fn lock(&self, file: &RemoteFile) -> io::Result<File> {
         write_at(&self.locks.join(format!("{}.lock", file.etag)), |path| {
-            let lock = File::options().create(true).append(true).open(path)?;
+            // Windows cannot lock a file that is open only for appending.
+            let lock = File::options().create(true).write(true).truncate(false).open(path)?;
             match lock.lock() {
                 // Some cluster file systems have no locks.
                 Err(error) if error.kind() != ErrorKind::Unsupported => Err(error),
@@ -70,7 +68,7 @@ impl ModelCache {
                 fs::remove_file(path)?;
             }
             // Where there are no links, the Python client too keeps the file itself here.
-            symlink(target, path).or_else(|_| fs::rename(self.blob(file), path))
+            platform::link(&target, path).or_else(|_| fs::rename(self.blob(file), path))
         })
     }
 

@@ -1,7 +1,7 @@
 //! Downloads a file beside its place, and moves it there only when it has passed its check.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::cache::write_at;
@@ -31,7 +31,8 @@ pub(super) fn download(
     // Not the name that Python's client uses, since that would continue it without a hash check.
     let partial = blob.with_added_extension("realrank.incomplete");
     // A run that failed or was killed leaves it behind, and this one goes on from there.
-    let output = write_at(&partial, |path| File::options().create(true).append(true).open(path))?;
+    let open = |path: &Path| File::options().create(true).write(true).truncate(false).open(path);
+    let output = write_at(&partial, open)?;
     let mut download = Download { client, file, partial: &partial, output, on_progress };
     if let Err(failure) = download.finish() {
         if download.length().is_ok_and(|length| length == 0) {
@@ -83,6 +84,7 @@ impl Download<'_> {
         self.report(wanted_from)?;
         let (mut bytes, body) = self.client.get(self.file, wanted_from)?;
         self.output.set_len(bytes)?;
+        self.output.seek(SeekFrom::Start(bytes))?;
 
         // One byte too many fails the check, and an endless answer cannot fill the disk.
         let mut body =

@@ -1,7 +1,9 @@
 package realrank;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.FileSystems;
@@ -16,11 +18,16 @@ final class NativeFiles {
         return file.getFileSystem() == FileSystems.getDefault();
     }
 
-    /** The name's bytes and a NUL. They come from the URI, since toString() obeys the locale. */
+    /** The name's bytes and a NUL. */
     static byte[] name(Path file) {
         if (!isNative(file)) {
             throw new IllegalArgumentException(file.toUri() + " is not in the default file system");
         }
+        if (File.separatorChar == '\\') {
+            // Windows keeps names as text, which the library takes in UTF-8.
+            return (file.toAbsolutePath().toString() + '\0').getBytes(UTF_8);
+        }
+        // Elsewhere they are bytes, which the URI keeps. toString() obeys the locale.
         String escaped = file.toUri().getRawPath().replace("+", "%2B");
         return (URLDecoder.decode(escaped, ISO_8859_1) + '\0').getBytes(ISO_8859_1);
     }

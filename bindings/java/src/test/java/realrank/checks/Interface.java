@@ -249,7 +249,8 @@ final class Interface {
 
     public static void theLibraryComesFromTheJar() {
         assert Ranker.version().matches("\\d+\\.\\d+\\.\\d+");
-        String resource = com.sun.jna.Platform.RESOURCE_PREFIX + "/librealrank.so";
+        String resource =
+                com.sun.jna.Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName("realrank");
         assert ClassLoader.getSystemResource(resource).getProtocol().equals("jar");
     }
 }

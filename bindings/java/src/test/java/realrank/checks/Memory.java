@@ -58,6 +58,7 @@ final class Memory {
     }
 
     private static long residentBytes() throws IOException {
-        return 4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
+        String status = Files.readString(Path.of("/proc/self/status"));
+        return 1024 * Long.parseLong(status.split("VmRSS:")[1].split("kB")[0].strip());
     }
 }

@@ -103,6 +103,9 @@ final class Rankings {
     }
 
     public static void theNeuralModelHasTheThreadsThatAreAskedFor() throws Exception {
+        if (!com.sun.jna.Platform.isLinux()) {
+            return;
+        }
         int count = Runtime.getRuntime().availableProcessors() + 1;
         Set<String> before = workers();
         Ranker ranker = Fixtures.neural().threads(count).build();
