@@ -30,7 +30,7 @@ pub fn evaluate<Input, Read: Into<PackedItem>>(
     let ready = |input| {
         let read: PackedItem = to_item(input)?.into();
         let is_small = matches!(&read.packing, Some(Packing::Forest(it)) if it.tree_count() <= MAX_UNPACKED_TREES);
-        if may_search && !is_small { read.ready(stop) } else { Ok(read.unpack(stop)?.into()) }
+        if may_search && !is_small { read.ready(stop) } else { read.ready_as_list(stop) }
     };
     let measure = |scored: &ScoredItem<'_>| {
         let mut measured = MeasuredItem::new(&scored.item, stop)?;

@@ -41,11 +41,14 @@ pub struct ReadyItem {
     pub forest: Option<Forest>,
     /// Whether the forest is that of a packed string, whose candidates are its different strings.
     pub is_packed_string: bool,
+    /// The forest whose trees the candidates are, which a neural model's beam still searches.
+    #[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only evaluation unpacks"))]
+    pub(crate) unpacked: Option<Forest>,
 }
 
 impl From<Item> for ReadyItem {
     fn from(item: Item) -> Self {
-        Self { item, forest: None, is_packed_string: false }
+        Self { item, forest: None, is_packed_string: false, unpacked: None }
     }
 }
 
@@ -75,6 +78,16 @@ impl PackedItem {
         with_candidates(self.item, candidates, stop)
     }
 
+    /// As a list, in which the same candidate wins as after [`Self::ready`].
+    #[cfg(feature = "train")]
+    pub(crate) fn ready_as_list(self, stop: &Stop) -> Result<ReadyItem> {
+        let unpacked = match &self.packing {
+            Some(Packing::Forest(forest)) => Some(forest.clone()),
+            _ => None,
+        };
+        Ok(ReadyItem { unpacked, ..self.unpack(stop)?.into() })
+    }
+
     /// A forest is searched, and so is a packed string that is beyond the limits of a list.
     pub fn ready(self, stop: &Stop) -> Result<ReadyItem> {
         let locate = |error| self.item.locate(error);
@@ -85,7 +98,7 @@ impl PackedItem {
             }
             _ => return self.unpack(stop).map(ReadyItem::from),
         };
-        Ok(ReadyItem { item: self.item, forest: Some(forest), is_packed_string })
+        Ok(ReadyItem { forest: Some(forest), is_packed_string, ..self.item.into() })
     }
 }
 

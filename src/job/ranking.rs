@@ -87,7 +87,7 @@ pub fn rank<Output: Send>(
 
 impl RankedItem {
     fn new(ready: ReadyItem, mut ranking: Ranking, is_distinct: bool) -> Self {
-        let ReadyItem { mut item, forest, is_packed_string } = ready;
+        let ReadyItem { mut item, forest, is_packed_string, .. } = ready;
         let mut subtrees = Vec::new();
         for mut tree in mem::take(&mut ranking.trees) {
             subtrees.push(mem::take(&mut tree.subtrees));

@@ -26,7 +26,8 @@ struct Chosen {
     has_more: bool,
     /// Whether a further string would pass in a list.
     is_cut_short: bool,
-    is_by_beam: bool,
+    /// Those of the rivals, if a beam search found them.
+    beam_strings: Vec<String>,
 }
 
 impl Ranker {
@@ -36,31 +37,37 @@ impl Ranker {
         let distinct_strings = wanted.distinct_strings || self.main().second.is_some();
         let mut search = self.search_by_first_stage(forest, distinct_strings)?;
         let cascade = self.shared.choice.cascade(search.starter_model);
-        let mut chosen = Chosen::default();
-        if let Some(second) = &cascade.second {
-            chosen = Chosen::passing(&mut search, second)?;
-            if chosen.has_more
-                && let Some(found) = cascade.beam(second, forest, &self.call)?
-            {
-                let trees = found.iter().map(|choices| search.writer.write(forest, choices));
-                chosen = chosen.after_beam(trees.collect());
-            }
-        }
+        let mut chosen = self.rivals_in(forest, &mut search)?;
         chosen.fill_up(&mut search, top)?;
 
         let list: Vec<_> = chosen.trees.iter().map(ForestTree::candidate).collect();
         let mut ranking = self.shared.choice.score_by(search.starter_model, &list, &self.call)?;
-        (ranking.coverage.is_cut_short, ranking.is_by_beam) =
-            (chosen.is_cut_short, chosen.is_by_beam);
-        // The beam has dropped what it could, and an estimate might lose what it has found.
-        let precision = if chosen.is_by_beam {
-            Precision::Full
-        } else {
-            Precision::Top(wanted.top.unwrap_or(1))
-        };
+        (ranking.coverage.is_cut_short, ranking.beam_strings) =
+            (chosen.is_cut_short, chosen.beam_strings);
+        let precision = Precision::Top(wanted.top.unwrap_or(1));
         let mut pass = cascade.prepare(&list[..chosen.rivals], ranking, &self.call, precision)?;
         (pass.ranking.trees, pass.ranking.wanted_trees) = (chosen.trees, Some(top));
         Ok(pass)
+    }
+
+    /// What a beam finds, or nothing if the forest would be ranked as the list of its trees is.
+    pub(super) fn beam_strings(&self, forest: &Forest) -> Result<Vec<String>> {
+        let mut search = self.search_by_first_stage(forest, true)?;
+        Ok(self.rivals_in(forest, &mut search)?.beam_strings)
+    }
+
+    /// The trees for the neural model, if there is one.
+    fn rivals_in(&self, forest: &Forest, search: &mut Search) -> Result<Chosen> {
+        let cascade = self.shared.choice.cascade(search.starter_model);
+        let Some(second) = &cascade.second else { return Ok(Chosen::default()) };
+        let chosen = Chosen::passing(search, second)?;
+        if chosen.has_more
+            && let Some(found) = cascade.beam(second, forest, &self.call)?
+        {
+            let trees = found.iter().map(|choices| search.writer.write(forest, choices));
+            return Ok(chosen.after_beam(trees.collect()));
+        }
+        Ok(chosen)
     }
 }
 
@@ -88,7 +95,8 @@ impl Chosen {
         let found = FxHashSet::from_iter(trees.iter().map(|tree| tree.string.clone()));
         let rivals = trees.len() + usize::from(!found.contains(&self.trees[0].string));
         trees.extend(self.trees.into_iter().filter(|tree| !found.contains(&tree.string)));
-        Self { trees, rivals, is_by_beam: true, ..Self::default() }
+        let beam_strings = trees[..rivals].iter().map(|tree| tree.string.clone()).collect();
+        Self { trees, rivals, beam_strings, ..Self::default() }
     }
 
     fn fill_up(&mut self, search: &mut Search, top: usize) -> Result<()> {
@@ -96,9 +104,7 @@ impl Chosen {
             && let Some(found) = search.next()
         {
             let tree = found?.tree;
-            if !self.is_by_beam
-                || self.trees[..self.rivals].iter().all(|it| it.string != tree.string)
-            {
+            if !self.beam_strings.contains(&tree.string) {
                 self.trees.push(tree);
             }
         }

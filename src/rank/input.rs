@@ -18,6 +18,9 @@ pub struct Input<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Candidates<'a> {
     List(&'a [Candidate<'a>]),
+    /// All the trees of a forest, among which the same one wins as in the forest.
+    #[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only evaluation unpacks"))]
+    Unpacked(&'a [Candidate<'a>], &'a Forest),
     Forest(&'a Forest),
 }
 
@@ -48,7 +51,7 @@ impl<'a> Input<'a> {
         Self { wanted: Wanted { top: Some(top), ..self.wanted }, ..self }
     }
 
-    fn new(candidates: Candidates<'a>) -> Self {
+    pub(super) fn new(candidates: Candidates<'a>) -> Self {
         Self { candidates, context: None, tokenized: false, wanted: Wanted::default() }
     }
 }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::choice::StarterModel;
 use super::explanation::Explanation;
-use super::input::{Input, Wanted};
+use super::input::{Candidates, Input, Wanted};
 use super::ranker::Ranker;
 use super::ranking::Ranking;
 use super::warnings::WarningLog;
@@ -66,7 +66,11 @@ impl ItemRanker {
         let lists: Vec<_> = items.iter().map(|ready| ready.item.borrowed()).collect();
         let mut inputs = Vec::new();
         for (ready, list) in items.iter().zip(&lists) {
-            let mut input = ready.forest.as_ref().map_or(Input::list(list), Input::forest);
+            let mut input = Input::new(match (&ready.forest, &ready.unpacked) {
+                (Some(forest), _) => Candidates::Forest(forest),
+                (_, Some(forest)) if self.has_neural_model() => Candidates::Unpacked(list, forest),
+                _ => Candidates::List(list),
+            });
             (input.context, input.tokenized) =
                 (ready.item.context.as_deref(), ready.item.tokenized);
             input.wanted = wanted(ready);

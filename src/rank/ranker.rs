@@ -113,7 +113,7 @@ impl Ranker {
         if precision == Precision::Full {
             self.main().first.check_needs_no_list("one alone")?;
         }
-        match self.first_pass_over_list(list, &self.call, precision)? {
+        match self.first_pass_over_list(list, Vec::new(), &self.call, precision)? {
             FirstPass { ranking, pending: None } => Ok(ranking),
             pass => {
                 let mut rescored = self.main().second_pass(vec![Ok(pass)], &self.call.stop);
@@ -141,25 +141,28 @@ impl Ranker {
 
     fn first_pass(&self, input: &Input<'_>) -> Result<FirstPass> {
         let call = self.call.for_input(input.context, input.tokenized);
-        match input.candidates {
-            Candidates::List(list) => self.first_pass_over_list(
-                list,
-                &call,
-                Precision::Top(input.wanted.top.unwrap_or(1)),
-            ),
-            Candidates::Forest(forest) => self.with(call).first_pass_over(forest, input.wanted),
-        }
+        let (list, beam_strings) = match input.candidates {
+            Candidates::List(list) => (list, Vec::new()),
+            Candidates::Unpacked(list, forest) => {
+                (list, self.with(call.clone()).beam_strings(forest)?)
+            }
+            Candidates::Forest(it) => return self.with(call).first_pass_over(it, input.wanted),
+        };
+        let precision = Precision::Top(input.wanted.top.unwrap_or(1));
+        self.first_pass_over_list(list, beam_strings, &call, precision)
     }
 
     #[inline]
     fn first_pass_over_list(
         &self,
         list: &[Candidate<'_>],
+        beam_strings: Vec<String>,
         call: &Call,
         precision: Precision,
     ) -> Result<FirstPass> {
         self.main().first.with_strings(list, &call.stop, |list| {
-            let ranking = self.shared.choice.score(list, call)?;
+            let mut ranking = self.shared.choice.score(list, call)?;
+            ranking.beam_strings = beam_strings;
             self.shared
                 .choice
                 .cascade(ranking.starter_model)

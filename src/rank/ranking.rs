@@ -27,8 +27,8 @@ pub struct Ranking {
     pub trees: Vec<ForestTree>,
     /// How many of `trees` are wanted. The others are there as their rivals, until it is sorted.
     pub(super) wanted_trees: Option<usize>,
-    /// Whether a beam search chose `trees`.
-    pub(super) is_by_beam: bool,
+    /// The strings that a beam search found, if there was one. They alone are rescored.
+    pub(super) beam_strings: Vec<String>,
     pub(super) starter_model: Option<StarterModel>,
     pub(super) coverage: CoverageTotals,
     pub(super) divisors: Divisors,
@@ -116,7 +116,7 @@ impl Ranking {
         match self.rescorings.get(index) {
             Some(Rescoring::Passed { estimated_tokens: 1.., .. }) => Exactness::Estimated,
             Some(Rescoring::BelowTheCut { .. }) => Exactness::BelowCut,
-            _ if self.is_by_beam => Exactness::Beam,
+            _ if !self.beam_strings.is_empty() => Exactness::Beam,
             _ => Exactness::Exact,
         }
     }

@@ -125,14 +125,19 @@ impl SecondStage {
         call: &Call,
         precision: Precision,
     ) -> Result<Option<PendingRescore>> {
-        let Ranking { scores, divisors, rescorings, is_by_beam, .. } = ranking;
+        let Ranking { scores, divisors, rescorings, beam_strings, .. } = ranking;
         let (Call { stop, .. }, weights) = (call, self.weights);
+        // A beam has dropped what it could, and an estimate might lose what it has found.
+        let precision = if beam_strings.is_empty() { precision } else { Precision::Full };
         let takes_shortcuts = self.takes_shortcuts && precision != Precision::Full;
         let margin = self.passing.margin.filter(|_| takes_shortcuts);
         let strings = Candidate::strings(rivals, stop)?;
-        let passing =
-            if *is_by_beam { Passing::default() } else { Passing { margin, ..self.passing } };
-        let mut shortlist = Shortlist::new(&strings, &scores[..rivals.len()], passing, stop)?;
+        let of_rivals = &scores[..rivals.len()];
+        let mut shortlist = if beam_strings.is_empty() {
+            Shortlist::new(&strings, of_rivals, Passing { margin, ..self.passing }, stop)?
+        } else {
+            Shortlist::of_chosen(&strings, of_rivals, beam_strings, stop)?
+        };
         // One that is ruled out stays last, even if a better candidate's string has passed.
         for (index, place) in shortlist.places.iter_mut().enumerate() {
             place.take_if(|it| shortlist.leaders[*it] != index && rivals[index].is_ruled_out());

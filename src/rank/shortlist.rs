@@ -1,6 +1,6 @@
 //! The strings of a list that go on to the neural model.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ranking::best_first;
 use crate::base::{Stop, memory};
@@ -43,12 +43,32 @@ impl Shortlist {
         passing: Passing,
         stop: &Stop,
     ) -> Result<Self> {
+        Self::of(strings, scores, |_, passed, score| passing.admits(passed, score), stop)
+    }
+
+    /// With the `chosen` strings, whatever their scores.
+    pub(super) fn of_chosen(
+        strings: &[&str],
+        scores: &[f64],
+        chosen: &[String],
+        stop: &Stop,
+    ) -> Result<Self> {
+        let chosen = FxHashSet::from_iter(chosen.iter().map(String::as_str));
+        Self::of(strings, scores, |string, _, _| chosen.contains(string), stop)
+    }
+
+    fn of(
+        strings: &[&str],
+        scores: &[f64],
+        admits: impl Fn(&str, &[f64], f64) -> bool,
+        stop: &Stop,
+    ) -> Result<Self> {
         let (mut leaders, mut places) = (Vec::new(), memory::filled(None, strings.len())?);
         let (mut passed, mut place_of) = (Vec::new(), FxHashMap::default());
         for (step, index) in best_first(scores, stop)?.into_iter().enumerate() {
             stop.check_at(step)?;
             let string = strings[index];
-            if passing.admits(&passed, scores[index]) && !place_of.contains_key(string) {
+            if admits(string, &passed, scores[index]) && !place_of.contains_key(string) {
                 place_of.insert(string, leaders.len());
                 leaders.push(index);
                 passed.push(scores[index]);

@@ -9,7 +9,7 @@ use realrank::formats::items::ItemSource;
 use realrank::formats::jsonl;
 use realrank::formats::packing::{PackedItem, Packing};
 use realrank::job::{self, HostSystem, Items, JobOptions, Monitor};
-use realrank::{Candidate, Input, Ranker, Ranking, Stop};
+use realrank::{Candidate, Exactness, Input, Ranker, Ranking, Stop};
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, json_lines, project, run, run_on};
@@ -90,14 +90,14 @@ fn rank(ranker: &Ranker, item: &Item, top: usize) -> Ranking {
 }
 
 /// The best score, and every string that has it.
-fn winners(list: &[Candidate<'_>], ranking: &Ranking) -> (f64, BTreeSet<String>) {
-    let best = ranking.scores[ranking.order[0]];
-    let tied = list.iter().zip(&ranking.scores).filter(|&(_, &score)| score == best);
+fn winners(list: &[Candidate<'_>], scores: &[f64]) -> (f64, BTreeSet<String>) {
+    let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let tied = list.iter().zip(scores).filter(|&(_, &score)| score == best);
     (best, tied.map(|(candidate, _)| candidate.string.unwrap().to_owned()).collect())
 }
 
 fn winners_of(ranker: &Ranker, item: &Item, top: usize) -> (f64, BTreeSet<String>) {
-    winners(&item.borrowed(), &rank(ranker, item, top))
+    winners(&item.borrowed(), &rank(ranker, item, top).scores)
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn order_repeats_and_the_number_wanted_change_no_winner() {
 }
 
 #[test]
-fn a_forest_has_the_winner_of_its_list() {
+fn a_forest_has_the_winner_of_its_list_or_a_better_one_by_the_beam() {
     for_each_ranker(|ranker, options| {
         for seed in 0..SEEDS {
             let line = random_forest(&mut Rng::with_seed(seed));
@@ -135,6 +135,10 @@ fn a_forest_has_the_winner_of_its_list() {
             let ranker = ranker.in_context(&item.context.unwrap_or_default());
             for top in [1, 12, 13] {
                 let best = ranker.best(&forest, top).unwrap();
+                if best.exactness(0) == Exactness::Beam {
+                    assert!(best.scores[0] >= score - 1e-9, "{options:?}, seed {seed}, top {top}");
+                    continue;
+                }
                 assert_eq!(best.scores[0], score, "{options:?}, seed {seed}, top {top}");
                 assert!(strings.contains(&best.trees[0].string), "{options:?}, seed {seed}");
             }
@@ -151,7 +155,8 @@ fn the_command_a_job_and_a_host_agree_whatever_else_the_input_has() {
             let line = random_forest(random);
             let mut item = unpacked(&line);
             let takes_any_kind = !options.iter().any(|option| option.ends_with("/model"));
-            match random.u8(..4) {
+            let kind = random.u8(..4);
+            match kind {
                 0 => lines.extend(format!("{line}\n").bytes()),
                 kind => {
                     for ItemCandidate { structure, .. } in &mut item.candidates {
@@ -168,7 +173,7 @@ fn the_command_a_job_and_a_host_agree_whatever_else_the_input_has() {
                     jsonl::write_item(&item, &mut lines).unwrap();
                 }
             }
-            items.push(item);
+            items.push((item, kind == 0));
         }
         let scratch = Scratch::new();
         let (file, per_item) = (scratch.write("items.jsonl", lines), scratch.path("per-item"));
@@ -184,18 +189,14 @@ fn the_command_a_job_and_a_host_agree_whatever_else_the_input_has() {
         let by_job = job::evaluate(&given, &in_file, &Monitor::new(drop)).unwrap().items;
 
         assert_eq!(by_rank.lines().count(), items.len());
-        for (index, (item, printed)) in items.iter().zip(by_rank.lines()).enumerate() {
-            let ranking = rank(ranker, item, 1);
-            assert!(
-                winners(&item.borrowed(), &ranking).1.contains(printed),
-                "{options:?}, item {index}"
-            );
-            assert_eq!(by_job[index].scores, ranking.scores, "{options:?}, item {index}");
-            assert_eq!(
-                by_eval[index]["scores"],
-                json!(ranking.scores),
-                "{options:?}, item {index}"
-            );
+        for (index, ((item, is_forest), printed)) in items.iter().zip(by_rank.lines()).enumerate() {
+            let (scores, place) = (&by_job[index].scores, format!("{options:?}, item {index}"));
+            assert!(winners(&item.borrowed(), scores).1.contains(printed), "{place}");
+            assert_eq!(by_eval[index]["scores"], json!(scores), "{place}");
+            // A beam may rescore other strings than pass in a list.
+            if !is_forest || !options.contains(&"--neural") {
+                assert_eq!(*scores, rank(ranker, item, 1).scores, "{place}");
+            }
         }
     });
 }

@@ -23,7 +23,7 @@ fn every_format_reads_the_same_in_every_encoding() {
             save("a.jsonl", "{\"candidates\": [{\"string\": \"Blåbær\"}]}\n"),
             save("a.ace", "Blåbær\n\n"),
             save("a.nbest", "0 ||| Blåbær ||| -1\n"),
-            save("a.packed", "Blå{bær}\n"),
+            save("a.packed", "Blå{bær|bær}\n"),
             scratch.path("p"),
         ];
         for input in &inputs {

@@ -44,7 +44,7 @@ fn random_packing(depth: u32, random: &mut fastrand::Rng) -> (String, Vec<String
         let letter = random.lowercase().to_string();
         let (mut text, mut ends) = (letter.clone(), vec![letter]);
         if depth > 0 && random.bool() {
-            let parts = (0..random.u32(1..4)).map(|_| random_packing(depth - 1, random));
+            let parts = (0..random.u32(2..4)).map(|_| random_packing(depth - 1, random));
             let (texts, lists): (Vec<_>, Vec<_>) = parts.unzip();
             (text, ends) = (format!("{{{}}}", texts.join("|")), lists.concat());
         }
@@ -72,11 +72,12 @@ fn expansion_agrees_with_the_definition() {
 fn unbalanced_and_explosive_strings_are_refused() {
     assert_fails(expand("a { b | c"), "byte 2: this `{` is never closed");
     assert_fails(expand("a | b"), "byte 2: this `|` has no `{`");
-    assert_fails(expand("{a}}"), "byte 3: this `}` has no `{`");
+    assert_fails(expand("{a|}}"), "byte 4: this `}` has no `{`");
+    assert_fails(expand("a {name}"), "byte 2: these braces hold no choice");
     assert_fails(expand(&"{a|b}".repeat(2000)), "limit of 1000000");
     assert_fails(expand(&("{a|b}".repeat(19) + &"x".repeat(2000))), "limit of 512 MiB");
-    let nested = |depth| format!("{}a{}", "{".repeat(depth), "}".repeat(depth));
-    assert_expands(&nested(MAX_DEPTH), &["a"]);
+    let nested = |depth| format!("{}a{}", "{".repeat(depth), "|b}".repeat(depth));
+    assert_expands(&nested(MAX_DEPTH), &["a", "b"]);
     assert_fails(expand(&nested(MAX_DEPTH + 1)), "levels");
 }
 
@@ -114,7 +115,7 @@ fn marked_packing(depth: u32, random: &mut fastrand::Rng) -> String {
     ];
     let part = |_| match depth > 0 && random.u32(..3) == 0 {
         true => {
-            let alternatives = (0..random.u32(1..4)).map(|_| marked_packing(depth - 1, random));
+            let alternatives = (0..random.u32(2..4)).map(|_| marked_packing(depth - 1, random));
             format!("{{{}}}", alternatives.collect::<Vec<_>>().join("|"))
         }
         false => random.choice(PIECES).unwrap().to_owned(),
