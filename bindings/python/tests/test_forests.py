@@ -2,6 +2,7 @@ from itertools import islice, product
 from types import SimpleNamespace
 
 import numpy
+import pandas
 import pytest
 
 import realrank
@@ -143,5 +144,6 @@ def test_training_takes_templates():
         {"template": "{Hi|Yo} {name}.", "slots": {"name": name}, "reference": f"Yo {name}."}
         for name in ["Kim", "Lee", numpy.int64(3)]
     ]
-    with realrank.train(items, variance=1) as ranker:
-        assert ranker.best("{Hi|Yo} {name}.", name="Sam")[0].string == "Yo Sam."
+    for given in items, pandas.DataFrame(items):
+        with realrank.train(given, variance=1) as ranker:
+            assert ranker.best("{Hi|Yo} {name}.", name="Sam")[0].string == "Yo Sam."

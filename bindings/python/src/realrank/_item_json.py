@@ -23,7 +23,7 @@ from ._candidates import (
     type_name,
 )
 from ._errors import ArgumentError, Error, ItemTypeError, ParseError
-from ._forest import plain_nodes
+from ._forest import is_template_item, plain_nodes, slot_texts
 from ._keywords import option_values
 from ._lists import listed
 
@@ -37,7 +37,9 @@ def no_own_value(_: object) -> None:
 
 def item_json(item: Any, index: int, own_value: OwnValue) -> bytes:
     with in_item(index):
-        fields = _converted(_item_fields(item), ITEM_KEYS, own_value)
+        all_fields = _item_fields(item)
+        keys = TEMPLATE_ITEM_KEYS if is_template_item(all_fields) else ITEM_KEYS
+        fields = _converted(all_fields, keys, own_value)
         if "candidates" in fields:
             fields["candidates"] = given = listed(fields["candidates"])
             if not _are_plain(given):
@@ -218,6 +220,7 @@ ITEM_KEYS: dict[str, Callable[[Any], Any]] = {
     "candidates": lambda candidates: candidates,
     "forest": plain_nodes,
 }
+TEMPLATE_ITEM_KEYS = {**ITEM_KEYS, "template": _string, "slots": slot_texts}
 CANDIDATE_KEYS: dict[str, Callable[[Any], Any]] = {
     **{field: _text_of(field) for field in FIELDS},
     "features": _features,

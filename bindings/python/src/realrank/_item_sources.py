@@ -11,7 +11,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, Protocol
 
-from ._candidates import type_name
+from ._candidates import FIELDS, type_name
 from ._errors import ArgumentError, ParseError
 from ._item_json import OwnValue, item_json, no_own_value, of_rows
 from ._keywords import READING_OPTIONS, option_name, option_path, option_text, option_values
@@ -85,7 +85,7 @@ def _of_line(line: str | bytes, index: int) -> Any:
 
 def _of_table(table: list[dict[Any, Any]]) -> Iterator[Any]:
     """Each row is an item, or else a candidate of the item that its id names."""
-    if not table or "candidates" in table[0] or "forest" in table[0]:
+    if not table or "candidates" in table[0] or "forest" in table[0] or _has_templates(table):
         return iter(table)
     by_id: dict[Any, list[dict[Any, Any]]] = {}
     for place, row in enumerate(table):
@@ -96,6 +96,11 @@ def _of_table(table: list[dict[Any, Any]]) -> Iterator[Any]:
             )
         by_id.setdefault(row["id"], []).append(with_features_gathered(row))
     return map(of_rows, by_id.values())
+
+
+def _has_templates(table: list[dict[Any, Any]]) -> bool:
+    """Beside a candidate's own fields, the column is the user's."""
+    return "template" in table[0] and table[0].keys().isdisjoint(FIELDS)
 
 
 def _is_in_a_file(items: object) -> bool:
