@@ -67,7 +67,7 @@ fn a_missing_or_cut_file_is_named() {
     assert_refused(NeuralModel::open(&folder), &[&folder, "is a folder with config.json"]);
     for name in FILES {
         Tiny::llama().write(&folder);
-        let path = format!("{folder}/{name}");
+        let path = format!("{folder}{}{name}", std::path::MAIN_SEPARATOR);
         assert_refused(NeuralModel::open(&path), &[&path, "not a folder"]);
         let whole = fs::read(&path).unwrap();
         for length in [0, 5, whole.len() / 2, whole.len() - 2] {

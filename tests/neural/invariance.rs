@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use fastrand::Rng;
 use realrank::data::{Item, ItemCandidate, ItemStructure};
@@ -154,7 +155,7 @@ fn the_command_a_job_and_a_host_agree_whatever_else_the_input_has() {
         for _ in 0..SEEDS {
             let line = random_forest(random);
             let mut item = unpacked(&line);
-            let takes_any_kind = !options.iter().any(|option| option.ends_with("/model"));
+            let takes_any_kind = !options.iter().any(|option| Path::new(option).ends_with("model"));
             let kind = random.u8(..4);
             match kind {
                 0 => lines.extend(format!("{line}\n").bytes()),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use realrank::{Candidate, Error, ErrorKind, Model, Ranker, files};
 
-use crate::common::{Scratch, fails, hiking_items, project, run, run_on};
+use crate::common::{Scratch, fails, hiking_items, json_lines, project, run, run_on};
 use crate::fixtures::*;
 
 fn model_bytes() -> Vec<u8> {
@@ -142,7 +142,9 @@ fn a_model_may_be_replaced_while_it_ranks() {
 fn a_model_of_version_1_keeps_its_scores() {
     let model = project("tests/ranking/version1/derivation.model");
     let ranked = run_on(&["rank", "-", "--json", "--model", &model], hiking_items(2));
-    assert_eq!(ranked.out, include_str!("version1/derivation.jsonl"));
+    // The last digit of a probability depends on the system's `exp`.
+    let scores = |text| Vec::from_iter(json_lines(text).iter().map(|it| it["scores"].clone()));
+    assert_eq!(scores(&ranked.out), scores(include_str!("version1/derivation.jsonl")));
     let every_template = "local trees, active edges, constituent weight 2, grandparenting 3, \
         type 3-grams, entry 2-grams, lengths, edge-words, punctuation, word-pairs";
     assert!(run(&["inspect", &model]).out.contains(every_template));

@@ -1,5 +1,7 @@
 //! However a file was saved, it gives the same result or a message that names the cause.
 
+use std::path::MAIN_SEPARATOR;
+
 use crate::common::{Scratch, fails, run};
 use crate::seed;
 
@@ -25,7 +27,7 @@ const UPPER_CASE: Change = str::to_uppercase;
 /// for `FOLDER`. Other files are in `scratch`.
 #[track_caller]
 fn check(scratch: &Scratch, name: &str, text: &str, args: &[&str], also_harmless: &[Change]) {
-    let (name, folder) = (format!("{FOLDER}/{name}"), scratch.path(FOLDER));
+    let (name, folder) = (format!("{FOLDER}{MAIN_SEPARATOR}{name}"), scratch.path(FOLDER));
     let file = scratch.path(&name);
     let fill = |&arg| match arg {
         "FILE" => file.as_str(),
