@@ -1,13 +1,11 @@
 //! Life inside another program: its threads, stacks, traps and forks.
 
-use std::io::{Read, Write};
 use std::num::NonZero;
-use std::time::Duration;
 use std::{fs, thread};
 
 use realrank::lm::neural::NeuralModel;
 
-use crate::common::{Scratch, command};
+use crate::common::Scratch;
 use crate::tiny::{Tiny, borrowed, sentences};
 
 #[test]
@@ -25,6 +23,11 @@ fn the_number_of_threads_changes_no_bit() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_command_gives_the_model_the_threads_that_it_is_told_to() {
+    use std::io::{Read, Write};
+    use std::time::Duration;
+
+    use crate::common::command;
+
     let scratch = Scratch::new();
     Tiny::llama().write(scratch.path("tiny"));
     for threads in [1, 5] {

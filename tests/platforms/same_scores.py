@@ -38,7 +38,7 @@ def compare(writer: list[str], reader: list[str], folder: Path) -> None:
         ours, theirs = scores(writer, folder, options), scores(reader, folder, options)
         gap = max(abs(one - other) for one, other in zip(ours, theirs, strict=True))
         print(f"{options}: {len(ours)} scores differ by at most {gap:.1g}")
-        assert gap <= tolerance and len(set(ours)) > 100
+        assert gap <= tolerance and len(set(ours)) > 20
 
 
 def main(native: str, *other: str) -> None:

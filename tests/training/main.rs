@@ -11,6 +11,7 @@ mod real_data;
 mod refusals;
 mod strings_and_trees;
 mod translation;
+#[cfg(unix)]
 mod tutorial;
 
 use common::{Scratch, json_lines, run};

@@ -7,7 +7,6 @@ use std::{env, fs};
 use crate::common::{Scratch, project};
 
 #[test]
-#[cfg(unix)]
 fn its_commands_print_what_it_shows() {
     let (scratch, page) =
         (Scratch::new(), fs::read_to_string(project("docs/tutorial.md")).unwrap());
