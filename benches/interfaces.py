@@ -39,6 +39,12 @@ def output(command: list[str | Path], lines: list[str]) -> list[str]:
     return done.stdout.splitlines()
 
 
+def timed(command: list[str | Path], lines: list[str]) -> tuple[float, list[str]]:
+    start = time.perf_counter()
+    printed = output(command, lines)
+    return time.perf_counter() - start, printed
+
+
 def row(name: str, lines: list[str], options: dict[str, str | Path]) -> None:
     half, seconds = len(lines) // 2, []
     items = [
@@ -51,9 +57,9 @@ def row(name: str, lines: list[str], options: dict[str, str | Path]) -> None:
     ]
     named = [f"--{option}={value}" for option, value in options.items()]
     for some in items[:half], items:
-        start = time.perf_counter()
-        winners = output([REALRANK, "rank", "--best", "--threads=1", *named], some)
-        seconds.append(time.perf_counter() - start)
+        runs = [timed([REALRANK, "rank", "--best", "--threads=1", *named], some) for _ in range(2)]
+        fastest, winners = min(runs)
+        seconds.append(fastest)
     totals = [seconds[1] - seconds[0]]
     pairs = [part for pair in options.items() for part in pair]
     pairs += ["threads", "1"] if "neural" in options else []
@@ -61,7 +67,7 @@ def row(name: str, lines: list[str], options: dict[str, str | Path]) -> None:
         printed = [line.split(" ", 1) for line in output([*program, *pairs], lines)]
         assert [winner for _, winner in printed] == winners, f"{caller} has other winners"
         totals.append(sum(float(taken) for taken, _ in printed[half:]))
-    each = (f"{1000 * total / (len(lines) - half):.3g}" for total in totals)
+    each = (f"{1000 * total / (len(lines) - half):.3f}" for total in totals)
     print("|", " | ".join([name, *each]), "|", flush=True)
 
 

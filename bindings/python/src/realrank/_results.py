@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args, overload
 
 from ._candidates import STRUCTURE_KINDS, as_mapping
+from ._forest import ForestTree
 from ._trees import words_of
 
 Exactness = Literal["exact", "estimated", "below_cut", "beam"]
@@ -31,6 +32,8 @@ class Ranked:
     @property
     def string(self) -> str | None:
         """Its sentence, whichever form the candidate has, or else the words of its tree."""
+        if isinstance(self.candidate, ForestTree):
+            return self.candidate.string
         fields = as_mapping(self.candidate, self.index)
         string: str | None = fields.get("string")
         kinds = [kind for kind in STRUCTURE_KINDS if fields.get(kind) is not None]
