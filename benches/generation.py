@@ -1,7 +1,7 @@
 """Times `treebank generate` against PyDelphin parsing and then generating, with the same limits.
 
 Usage: generation.py GRAMMAR.dat SENTENCES. It needs a release build, ACE and PyDelphin.
-Leave out the sentences that `--failures` lists with a crash or an illformed MRS: they stop PyDelphin.
+Leave out those that `--failures` lists with a crash or an illformed MRS: they stop PyDelphin.
 """
 
 import os

@@ -1,7 +1,7 @@
 """Times templates and neural models through the command, C and each binding: interfaces.py
 
 The callers in interfaces/ take the ranker's options as names and values. They read an input from
-each line: a list if it has tabs, or else a template. For each they print its seconds and its winner.
+each line: a list if it has tabs, or else a template. For each they print the seconds and winner.
 The first half of the lines only warms up. It needs a release build, ../shared, a JDK and SBCL.
 """
 
