@@ -144,7 +144,8 @@ fn open_trees_and_wide_tables_are_printed_whole() {
     run(&["eval", &project("examples/hiking.jsonl"), "--html", &page]);
     tab.visit(&page);
     let last_column = tab.texts("[data-label='error reduction']");
-    assert!(tab.printed_words().contains(&last_column[0]));
+    let printed = tab.printed_words();
+    assert!(printed.contains(&last_column[0]), "{last_column:?} is not in {printed:?}");
 }
 
 #[test]
