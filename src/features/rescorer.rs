@@ -64,6 +64,9 @@ pub(crate) trait PrefixScorer {
     /// The ln P that a sentence starts with each text. What an earlier text shared with it is not
     /// computed again.
     fn ln_probs(&mut self, texts: &[&str]) -> Result<Vec<f64>>;
+
+    /// Fails if the model cannot read all of `text`. The network does not run.
+    fn check_length(&self, text: &str) -> Result<()>;
 }
 
 impl RescoreRequest {

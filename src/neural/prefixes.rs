@@ -56,4 +56,8 @@ impl PrefixScorer for Prefixes<'_> {
         let ln_probs = loaded.run(|| self.compute(texts))?;
         if ln_probs.iter().all(|it| it.is_finite()) { Ok(ln_probs) } else { Err(loaded.damaged()) }
     }
+
+    fn check_length(&self, text: &str) -> Result<()> {
+        self.model.loaded.run(|| self.model.vocabulary.encode(text, &self.opening, false)).map(drop)
+    }
 }

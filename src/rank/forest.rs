@@ -62,7 +62,7 @@ impl Ranker {
         let Some(second) = &cascade.second else { return Ok(Chosen::default()) };
         let chosen = Chosen::passing(search, second)?;
         if chosen.has_more
-            && let Some(found) = cascade.beam(second, forest, &self.call)?
+            && let Some(found) = cascade.beam(second, forest, &chosen.trees[0], &self.call)?
         {
             let trees = found.iter().map(|choices| search.writer.write(forest, choices));
             return Ok(chosen.after_beam(trees.collect()));
@@ -118,10 +118,13 @@ impl Cascade {
         &self,
         second: &SecondStage,
         forest: &Forest,
+        first_stage_best: &ForestTree,
         call: &Call,
     ) -> Result<Option<Vec<Vec<Choice>>>> {
         let neural = second.rescorer.prefix_scorer(call.context.as_deref(), &call.stop)?;
         let Some(mut neural) = neural else { return Ok(None) };
+        // It is rescored whatever the beam finds, and a beam takes minutes to reach the window's end.
+        neural.check_length(&first_stage_best.candidate().running_text().unwrap_or_default())?;
         let weight_of = |feature: NumericFeature<'_>| {
             let correction =
                 if matches!(feature, NumericFeature::LnProb(0)) { second.weights.lm } else { 0.0 };

@@ -71,6 +71,14 @@ fn the_limit_and_the_deadline_bound_it() {
 }
 
 #[test]
+fn a_text_beyond_the_window_is_refused_before_it_starts() {
+    let forest = template(&"{aaaaaaaaaaaaaaaa|bbbbbbbbbbbbbbbb}".repeat(100));
+    // A beam would reach this limit long before the window's end.
+    let error = neural().search_limit(40_000).build().unwrap().best(&forest, 1).unwrap_err();
+    assert!(error.to_string().contains("the neural model's window has room"), "{error}");
+}
+
+#[test]
 fn the_command_says_so_and_explains_the_winner() {
     let scratch = Scratch::new();
     let tiny = scratch.path("tiny");

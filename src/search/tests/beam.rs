@@ -24,6 +24,10 @@ impl PrefixScorer for ByteBigrams {
     fn ln_probs(&mut self, texts: &[&str]) -> Result<Vec<f64>> {
         Ok(texts.iter().map(|text| ln_prob(text)).collect())
     }
+
+    fn check_length(&self, _: &str) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl Rescorer for ByteBigrams {
